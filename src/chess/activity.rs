@@ -1,0 +1,84 @@
+//! What one side's pieces can do, as they stand. Pins are ignored, so it holds for the side not to move too.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use shakmaty::{Bitboard, Board, Chess, Color, File, Position, Rank, Role, Square};
+use utoipa::ToSchema;
+
+use super::{Game, attacks, exchange};
+
+/// Values are in pawns: 1, 3, 3, 5, 9.
+#[derive(Debug, PartialEq, Serialize, ToSchema)]
+pub struct Activity {
+    pub material: i32,
+    /// For each square that it can move to, the number of its men that can. Castling and en passant are left out.
+    pub mobility_map: BTreeMap<String, usize>,
+    /// The sum of the map.
+    pub mobility: usize,
+    /// The value of its own men that it defends.
+    pub defends: i32,
+    /// The value of the opponent's men that it attacks.
+    pub attacks: i32,
+    /// The value of the opponent's men that it would attack but for one piece in between.
+    pub presses: i32,
+    /// From the game's moves; where they do not reach back far enough, from how the king and rooks stand.
+    pub castled: bool,
+    pub in_check: bool,
+}
+
+impl Activity {
+    pub fn of(game: &Game, color: Color) -> Self {
+        let (position, board) = (game.position(), game.position().board());
+        let (attacked, enemy_attacks) =
+            (attacks::attacked_by(board, color), attacks::attacked_by(board, !color));
+        let (mut mobility_map, mut pressed) = (BTreeMap::new(), Bitboard::EMPTY);
+        for (from, piece) in board.iter().filter(|(_, piece)| piece.color == color) {
+            let direct = board.attacks_from(from);
+            let targets = match piece.role {
+                Role::Pawn => pawn_pushes(board, color, from) | (direct & board.by_color(!color)),
+                Role::King => direct & !enemy_attacks,
+                _ => direct,
+            };
+            for to in targets & !board.by_color(color) & !board.kings() {
+                *mobility_map.entry(to.to_string()).or_insert(0) += 1;
+            }
+            pressed |= attacks::reach(piece.role, from, board.occupied() & !direct) & !direct;
+        }
+        let value = |squares: Bitboard| {
+            squares.into_iter().filter_map(|square| board.role_at(square)).map(exchange::value).sum::<i32>()
+                / 100
+        };
+        let own_moves = game.moves().iter().skip(usize::from(game.start().turn() != color)).step_by(2);
+        Self {
+            material: value(board.by_color(color)),
+            mobility: mobility_map.values().sum(),
+            mobility_map,
+            defends: value(attacked & board.by_color(color)),
+            attacks: value(attacked & board.by_color(!color)),
+            presses: value(pressed & board.by_color(!color)),
+            castled: looks_castled(game.start(), color) || own_moves.into_iter().any(|m| m.is_castle()),
+            in_check: position.turn() == color && position.is_check(),
+        }
+    }
+}
+
+fn pawn_pushes(board: &Board, color: Color, from: Square) -> Bitboard {
+    let step = |squares: Bitboard| squares.shift(color.fold_wb(8, -8)) & !board.occupied();
+    let single = step(from.into());
+    single | step(single & color.relative_rank(Rank::Third))
+}
+
+/// Whether the king stands where castling puts it, or further out, with no rights left and no rook shut in.
+pub fn looks_castled(position: &Chess, color: Color) -> bool {
+    let board = position.board();
+    let home = Bitboard::from_rank(color.backrank());
+    let Some(king) = (board.by_piece(color.king()) & home).first() else { return false };
+    let rooks = board.by_piece(color.rook()) & home;
+    let is_tucked_away = match king.file() {
+        File::G | File::H => rooks.last().is_none_or(|rook| rook < king),
+        File::A | File::B | File::C => rooks.first().is_none_or(|rook| rook > king),
+        _ => false,
+    };
+    is_tucked_away && !position.castles().has_color(color)
+}

@@ -1,0 +1,78 @@
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use thiserror::Error;
+use utoipa::ToSchema;
+
+use crate::chess::{Side, fen::FenError, notation::MoveError};
+
+/// Where a fault lies, as far as known, counted from 1.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Location {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub game: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<usize>,
+    #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
+    pub move_number: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub side: Option<Side>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub token: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+pub enum Fault {
+    #[error("no game was found in the input")]
+    NoGame,
+    #[error("the PGN holds more than one game, and this request takes one")]
+    SeveralGames,
+    #[error(transparent)]
+    Move(MoveError),
+    #[error("the FEN tag is not usable: {0}")]
+    Fen(FenError),
+    #[error("unsupported variant: only standard chess and Chess960 are analysed")]
+    Variant,
+    #[error("unreadable tag: write it as [Name \"value\"]")]
+    Tag,
+    #[error("unclosed comment: a {{ has no }}")]
+    UnclosedComment,
+    #[error("unclosed variation: a ( has no )")]
+    UnclosedVariation,
+    #[error("a ) closes no variation")]
+    UnopenedVariation,
+    #[error("a variation comes before any move that it could replace")]
+    VariationWithoutMove,
+    #[error("the piece letters fit both {0} and {1}, as different games")]
+    AmbiguousLanguage(&'static str, &'static str),
+    #[error("the game is longer than the limit of {0} plies")]
+    TooLong(usize),
+    #[error("variations are nested deeper than the limit of {0} levels")]
+    TooDeep(usize),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+pub struct PgnError {
+    pub fault: Fault,
+    pub at: Box<Location>,
+}
+
+impl From<Fault> for PgnError {
+    fn from(fault: Fault) -> Self {
+        Self { fault, at: Box::default() }
+    }
+}
+
+impl fmt::Display for PgnError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let at = &self.at;
+        let parts = [
+            at.game.map(|game| format!("game {game}")),
+            at.line.map(|line| format!("line {line}")),
+            at.move_number.zip(at.side).map(|(number, side)| format!("move {number} ({side})")),
+            at.token.as_ref().map(|token| format!("at \"{token}\"")),
+        ];
+        let place = parts.into_iter().flatten().collect::<Vec<_>>().join(", ");
+        if place.is_empty() { write!(f, "{}", self.fault) } else { write!(f, "{place}: {}", self.fault) }
+    }
+}

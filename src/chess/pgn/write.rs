@@ -1,0 +1,109 @@
+//! Export-format PGN that other programs load.
+
+use std::fmt::{self, Write};
+
+use shakmaty::{Chess, Color, Move, Position, PositionError};
+
+use super::{PgnGame, Variation};
+use crate::chess::{fen, notation};
+
+const LINE_WIDTH: usize = 80;
+
+impl fmt::Display for PgnGame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut tags = self.tags.clone();
+        let start_fen = fen::write(&self.start);
+        let is_chess960 = self.start.castles().mode().is_chess960();
+        if is_chess960 {
+            tags.insert("Variant".to_owned(), "Chess960".to_owned());
+        } else if let Some(variant) = tags.get_mut("Variant").filter(|variant| *variant != "From Position") {
+            *variant = "Standard".to_owned();
+        }
+        if is_chess960 || tags.contains_key("FEN") || start_fen != fen::write(&Chess::new()) {
+            tags.insert("SetUp".to_owned(), "1".to_owned());
+            tags.insert("FEN".to_owned(), start_fen);
+        }
+        tags.entry("Result".to_owned()).or_insert_with(|| "*".to_owned());
+        for (name, value) in &tags {
+            let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+            let value = value.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ");
+            writeln!(f, "[{name} \"{value}\"]")?;
+        }
+
+        let mut movetext = Movetext::default();
+        movetext.variation(&self.main_line, self.start.clone());
+        movetext
+            .word(self.tag("Result").filter(|tag| matches!(*tag, "1-0" | "0-1" | "1/2-1/2")).unwrap_or("*"));
+        writeln!(f, "\n{}", movetext.text)
+    }
+}
+
+/// The position after a move or a pass.
+pub(super) fn advance(mut position: Chess, played: Option<Move>) -> Chess {
+    match played {
+        Some(m) => {
+            position.play_unchecked(m);
+            position
+        }
+        None => {
+            position.clone().swap_turn().or_else(PositionError::ignore_too_much_material).unwrap_or(position)
+        }
+    }
+}
+
+#[derive(Default)]
+struct Movetext {
+    text: String,
+    line_start: usize,
+}
+
+impl Movetext {
+    fn word(&mut self, word: &str) {
+        // At the start of a line these would read as an escape or a tag.
+        let may_wrap = !word.starts_with(['%', '[']);
+        if may_wrap && self.text.len() - self.line_start + word.len() >= LINE_WIDTH && !self.text.is_empty() {
+            self.text.push('\n');
+            self.line_start = self.text.len();
+        } else if !self.text.is_empty() {
+            self.text.push(' ');
+        }
+        self.text.push_str(word);
+    }
+
+    fn comment(&mut self, comment: &str) {
+        // PGN has no escape for braces, so they become their full-width twins and stay text.
+        let safe = comment.replace('}', "｝").replace('{', "｛");
+        self.word("{");
+        let mut rest = safe.trim();
+        while !rest.is_empty() {
+            let command_end = rest.find(']').filter(|_| rest.starts_with("[%")).unwrap_or(0);
+            let end =
+                rest[command_end..].find(char::is_whitespace).map_or(rest.len(), |space| command_end + space);
+            self.word(&rest[..end]);
+            rest = rest[end..].trim_start();
+        }
+        self.word("}");
+    }
+
+    fn variation(&mut self, line: &Variation, mut position: Chess) {
+        line.comments.iter().for_each(|comment| self.comment(comment));
+        let mut interrupted = true;
+        for node in &line.nodes {
+            let mut word = String::new();
+            if position.turn() == Color::White || interrupted {
+                _ = write!(word, "{}{} ", position.fullmoves(), position.turn().fold_wb(".", "..."));
+            }
+            word += &node.played.map_or("--".to_owned(), |m| notation::san(&position, m));
+            self.word(&word);
+            node.nags.iter().for_each(|glyph| self.word(&format!("${glyph}")));
+            node.comments.iter().for_each(|comment| self.comment(comment));
+            for side_line in &node.variations {
+                self.word("(");
+                self.variation(side_line, position.clone());
+                self.word(")");
+            }
+            interrupted = !node.comments.is_empty() || !node.variations.is_empty();
+            position = advance(position, node.played);
+        }
+    }
+}
