@@ -1,0 +1,89 @@
+use std::sync::OnceLock;
+
+use candle_core::Device;
+use serde::{Deserialize, Serialize};
+use shakmaty::Chess;
+use utoipa::ToSchema;
+
+use crate::{
+    eval::{Evaluator, classic::Classic},
+    nets::batcher::Batcher,
+    search::{self, Memory, Monitor, Report, Task},
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Ability {
+    /// Search, for analysis and play.
+    Analyze,
+    /// Scores without search.
+    Evaluate,
+    /// The probability that a person plays each move.
+    HumanMoves,
+    /// An evaluation term by term.
+    Features,
+}
+
+pub trait Searcher: Send + Sync {
+    fn search(&self, task: &Task, memory: &mut Memory, monitor: &dyn Monitor) -> Report;
+}
+
+/// Any way to make evaluators is a searcher.
+impl<E: Evaluator, F: Fn() -> E + Send + Sync> Searcher for F {
+    fn search(&self, task: &Task, memory: &mut Memory, monitor: &dyn Monitor) -> Report {
+        search::run(task, self, memory, monitor)
+    }
+}
+
+pub(super) type Cause = Box<dyn std::error::Error + Send + Sync>;
+
+/// What the registry knows of a model before loading it.
+pub(super) struct Entry {
+    pub name: &'static str,
+    pub description: &'static str,
+    pub abilities: &'static [Ability],
+    /// The name of the file in a models folder that replaces `built_in`.
+    pub file: &'static str,
+    pub built_in: &'static [u8],
+    pub runs_on_candle: bool,
+    /// Checks the weights and counts them.
+    pub inspect: fn(&[u8]) -> Result<usize, Cause>,
+    pub load: fn(&[u8], &Runtime) -> Result<Parts, Cause>,
+}
+
+pub(super) struct Runtime {
+    pub device: Device,
+    pub max_batch: usize,
+}
+
+/// A loaded model: one part for each ability.
+#[derive(Default)]
+pub(super) struct Parts {
+    pub searcher: Option<std::sync::Arc<dyn Searcher>>,
+    /// Centipawns for the side to move.
+    pub evaluator: Option<Batcher<Chess, i32>>,
+    pub predictor: Option<super::Predictor>,
+    pub itemiser: Option<Classic>,
+}
+
+/// What produced an answer. Results are repeatable for the same pair.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Provenance {
+    pub version: String,
+    /// Of the weights, the search and any endgame tables.
+    pub fingerprint: String,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Model {
+    pub name: &'static str,
+    pub description: &'static str,
+    pub abilities: &'static [Ability],
+    pub parameters: usize,
+    /// Changes whenever the weights do.
+    pub fingerprint: String,
+    /// Where its batches run: `cpu`, `cuda` or `metal`.
+    pub device: &'static str,
+    #[serde(skip)]
+    pub(super) parts: OnceLock<Result<Parts, String>>,
+}

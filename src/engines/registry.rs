@@ -1,0 +1,171 @@
+use std::{
+    borrow::Cow,
+    fs,
+    path::{Path, PathBuf},
+    sync::{Arc, OnceLock},
+};
+
+use shakmaty::Chess;
+use thiserror::Error;
+
+use super::{
+    ENTRIES, Predictor,
+    model::{Ability, Cause, Entry, Model, Parts, Provenance, Runtime, Searcher},
+};
+use crate::{
+    chess::excerpt,
+    eval::classic::Classic,
+    nets::{
+        batcher::Batcher,
+        device::{self, DeviceChoice, DeviceError},
+        weights::fingerprint,
+    },
+    search::Tablebases,
+};
+
+const DEFAULT_MAX_BATCH: usize = 256;
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct ModelOptions {
+    /// Where batched networks run
+    #[arg(long, env = "KIBITZ_DEVICE", value_enum, default_value_t)]
+    pub device: DeviceChoice,
+    /// The most positions in one forward pass
+    #[arg(long, env = "KIBITZ_MAX_BATCH", default_value_t = DEFAULT_MAX_BATCH, value_parser = crate::positive)]
+    pub max_batch: usize,
+    /// A folder of weights files that replace the built-in ones
+    #[arg(long, env = "KIBITZ_MODELS_DIR")]
+    pub models_dir: Option<PathBuf>,
+    /// A folder of Syzygy endgame tables
+    #[arg(long, env = "KIBITZ_SYZYGY_DIR")]
+    pub syzygy_dir: Option<PathBuf>,
+}
+
+impl Default for ModelOptions {
+    fn default() -> Self {
+        Self { device: DeviceChoice::Cpu, max_batch: DEFAULT_MAX_BATCH, models_dir: None, syzygy_dir: None }
+    }
+}
+
+#[derive(Debug, Error)]
+pub enum LoadError {
+    #[error(transparent)]
+    Device(#[from] DeviceError),
+    #[error("cannot use {}: {cause}", path.display())]
+    File { path: PathBuf, cause: Cause },
+}
+
+#[derive(Clone, Debug, Error)]
+pub enum ModelError {
+    #[error("there is no model named \"{name}\"; for this request use {able}")]
+    Unknown { name: String, able: String },
+    #[error("the model {name} cannot do this; use {able}")]
+    Unable { name: &'static str, able: String },
+    #[error("the model {name} did not load: {cause}")]
+    Broken { name: &'static str, cause: String },
+}
+
+struct Slot {
+    entry: &'static Entry,
+    weights: Cow<'static, [u8]>,
+    model: Model,
+}
+
+/// Built-in models load when first used. Files from a folder load at once, so that a bad one stops the start.
+pub struct Registry {
+    slots: Vec<Slot>,
+    runtime: Runtime,
+    pub tablebases: Option<Tablebases>,
+}
+
+fn file_error(path: &Path, cause: impl Into<Cause>) -> LoadError {
+    LoadError::File { path: path.to_owned(), cause: cause.into() }
+}
+
+impl Registry {
+    pub fn open(options: &ModelOptions) -> Result<Self, LoadError> {
+        let runtime = Runtime { device: device::open(options.device)?, max_batch: options.max_batch };
+        if let Some(folder) = &options.models_dir {
+            fs::read_dir(folder).map_err(|error| file_error(folder, error))?;
+        }
+        let slot = |entry: &'static Entry| {
+            let file = options
+                .models_dir
+                .as_ref()
+                .map(|folder| folder.join(entry.file))
+                .filter(|path| path.exists());
+            Slot::open(entry, file.as_deref(), &runtime)
+                .map_err(|cause| file_error(&file.unwrap_or(entry.file.into()), cause))
+        };
+        let slots = ENTRIES.iter().map(slot).collect::<Result<_, _>>()?;
+        let open_tables = |folder: &Path| Tablebases::open(folder).map_err(|error| file_error(folder, error));
+        Ok(Self { slots, runtime, tablebases: options.syzygy_dir.as_deref().map(open_tables).transpose()? })
+    }
+
+    pub fn models(&self) -> impl Iterator<Item = &Model> {
+        self.slots.iter().map(|slot| &slot.model)
+    }
+
+    /// For answers that `models` gave together.
+    pub fn provenance(&self, models: &[&Model]) -> Provenance {
+        let tables = self.tablebases.iter().map(|tables| tables.fingerprint.as_str());
+        let parts: String = models.iter().map(|model| model.fingerprint.as_str()).chain(tables).collect();
+        Provenance {
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            fingerprint: fingerprint(format!("{} {parts}", crate::search::VERSION).as_bytes()),
+        }
+    }
+
+    pub fn searcher(&self, name: &str) -> Result<(&Model, Arc<dyn Searcher>), ModelError> {
+        self.part(name, Ability::Analyze, |parts| parts.searcher.clone())
+    }
+
+    pub fn evaluator(&self, name: &str) -> Result<(&Model, Batcher<Chess, i32>), ModelError> {
+        self.part(name, Ability::Evaluate, |parts| parts.evaluator.clone())
+    }
+
+    pub fn predictor(&self) -> Result<(&Model, Predictor), ModelError> {
+        self.part(super::human::ENTRY.name, Ability::HumanMoves, |parts| parts.predictor.clone())
+    }
+
+    pub fn itemiser(&self) -> Result<Classic, ModelError> {
+        Ok(self.part(super::classic::ENTRY.name, Ability::Features, |parts| parts.itemiser.clone())?.1)
+    }
+
+    fn part<T>(
+        &self,
+        name: &str,
+        ability: Ability,
+        pick: impl Fn(&Parts) -> Option<T>,
+    ) -> Result<(&Model, T), ModelError> {
+        let able = || {
+            let able = self.models().filter(|model| model.abilities.contains(&ability));
+            able.map(|model| model.name).collect::<Vec<_>>().join(" or ")
+        };
+        let slot = self.slots.iter().find(|slot| slot.model.name == name);
+        let Slot { entry, weights, model } =
+            slot.ok_or_else(|| ModelError::Unknown { name: excerpt(name), able: able() })?;
+        let parts = model
+            .parts
+            .get_or_init(|| (entry.load)(weights, &self.runtime).map_err(|cause| cause.to_string()));
+        let parts =
+            parts.as_ref().map_err(|cause| ModelError::Broken { name: model.name, cause: cause.clone() })?;
+        Ok((model, pick(parts).ok_or_else(|| ModelError::Unable { name: model.name, able: able() })?))
+    }
+}
+
+impl Slot {
+    fn open(entry: &'static Entry, file: Option<&Path>, runtime: &Runtime) -> Result<Self, Cause> {
+        let weights = file.map(fs::read).transpose()?.map_or(Cow::Borrowed(entry.built_in), Cow::Owned);
+        let model = Model {
+            name: entry.name,
+            description: entry.description,
+            abilities: entry.abilities,
+            parameters: (entry.inspect)(&weights)?,
+            fingerprint: fingerprint(&weights),
+            device: if entry.runs_on_candle { device::name(&runtime.device) } else { "cpu" },
+            parts: if file.is_some() { Ok((entry.load)(&weights, runtime)?).into() } else { OnceLock::new() },
+        };
+        Ok(Self { entry, weights, model })
+    }
+}

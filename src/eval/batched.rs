@@ -1,0 +1,56 @@
+//! Lets a search use a network that runs only in candle.
+
+use std::collections::HashMap;
+
+use shakmaty::{Chess, Move, Position};
+
+use super::Evaluator;
+use crate::{chess::Game, nets::batcher::Batcher};
+
+const MAX_REMEMBERED: usize = 1 << 19;
+
+/// Sends a node's children to the batcher together, where other searches' children join them.
+pub struct BatchedEvaluator {
+    batcher: Batcher<Chess, i32>,
+    known: HashMap<u64, i32>,
+}
+
+impl BatchedEvaluator {
+    pub fn new(batcher: Batcher<Chess, i32>) -> Self {
+        Self { batcher, known: HashMap::new() }
+    }
+
+    fn ask(&self, positions: Vec<Chess>) -> Vec<i32> {
+        // A search cannot go on without its network; the pool turns this into one failed request.
+        self.batcher.run_blocking(positions).unwrap_or_else(|error| panic!("{error}"))
+    }
+}
+
+impl Evaluator for BatchedEvaluator {
+    const BATCHED: bool = true;
+
+    fn prepare(&mut self, position: &Chess, moves: impl Iterator<Item = Move>) {
+        if self.known.len() > MAX_REMEMBERED {
+            self.known.clear();
+        }
+        let child = |m| {
+            let mut child = position.clone();
+            child.play_unchecked(m);
+            (Game::hash_of(&child), child)
+        };
+        let (hashes, children): (Vec<_>, Vec<_>) = moves
+            .map(child)
+            .filter(|(hash, child)| !self.known.contains_key(hash) && !child.is_check())
+            .unzip();
+        if !children.is_empty() {
+            self.known.extend(hashes.into_iter().zip(self.ask(children)));
+        }
+    }
+
+    fn evaluate(&mut self, position: &Chess) -> i32 {
+        let hash = Game::hash_of(position);
+        let score = self.known.get(&hash).copied().unwrap_or_else(|| self.ask(vec![position.clone()])[0]);
+        self.known.insert(hash, score);
+        score
+    }
+}

@@ -1,0 +1,148 @@
+use std::sync::Arc;
+
+use arrayvec::ArrayVec;
+use shakmaty::{Board, ByColor, CastlingSide, Chess, Color, Move, Position, Role, Square};
+
+use super::Quantised;
+use crate::{
+    eval::Evaluator,
+    nets::{
+        kernels::{self, Block},
+        nnue::{MAX_PIECES, View},
+    },
+};
+
+/// One ply of the line being searched.
+#[derive(Clone, Copy)]
+struct Frame {
+    /// The move that led here, and who played it.
+    played: Option<(Move, Color)>,
+    views: ByColor<View>,
+    summed: ByColor<bool>,
+}
+
+/// First-layer sums are brought up to date only when a score is asked for, since many nodes never ask.
+pub struct NnueEvaluator {
+    net: Arc<Quantised>,
+    frames: Vec<Frame>,
+    sums: ByColor<Vec<Block>>,
+    /// For each view, the last board summed in it. When a king changes the view, few pieces differ from that.
+    remembered: Vec<(Board, Vec<Block>)>,
+}
+
+impl NnueEvaluator {
+    pub fn new(net: Arc<Quantised>) -> Self {
+        let remembered = vec![(Board::empty(), vec![Block::ZERO; net.blocks()]); View::COUNT];
+        Self { net, frames: Vec::new(), sums: ByColor::default(), remembered }
+    }
+
+    #[inline]
+    fn push_frame(&mut self, played: Option<(Move, Color)>, board: &Board) {
+        let view = |color| self.net.layout.view(color, board.king_of(color).unwrap_or(Square::A1));
+        let views = match (self.frames.last(), played) {
+            (Some(last), Some((m, _))) if m.role() != Role::King => last.views,
+            _ => ByColor { white: view(Color::White), black: view(Color::Black) },
+        };
+        self.frames.push(Frame { played, views, summed: ByColor::default() });
+        let needed = self.frames.len() * self.net.blocks();
+        if self.sums.white.len() < needed {
+            self.sums.iter_mut().for_each(|sums| sums.resize(needed, Block::ZERO));
+        }
+    }
+
+    fn catch_up(&mut self, color: Color, board: &Board) {
+        let top = self.frames.len() - 1;
+        let view = self.frames[top].views[color];
+        let same_view =
+            self.frames.iter().enumerate().rev().take_while(|(_, frame)| frame.views[color] == view);
+        match same_view.into_iter().find(|(_, frame)| frame.summed[color]) {
+            Some((known, _)) => (known + 1..=top).for_each(|ply| self.apply_move(color, ply)),
+            None => self.refresh(color, board),
+        }
+    }
+
+    fn apply_move(&mut self, color: Color, ply: usize) {
+        let frame = &mut self.frames[ply];
+        frame.summed[color] = true;
+        let Some((m, mover)) = frame.played else { return };
+        let (net, view) = (&*self.net, frame.views[color]);
+        let row = |square, role: Role, owner| net.row(view.row(square, role.of(owner)));
+        let (source, target) =
+            self.sums[color][(ply - 1) * net.blocks()..][..2 * net.blocks()].split_at_mut(net.blocks());
+        match m {
+            Move::Normal { role, from, capture, to, promotion } => {
+                let (arrives, leaves) = (row(to, promotion.unwrap_or(role), mover), row(from, role, mover));
+                match capture {
+                    None => kernels::combine(target, source, [arrives], [leaves]),
+                    Some(victim) => {
+                        kernels::combine(target, source, [arrives], [leaves, row(to, victim, !mover)])
+                    }
+                }
+            }
+            Move::EnPassant { from, to } => {
+                let victim = row(Square::from_coords(to.file(), from.rank()), Role::Pawn, !mover);
+                kernels::combine(
+                    target,
+                    source,
+                    [row(to, Role::Pawn, mover)],
+                    [row(from, Role::Pawn, mover), victim],
+                );
+            }
+            Move::Castle { king, rook } => {
+                let side = CastlingSide::from_king_side(king < rook);
+                let arrive = [
+                    row(side.king_to(mover), Role::King, mover),
+                    row(side.rook_to(mover), Role::Rook, mover),
+                ];
+                kernels::combine(
+                    target,
+                    source,
+                    arrive,
+                    [row(king, Role::King, mover), row(rook, Role::Rook, mover)],
+                );
+            }
+            Move::Put { .. } => unreachable!("standard chess has no drops"),
+        }
+    }
+
+    fn refresh(&mut self, color: Color, board: &Board) {
+        let top = self.frames.len() - 1;
+        let view = self.frames[top].views[color];
+        let (old, sums) = &mut self.remembered[view.index()];
+        let (mut added, mut removed) = (ArrayVec::<_, MAX_PIECES>::new(), ArrayVec::<_, MAX_PIECES>::new());
+        for piece in Color::ALL.into_iter().flat_map(|owner| Role::ALL.map(|role| role.of(owner))) {
+            let (now, before) = (board.by_piece(piece), old.by_piece(piece));
+            (now & !before).for_each(|square| added.push(self.net.row(view.row(square, piece))));
+            (before & !now).for_each(|square| removed.push(self.net.row(view.row(square, piece))));
+        }
+        kernels::adjust(sums, &added, &removed);
+        old.clone_from(board);
+        self.sums[color][top * sums.len()..][..sums.len()].copy_from_slice(sums);
+        self.frames[top].summed[color] = true;
+    }
+}
+
+impl Evaluator for NnueEvaluator {
+    fn set_root(&mut self, root: &Chess) {
+        self.frames.clear();
+        self.push_frame(None, root.board());
+        Color::ALL.into_iter().for_each(|color| self.refresh(color, root.board()));
+    }
+
+    #[inline]
+    fn push(&mut self, m: Move, after: &Chess) {
+        self.push_frame(Some((m, !after.turn())), after.board());
+    }
+
+    #[inline]
+    fn pop(&mut self) {
+        self.frames.pop();
+    }
+
+    fn evaluate(&mut self, position: &Chess) -> i32 {
+        Color::ALL.into_iter().for_each(|color| self.catch_up(color, position.board()));
+        let blocks = self.net.blocks();
+        let sums = |color: Color| &self.sums[color][(self.frames.len() - 1) * blocks..][..blocks];
+        self.net.output(sums(position.turn()), sums(!position.turn()), position.board().occupied().count())
+    }
+}

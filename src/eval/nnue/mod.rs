@@ -1,0 +1,63 @@
+//! `nnue` as the search runs it: in integers, and updated move by move.
+
+mod incremental;
+mod quantised;
+
+pub use incremental::NnueEvaluator;
+pub use quantised::Quantised;
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use candle_core::Device;
+    use rand::{Rng, SeedableRng};
+    use rand_chacha::ChaCha8Rng;
+
+    use super::*;
+    use crate::{chess::random, eval::Evaluator, nets::nnue::Nnue};
+
+    fn shipped() -> (Nnue, Arc<Quantised>) {
+        let net = Nnue::read(include_bytes!("../../../models/nnue.safetensors"), &Device::Cpu).unwrap();
+        let quantised = Arc::new(Quantised::new(&net).unwrap());
+        (net, quantised)
+    }
+
+    fn fresh(net: &Arc<Quantised>, position: &shakmaty::Chess) -> i32 {
+        let mut evaluator = NnueEvaluator::new(net.clone());
+        evaluator.set_root(position);
+        evaluator.evaluate(position)
+    }
+
+    #[test]
+    fn incremental_equals_fresh_forwards_and_back_with_plies_skipped() {
+        let (net, mut rng) = (shipped().1, ChaCha8Rng::seed_from_u64(1));
+        let mut evaluator = NnueEvaluator::new(net.clone());
+        for _ in 0..40 {
+            let game = random::game(&mut rng, 120);
+            let positions = game.positions();
+            evaluator.set_root(game.start());
+            for (&m, after) in game.moves().iter().zip(&positions[1..]) {
+                evaluator.push(m, after);
+                assert!(rng.random() || evaluator.evaluate(after) == fresh(&net, after));
+            }
+            for position in positions.iter().rev() {
+                assert_eq!(evaluator.evaluate(position), fresh(&net, position));
+                evaluator.pop();
+            }
+        }
+    }
+
+    #[test]
+    fn quantised_stays_close_to_candle() {
+        let ((net, quantised), positions) = (shipped(), random::positions(1, 1_000));
+        let exact = net.evaluate(&positions).unwrap();
+        let gaps: Vec<u32> = positions
+            .iter()
+            .zip(exact)
+            .map(|(position, exact)| exact.abs_diff(fresh(&quantised, position)))
+            .collect();
+        let (mean, worst) = (gaps.iter().sum::<u32>() / 1_000, gaps.iter().max().unwrap());
+        assert!(mean <= 12 && *worst <= 70, "mean {mean}, worst {worst}");
+    }
+}

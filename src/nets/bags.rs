@@ -1,0 +1,124 @@
+//! Sums of embedding rows, with a backward pass that touches only the rows that were used.
+
+use std::sync::Arc;
+
+use candle_core::{CpuStorage, CustomOp1, DType, Layout, Result, Shape, Tensor};
+
+use super::kernels::{FLOAT_LANES as LANES, add_to_rows, sum_rows};
+
+/// Lists of row numbers, one list for each output row.
+#[derive(Clone, Default)]
+pub struct Bags {
+    rows: Vec<u16>,
+    ends: Vec<u32>,
+}
+
+impl Bags {
+    #[inline]
+    pub fn add(&mut self, row: usize) {
+        self.rows.push(u16::try_from(row).expect("a table has at most 65,536 rows"));
+    }
+
+    #[inline]
+    pub fn close(&mut self) {
+        self.ends.push(self.rows.len() as u32);
+    }
+
+    pub fn count(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn append(&mut self, other: &Self) {
+        let offset = self.rows.len() as u32;
+        self.rows.extend_from_slice(&other.rows);
+        self.ends.extend(other.ends.iter().map(|end| end + offset));
+    }
+
+    #[inline(always)]
+    pub(super) fn iter(&self) -> impl Iterator<Item = &[u16]> {
+        self.ends
+            .iter()
+            .scan(0, |start, &end| Some(&self.rows[std::mem::replace(start, end) as usize..end as usize]))
+    }
+
+    /// For each list, the sum of those rows of `table`.
+    pub fn sum(self, table: &Tensor) -> Result<Tensor> {
+        if table.device().is_cpu() {
+            table.contiguous()?.apply_op1(BagSum(Arc::new(self)))
+        } else {
+            self.sum_gathered(table)
+        }
+    }
+
+    /// The same from candle's own operations, which is what a GPU runs.
+    fn sum_gathered(&self, table: &Tensor) -> Result<Tensor> {
+        let owners: Vec<u32> =
+            (0..).zip(self.iter()).flat_map(|(bag, rows)| rows.iter().map(move |_| bag)).collect();
+        let gathered = table.index_select(
+            &Tensor::from_iter(self.rows.iter().map(|&row| u32::from(row)), table.device())?,
+            0,
+        )?;
+        let sums = Tensor::zeros((self.count(), table.dim(1)?), DType::F32, table.device())?;
+        sums.index_add(&Tensor::new(owners, table.device())?, &gathered, 0)
+    }
+}
+
+struct BagSum(Arc<Bags>);
+
+impl CustomOp1 for BagSum {
+    fn name(&self) -> &'static str {
+        "bag-sum"
+    }
+
+    fn cpu_fwd(&self, table: &CpuStorage, layout: &Layout) -> Result<(CpuStorage, Shape)> {
+        let width = layout.shape().dims2()?.1;
+        if !width.is_multiple_of(LANES) {
+            candle_core::bail!("an embedding's width must be a multiple of {LANES}");
+        }
+        let (table, chunks) =
+            (table.as_slice::<f32>()?[layout.start_offset()..].as_chunks().0, width / LANES);
+        let mut sums = Vec::with_capacity(self.0.count() * chunks);
+        for rows in self.0.iter() {
+            sums.extend((0..chunks).map(|chunk| sum_rows(&table[chunk..], chunks, rows)));
+        }
+        Ok((CpuStorage::F32(sums.into_flattened()), (self.0.count(), width).into()))
+    }
+
+    fn bwd(&self, table: &Tensor, _: &Tensor, upstream: &Tensor) -> Result<Option<Tensor>> {
+        let chunks = table.dim(1)? / LANES;
+        let upstream = upstream.flatten_all()?.to_vec1::<f32>()?;
+        let mut gradient = vec![[0.0; LANES]; table.elem_count() / LANES];
+        for (rows, upstream) in self.0.iter().zip(upstream.as_chunks().0.chunks(chunks)) {
+            for (chunk, term) in upstream.iter().enumerate() {
+                add_to_rows(&mut gradient[chunk..], chunks, rows, term);
+            }
+        }
+        Tensor::from_vec(gradient.into_flattened(), table.shape(), table.device()).map(Some)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use candle_core::{Device, Var};
+
+    use super::*;
+
+    #[test]
+    fn the_sparse_sum_equals_the_gathered_one_forwards_and_backwards() {
+        let table =
+            Var::from_tensor(&Tensor::arange(0_f32, 320.0, &Device::Cpu).unwrap().reshape((5, 64)).unwrap())
+                .unwrap();
+        let mut bags = Bags::default();
+        for rows in [&[0, 3, 3][..], &[], &[4, 0]] {
+            rows.iter().for_each(|&row| bags.add(row));
+            bags.close();
+        }
+        let [gathered, sparse] = [bags.sum_gathered(&table), bags.sum(&table)].map(|sums| {
+            let sums = sums.unwrap();
+            let gradients = sums.sqr().unwrap().sum_all().unwrap().backward().unwrap();
+            [sums.to_vec2::<f32>().unwrap(), gradients.get(&table).unwrap().to_vec2().unwrap()]
+        });
+        assert_eq!(sparse, gathered);
+        assert_eq!(sparse[0][0][0], 384.0);
+    }
+}

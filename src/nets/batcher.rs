@@ -1,0 +1,141 @@
+//! Merges concurrent requests into one forward pass.
+//!
+//! There is no timer: one batch runs while the next fills, so batches grow only under load.
+
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::mpsc::{self, Receiver, SyncSender},
+    thread,
+};
+
+use thiserror::Error;
+use tokio::sync::oneshot;
+
+/// Requests that may wait for one model.
+const QUEUE_LENGTH: usize = 1_024;
+
+#[derive(Clone, Debug, Error)]
+pub enum BatchError {
+    #[error("the model's queue is full")]
+    Full,
+    #[error("the network failed: {0}")]
+    Failed(String),
+}
+
+type Answer<O> = Result<Vec<O>, BatchError>;
+
+struct Request<I, O> {
+    inputs: Vec<I>,
+    reply: oneshot::Sender<Answer<O>>,
+}
+
+/// A handle to one model's thread, which ends with the last handle.
+pub struct Batcher<I, O> {
+    queue: SyncSender<Request<I, O>>,
+}
+
+impl<I, O> Clone for Batcher<I, O> {
+    fn clone(&self) -> Self {
+        Self { queue: self.queue.clone() }
+    }
+}
+
+impl<I: Send + 'static, O: Send + 'static> Batcher<I, O> {
+    /// `forward` gets at most `max_batch` inputs and gives one output for each.
+    pub fn start(
+        model: &'static str,
+        max_batch: usize,
+        forward: impl Fn(&[I]) -> candle_core::Result<Vec<O>> + Send + 'static,
+    ) -> Self {
+        let (queue, requests) = mpsc::sync_channel(QUEUE_LENGTH);
+        let measured = move |batch: &[I]| {
+            metrics::histogram!("kibitz_batch_size", "model" => model).record(batch.len() as f64);
+            catch_unwind(AssertUnwindSafe(|| forward(batch)))
+                .map_err(|_| BatchError::Failed("it panicked".to_owned()))?
+                .map_err(|error| BatchError::Failed(error.to_string()))
+        };
+        thread::spawn(move || serve(&requests, max_batch.max(1), measured));
+        Self { queue }
+    }
+
+    /// Refuses at once when the queue is full.
+    pub async fn run(&self, inputs: Vec<I>) -> Answer<O> {
+        let (reply, answer) = oneshot::channel();
+        self.queue.try_send(Request { inputs, reply }).map_err(|_| BatchError::Full)?;
+        answer.await.unwrap_or_else(|_| Err(stopped()))
+    }
+
+    /// For search threads, which wait for room.
+    pub fn run_blocking(&self, inputs: Vec<I>) -> Answer<O> {
+        let (reply, answer) = oneshot::channel();
+        self.queue.send(Request { inputs, reply }).map_err(|_| stopped())?;
+        answer.blocking_recv().unwrap_or_else(|_| Err(stopped()))
+    }
+}
+
+fn stopped() -> BatchError {
+    BatchError::Failed("its thread has stopped".to_owned())
+}
+
+fn serve<I, O>(requests: &Receiver<Request<I, O>>, max_batch: usize, forward: impl Fn(&[I]) -> Answer<O>) {
+    while let Ok(first) = requests.recv() {
+        let (mut inputs, mut replies) = (Vec::new(), Vec::new());
+        for request in
+            [first].into_iter().chain(requests.try_iter()).filter(|request| !request.reply.is_closed())
+        {
+            replies.push((request.reply, request.inputs.len()));
+            inputs.extend(request.inputs);
+            if inputs.len() >= max_batch {
+                break;
+            }
+        }
+        let outputs = inputs.chunks(max_batch).map(&forward).collect::<Result<Vec<_>, _>>();
+        let mut outputs = outputs.map(|chunks| chunks.into_iter().flatten());
+        for (reply, count) in replies {
+            _ = reply
+                .send(outputs.as_mut().map(|all| all.take(count).collect()).map_err(|error| error.clone()));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+
+    use super::*;
+
+    #[test]
+    fn waiting_requests_share_a_pass_and_abandoned_ones_are_dropped() {
+        let (seen, batches) = mpsc::channel();
+        let (release, gate) = mpsc::channel();
+        let batcher = Batcher::start("test", 8, move |batch: &[u32]| {
+            seen.send(batch.to_vec()).unwrap();
+            gate.recv().unwrap();
+            Ok(batch.iter().map(|input| input * 10).collect())
+        });
+        let submit = |inputs: &[u32]| {
+            let mut pending = Box::pin(batcher.run(inputs.to_vec()));
+            assert!((&mut pending).now_or_never().is_none());
+            pending
+        };
+        let first = submit(&[1]);
+        assert_eq!(batches.recv().unwrap(), [1]);
+        let (second, abandoned, third) = (submit(&[2, 3]), submit(&[4]), submit(&[5]));
+        drop(abandoned);
+        (0..2).for_each(|_| release.send(()).unwrap());
+        assert_eq!(batches.recv().unwrap(), [2, 3, 5]);
+        let runtime = tokio::runtime::Builder::new_current_thread().build().unwrap();
+        assert_eq!(
+            [first, second, third].map(|answer| runtime.block_on(answer).unwrap()),
+            [vec![10], vec![20, 30], vec![50]]
+        );
+    }
+
+    #[test]
+    fn a_panic_fails_one_batch() {
+        let batcher =
+            Batcher::start("test", 2, |batch: &[u32]| Ok(batch.iter().map(|input| 6 / input).collect()));
+        assert!(matches!(batcher.run_blocking(vec![0]), Err(BatchError::Failed(_))));
+        assert_eq!(batcher.run_blocking(vec![1, 2, 3]).unwrap(), [6, 3, 2]);
+    }
+}

@@ -1,0 +1,44 @@
+//! The vector kernels, and with them all of the crate's `unsafe`.
+//!
+//! The binary is built for any x86-64 or aarch64. AVX2 is chosen at run time; elsewhere the compiler
+//! vectorises the portable loops.
+#![allow(unsafe_code)]
+
+mod floats;
+mod integers;
+
+pub use floats::{FLOAT_LANES, Floats, add_to_rows, sum_rows, total};
+pub use integers::{ACTIVATION_ONE, Block, LANES, activate_and_dot, adjust, combine};
+
+#[cfg(target_arch = "x86_64")]
+#[inline]
+fn has_avx2() -> bool {
+    is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma")
+}
+
+/// Runs `work` compiled for the widest vectors here. Only code inlined into it gains.
+#[inline(always)]
+pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    if has_avx2() {
+        #[target_feature(enable = "avx2,fma")]
+        fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: the processor has just been seen to support both features.
+        return unsafe { with_avx2(work) };
+    }
+    work()
+}
+
+/// Asks for `value`'s cache line ahead of its use.
+#[inline(always)]
+pub fn prefetch<T>(value: &T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: SSE is part of every x86-64 processor, and the address comes from a reference.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(std::ptr::from_ref(value).cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = value;
+}

@@ -1,0 +1,176 @@
+//! Iterative deepening alpha-beta, generic over its evaluator.
+
+mod alphabeta;
+mod glance;
+mod history;
+mod limits;
+mod movegen;
+mod node;
+mod ordering;
+mod pruning;
+mod quiescence;
+mod root;
+mod table;
+mod tablebase;
+#[cfg(test)]
+mod tests;
+mod tuning;
+mod value;
+mod worker;
+
+use std::{
+    sync::atomic::{AtomicBool, AtomicU64, Ordering},
+    thread,
+};
+
+pub use glance::glance;
+use history::History;
+pub use limits::{Clock, Limits, Monitor, StopReason, Unmonitored};
+use shakmaty::{Move, Position};
+use table::Table;
+pub use tablebase::Tablebases;
+pub use tuning::Tuning;
+pub use worker::{STACK_BYTES, thread_builder};
+use worker::{Shared, Worker};
+
+use crate::{
+    chess::{Game, Score},
+    eval::Evaluator,
+};
+
+/// Part of every cache key. Raise it with any change that can alter an answer.
+pub const VERSION: u32 = 1;
+pub const MAX_DEPTH: u32 = 100;
+/// A fifty-move count below this is searched as 0, so that it need not split the cache.
+const RELEVANT_CLOCK: u32 = 20;
+
+/// What to search. The position must have a legal move.
+#[derive(Clone, Copy)]
+pub struct Task<'a> {
+    pub game: &'a Game,
+    pub limits: Limits,
+    /// How many of the best moves get a line.
+    pub lines: usize,
+    /// The moves to consider; all of them if empty.
+    pub root_moves: &'a [Move],
+    pub threads: usize,
+    pub tablebases: Option<&'a Tablebases>,
+}
+
+impl<'a> Task<'a> {
+    pub fn new(game: &'a Game, limits: Limits) -> Self {
+        Self { game, limits, lines: 1, root_moves: &[], threads: 1, tablebases: None }
+    }
+
+    /// All that the search reads of the game's past.
+    pub fn past(&self) -> Past {
+        let position = self.game.position();
+        let mut seen = [self.game.repeatable_history(), &[Game::hash_of(position)]].concat();
+        seen.sort_unstable();
+        let in_tables = self.tablebases.is_some_and(|tables| tables.covers(position));
+        Past {
+            repeated: seen.chunk_by(u64::eq).filter(|run| run.len() > 1).map(|run| run[0]).collect(),
+            clock: if position.halfmoves() < RELEVANT_CLOCK && !in_tables {
+                0
+            } else {
+                position.halfmoves().min(100)
+            },
+        }
+    }
+}
+
+pub struct Past {
+    /// Sorted hashes of the positions that have stood twice, and so are drawn when reached again.
+    pub repeated: Vec<u64>,
+    /// Plies since a capture or a pawn move.
+    pub clock: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct RankedLine {
+    /// For the side to move.
+    pub score: Score,
+    pub moves: Vec<Move>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Report {
+    /// Best first; never empty, and no line is empty.
+    pub lines: Vec<RankedLine>,
+    /// The last depth that was finished.
+    pub depth: u32,
+    pub nodes: u64,
+    /// Whether endgame tables were read.
+    pub used_tablebases: bool,
+    /// `None` while the search goes on.
+    pub stopped_by: Option<StopReason>,
+}
+
+impl Report {
+    pub fn best(&self) -> &RankedLine {
+        &self.lines[0]
+    }
+}
+
+/// What searches learn and hand on: the hash table, and each thread's move statistics.
+#[derive(Default)]
+pub struct Memory {
+    table: Table,
+    histories: Vec<History>,
+    pub tuning: Tuning,
+}
+
+impl Memory {
+    pub fn with_bytes(bytes: usize) -> Self {
+        let mut memory = Self::default();
+        memory.reset(bytes);
+        memory
+    }
+
+    /// A table size for a search of so many nodes. The table is cleared for each search, so it should fit.
+    pub fn bytes_for(nodes: u64) -> usize {
+        nodes.saturating_mul(16).clamp(256 << 10, 16 << 20) as usize
+    }
+
+    /// Forgets everything. What follows depends on `bytes` alone, which makes searches repeatable.
+    pub fn reset(&mut self, bytes: usize) {
+        self.table.reset(bytes);
+        self.histories.truncate(1);
+        self.histories.iter_mut().for_each(History::clear);
+    }
+}
+
+/// Searches on `task.threads` threads, which share the hash table.
+pub fn run<E: Evaluator>(
+    task: &Task,
+    new_evaluator: impl Fn() -> E,
+    memory: &mut Memory,
+    monitor: &dyn Monitor,
+) -> Report {
+    let threads = task.threads.max(1);
+    if memory.histories.len() < threads {
+        memory.histories.resize_with(threads, History::default);
+    }
+    memory.table.begin_search();
+    let shared = Shared {
+        task,
+        past: task.past(),
+        table: &memory.table,
+        tuning: memory.tuning,
+        monitor,
+        stop: AtomicBool::new(false),
+        nodes: AtomicU64::new(0),
+    };
+    let (main_history, helper_histories) = memory.histories[..threads].split_at_mut(1);
+    let mut report = thread::scope(|scope| {
+        // Set on a panic too, or the scope would wait for the helpers for ever.
+        let _stop_helpers = worker::StopOnDrop(&shared.stop);
+        for (index, history) in helper_histories.iter_mut().enumerate() {
+            let worker = Worker::new(&shared, index + 1, new_evaluator(), history);
+            worker::thread_builder().spawn_scoped(scope, move || worker.deepen()).ok();
+        }
+        Worker::new(&shared, 0, new_evaluator(), &mut main_history[0]).deepen()
+    });
+    report.nodes = shared.nodes.load(Ordering::Relaxed);
+    report
+}
