@@ -1,0 +1,25 @@
+//! Reviews, reasons, puzzles, reports and sparring: plain functions over analyses.
+
+mod analyst;
+pub mod annotate;
+pub mod arithmetic;
+pub mod difficulty;
+mod phase;
+pub mod puzzle;
+pub mod rating;
+pub mod reason;
+pub mod report;
+pub mod review;
+pub mod sparring;
+
+pub use analyst::{Analyst, Budget};
+pub use phase::{ByPhase, Phase};
+
+/// Part of the key under which reviewed games are reused. Raise it with any change that can alter a review.
+pub const VERSION: u32 = 1;
+
+/// For figures in responses.
+pub fn round_to(value: f64, decimals: i32) -> f64 {
+    let scale = 10_f64.powi(decimals);
+    (value * scale).round() / scale
+}

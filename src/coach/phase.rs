@@ -1,0 +1,50 @@
+use serde::{Deserialize, Serialize};
+use shakmaty::{Board, Color};
+use utoipa::ToSchema;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Phase {
+    Opening,
+    Middlegame,
+    Endgame,
+}
+
+impl Phase {
+    /// What the board alone shows. A game never goes back to an earlier phase.
+    pub fn of(board: &Board) -> Self {
+        let pieces = (board.occupied() & !board.pawns() & !board.kings()).count();
+        let has_left_home = |color: Color| (board.by_color(color) & color.backrank()).count() < 4;
+        match pieces {
+            ..=6 => Self::Endgame,
+            7..=10 => Self::Middlegame,
+            _ if Color::ALL.into_iter().any(has_left_home) => Self::Middlegame,
+            _ => Self::Opening,
+        }
+    }
+}
+
+/// A figure for each phase; `null` where there was no move in it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct ByPhase<T> {
+    #[schema(required)]
+    pub opening: Option<T>,
+    #[schema(required)]
+    pub middlegame: Option<T>,
+    #[schema(required)]
+    pub endgame: Option<T>,
+}
+
+impl<T> ByPhase<T> {
+    pub fn new_with(figure: impl Fn(Phase) -> Option<T>) -> Self {
+        Self {
+            opening: figure(Phase::Opening),
+            middlegame: figure(Phase::Middlegame),
+            endgame: figure(Phase::Endgame),
+        }
+    }
+
+    pub fn get(&self, phase: Phase) -> Option<&T> {
+        [&self.opening, &self.middlegame, &self.endgame][phase as usize].as_ref()
+    }
+}

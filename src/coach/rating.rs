@@ -1,0 +1,14 @@
+use crate::{chess::Warning, nets::human::RATINGS};
+
+/// Moves a rating into the range that `human` knows, with a warning if it had to.
+pub fn clamp(rating: i64, warnings: &mut Vec<Warning>) -> u16 {
+    let (least, most) = (*RATINGS.start(), *RATINGS.end());
+    let used = rating.clamp(least.into(), most.into()) as u16;
+    if i64::from(used) != rating {
+        warnings.push(Warning::new(
+            "rating_clamped",
+            format!("the rating {rating} is outside {least} to {most} and was taken as {used}"),
+        ));
+    }
+    used
+}
