@@ -1,0 +1,134 @@
+//! Reading requests, with refusals that name the field.
+
+use std::{sync::Arc, time::Duration};
+
+use axum::{
+    body::Body,
+    extract::{FromRequest, FromRequestParts, Path, Request},
+    http::{HeaderMap, header, request::Parts},
+};
+use futures_util::StreamExt;
+use serde::de::DeserializeOwned;
+use tokio::time::{Instant, timeout_at};
+
+use super::{
+    App,
+    problem::{Problem, Result},
+};
+use crate::{
+    chess::pgn,
+    service::{Caller, Code, Error, reviews::ReviewSummary},
+};
+
+/// So much past the limit is still read, or the client would see a broken connection instead of the refusal.
+const DRAINED_BYTES: usize = 64 << 20;
+const MAX_MESSAGE_CHARS: usize = 400;
+
+pub fn declared_length(headers: &HeaderMap) -> Option<usize> {
+    headers.get(header::CONTENT_LENGTH)?.to_str().ok()?.parse().ok()
+}
+
+pub fn too_large(most: usize) -> Problem {
+    Problem::new(Code::TooLarge, format!("the request is larger than the limit of {most} bytes"))
+}
+
+pub async fn read_body(headers: &HeaderMap, body: Body, most: usize, app: &App) -> Result<Vec<u8>> {
+    let (declared, drained) = (declared_length(headers).unwrap_or(0), most.saturating_add(DRAINED_BYTES));
+    if declared > drained || (declared > most && headers.contains_key(header::EXPECT)) {
+        return Err(too_large(most));
+    }
+    let (started, patience) = (Instant::now(), Duration::from_secs(app.options.client_timeout_s));
+    let (mut chunks, mut bytes, mut length) = (body.into_data_stream(), Vec::new(), 0);
+    while length <= drained {
+        let next = timeout_at(started + patience * (1 + (length >> 20) as u32), chunks.next()).await;
+        let Some(chunk) =
+            next.map_err(|_| Problem::new(Code::RequestTimeout, "the request's body came too slowly"))?
+        else {
+            break;
+        };
+        let chunk =
+            chunk.map_err(|_| Problem::new(Code::MalformedRequest, "the request's body broke off"))?;
+        length += chunk.len();
+        if length.max(declared) <= most {
+            bytes.extend_from_slice(&chunk);
+        }
+    }
+    if length > most { Err(too_large(most)) } else { Ok(bytes) }
+}
+
+fn field_problem(path: &serde_path_to_error::Path, cause: &dyn std::fmt::Display) -> Problem {
+    let cause = cause.to_string();
+    let code = if cause.starts_with("unknown field") { Code::UnknownField } else { Code::InvalidValue };
+    let detail = if code == Code::UnknownField || path.iter().next().is_none() {
+        cause
+    } else {
+        format!("{path}: {cause}")
+    };
+    Problem::new(code, detail.chars().take(MAX_MESSAGE_CHARS).collect::<String>())
+}
+
+/// Reads a JSON object, also one saved with a byte order mark or in a Windows encoding.
+pub fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+    let text = pgn::decode(bytes);
+    let text = text.trim_start_matches('\u{feff}').trim_start();
+    let malformed = |error| Problem::new(Code::MalformedJson, format!("the body is not valid JSON: {error}"));
+    serde_json::from_str::<serde::de::IgnoredAny>(text).map_err(malformed)?;
+    if !text.starts_with('{') {
+        return Err(Problem::new(Code::InvalidValue, "expected a JSON object"));
+    }
+    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text))
+        .map_err(|error| field_problem(error.path(), error.inner()))
+}
+
+pub fn parse_fields<T: DeserializeOwned>(pairs: &[(String, String)]) -> Result<T> {
+    let query = serde_urlencoded::to_string(pairs).map_err(Error::internal)?;
+    let fields = serde_urlencoded::Deserializer::new(form_urlencoded::parse(query.as_bytes()));
+    serde_path_to_error::deserialize(fields).map_err(|error| field_problem(error.path(), error.inner()))
+}
+
+/// The query's fields, without the access token.
+pub fn query_fields(parts: &Parts) -> Vec<(String, String)> {
+    let pairs = form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes());
+    pairs.into_owned().filter(|(name, _)| name != "token").collect()
+}
+
+/// A JSON body, whatever the `Content-Type` says.
+pub struct Payload<T>(pub T);
+
+impl<T: DeserializeOwned> FromRequest<Arc<App>> for Payload<T> {
+    type Rejection = Problem;
+
+    async fn from_request(request: Request, app: &Arc<App>) -> Result<Self> {
+        let (parts, body) = request.into_parts();
+        parse_json(&read_body(&parts.headers, body, app.options.max_body_bytes, app).await?).map(Self)
+    }
+}
+
+pub struct Query<T>(pub T);
+
+impl<T: DeserializeOwned> FromRequestParts<Arc<App>> for Query<T> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &Arc<App>) -> Result<Self> {
+        parse_fields(&query_fields(parts)).map(Self)
+    }
+}
+
+impl FromRequestParts<Arc<App>> for Caller {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, _: &Arc<App>) -> Result<Self> {
+        Ok(parts.extensions.get().cloned().ok_or_else(|| Error::internal("a request was not admitted"))?)
+    }
+}
+
+/// The review that the path names, if it is the caller's.
+impl FromRequestParts<Arc<App>> for ReviewSummary {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
+        let caller = Caller::from_request_parts(parts, app).await?;
+        let id = Path::<String>::from_request_parts(parts, app).await.map_or(String::new(), |path| path.0);
+        Ok(app.service.review(&caller.tenant, &id).await?)
+    }
+}

@@ -1,0 +1,139 @@
+//! HTTP: one file for each resource, and one mapping from errors to statuses.
+
+mod access;
+mod extract;
+mod observe;
+mod openapi;
+mod problem;
+mod routes;
+mod server;
+mod sse;
+mod upload;
+
+use std::{path::PathBuf, sync::Arc};
+
+use access::{Access, AccessOptions};
+use anyhow::{Context, Result, ensure};
+use axum::{
+    Router,
+    extract::DefaultBodyLimit,
+    http::{HeaderName, HeaderValue, Method, header},
+    middleware::from_fn_with_state,
+    response::{Html, IntoResponse},
+    routing::get,
+};
+pub use openapi::document;
+pub use problem::Problem;
+pub use server::serve;
+use tokio::sync::Semaphore;
+use tower_http::{
+    catch_panic::CatchPanicLayer,
+    cors::CorsLayer,
+    services::{ServeDir, ServeFile},
+};
+use utoipa_swagger_ui::{Config, SwaggerUi};
+
+use crate::service::{Code, Error, Service};
+
+#[derive(Clone, Debug, clap::Args)]
+pub struct HttpOptions {
+    #[command(flatten)]
+    pub access: AccessOptions,
+    /// Origins whose pages may call the API, comma-separated, such as https://coach.example
+    #[arg(long, env = "KIBITZ_CORS_ORIGINS", value_delimiter = ',')]
+    pub cors_origins: Vec<String>,
+    /// The built reference page, served at /; web/dist if that exists
+    #[arg(long, env = "KIBITZ_WEB_DIR")]
+    pub web_dir: Option<PathBuf>,
+    /// The largest body of any request but an upload
+    #[arg(long, env = "KIBITZ_MAX_BODY_BYTES", default_value_t = 1 << 20, value_parser = crate::positive)]
+    pub max_body_bytes: usize,
+    /// Event streams open at once
+    #[arg(long, env = "KIBITZ_MAX_STREAMS", default_value_t = 256, value_parser = clap::value_parser!(u32).range(1..))]
+    pub max_streams: u32,
+    /// Connections open at once
+    #[arg(long, env = "KIBITZ_MAX_CONNECTIONS", default_value_t = 4_096, value_parser = clap::value_parser!(u32).range(1..))]
+    pub max_connections: u32,
+    /// Seconds that a client gets to send its headers, and to send or take each further megabyte
+    #[arg(long, env = "KIBITZ_CLIENT_TIMEOUT_S", default_value_t = 30, value_parser = clap::value_parser!(u64).range(1..=3_600))]
+    pub client_timeout_s: u64,
+}
+
+/// What handlers share.
+struct App {
+    service: Arc<Service>,
+    options: HttpOptions,
+    access: Access,
+    streams: Arc<Semaphore>,
+    /// Kilobytes of uploads that may be in memory at once.
+    upload_room: Arc<Semaphore>,
+}
+
+type State = axum::extract::State<Arc<App>>;
+
+pub fn router(service: Arc<Service>, options: HttpOptions) -> Result<Router> {
+    observe::recorder();
+    let cors = cors(&options.cors_origins)?;
+    let pages = pages(options.web_dir.clone())?;
+    let app = Arc::new(App {
+        access: Access::new(&options.access)?,
+        streams: Arc::new(Semaphore::new(options.max_streams as usize)),
+        upload_room: Arc::new(Semaphore::new(upload::room(&service.limits))),
+        service,
+        options,
+    });
+    let refuse = |code, detail: &'static str| async move || Problem::from(Error::new(code, detail));
+    let docs = SwaggerUi::new("/docs")
+        .external_url_unchecked("/openapi.json", document())
+        .config(Config::default().validator_url("none"));
+    Ok(Router::from(routes::all())
+        .merge(docs)
+        .merge(pages)
+        .fallback(refuse(Code::NotFound, "there is no such route; /docs lists them"))
+        .method_not_allowed_fallback(refuse(Code::MethodNotAllowed, "this route does not take that method"))
+        .layer(DefaultBodyLimit::disable())
+        .layer(from_fn_with_state(app.clone(), access::admit))
+        .layer(CatchPanicLayer::custom(|_| {
+            Problem::from(Error::internal("a handler panicked")).into_response()
+        }))
+        .layer(cors)
+        .layer(axum::middleware::from_fn(observe::observe))
+        .with_state(app))
+}
+
+fn cors(origins: &[String]) -> Result<CorsLayer> {
+    let parse = |origin: &str| {
+        ensure!(
+            origin.split_once("://").is_some_and(|(_, host)| !host.contains(['/', '*'])),
+            "--cors-origins takes origins such as https://coach.example, got {origin}"
+        );
+        HeaderValue::from_str(&origin.to_ascii_lowercase())
+            .context("--cors-origins holds a character that no origin has")
+    };
+    let origins =
+        origins.iter().map(|origin| origin.trim().trim_end_matches('/')).filter(|origin| !origin.is_empty());
+    let [idempotency_key, last_event_id] = ["idempotency-key", "last-event-id"].map(HeaderName::from_static);
+    Ok(CorsLayer::new()
+        .allow_origin(origins.map(parse).collect::<Result<Vec<_>>>()?)
+        .allow_methods([Method::GET, Method::POST, Method::DELETE])
+        .allow_headers([
+            header::AUTHORIZATION,
+            header::CONTENT_TYPE,
+            idempotency_key,
+            last_event_id,
+            observe::REQUEST_ID,
+        ])
+        .expose_headers([header::LOCATION, header::RETRY_AFTER, observe::REQUEST_ID]))
+}
+
+fn pages(web_dir: Option<PathBuf>) -> Result<Router<Arc<App>>> {
+    let folder = web_dir.clone().unwrap_or_else(|| "web/dist".into());
+    let index = folder.join("index.html");
+    if index.exists() {
+        return Ok(Router::new()
+            .route_service("/", ServeFile::new(index))
+            .nest_service("/assets", ServeDir::new(folder.join("assets"))));
+    }
+    ensure!(web_dir.is_none(), "--web-dir: {} does not exist", index.display());
+    Ok(Router::new().route("/", get(Html(include_str!("welcome.html")))))
+}

@@ -1,0 +1,107 @@
+//! The OpenAPI document: what the handlers declare, and what all of them share.
+
+use serde_json::{Value, json};
+use utoipa::OpenApi;
+
+use super::{
+    problem::{CONTENT_TYPE, Problem},
+    routes,
+};
+use crate::service::analysis::Deepening;
+
+#[derive(OpenApi)]
+#[openapi(
+    info(
+        title = "Kibitz",
+        description = "Chess analysis, game review and coaching. Scores and win percents are from White's side. \
+                       Responses may gain fields and enum values, so ignore those that you do not know. \
+                       Every error is an RFC 9457 problem with a stable `code`."
+    ),
+    components(schemas(Problem, Deepening, routes::ProgressEvent))
+)]
+struct Base;
+
+/// A real response of each operation, keyed by its id. A test keeps them in step with the server.
+const EXAMPLES: &str = include_str!("examples.json");
+
+const PROBLEMS: [(&str, &str); 11] = [
+    ("400", "The body cannot be read"),
+    ("401", "No valid key or token"),
+    ("403", "The token is not for this route"),
+    ("404", "Unknown, or another tenant's"),
+    ("408", "The body came too slowly"),
+    ("409", "The idempotency key was used for another request"),
+    ("413", "Too large"),
+    ("422", "A bad position, game, field name or value"),
+    ("429", "Full, or over the rate limit; see `Retry-After`"),
+    ("500", "A fault in the server"),
+    ("503", "The database is away, or the server is stopping; see `Retry-After`"),
+];
+
+pub fn document() -> Value {
+    let mut document = json!(Base::openapi().merge_from(routes::all().into_openapi()));
+    let examples: Value = serde_json::from_str(EXAMPLES).expect("the examples are valid JSON");
+    document["components"]["securitySchemes"] = json!({
+        "bearer": {"type": "http", "scheme": "bearer", "description": "An API key or a browser token, where the server has keys"},
+        "token": {"type": "apiKey", "in": "query", "name": "token", "description": "A browser token"},
+    });
+    for (status, description) in PROBLEMS {
+        let content = json!({CONTENT_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}});
+        document["components"]["responses"][format!("Problem{status}")] =
+            json!({"description": description, "content": content});
+    }
+    // utoipa forgets that a generic type's field is optional when it fills in the type.
+    let schemas = document["components"]["schemas"].as_object_mut().into_iter().flatten();
+    for (_, schema) in schemas.filter(|(name, _)| name.starts_with("ByPhase_")) {
+        for phase in schema["properties"].as_object_mut().into_iter().flat_map(|phases| phases.values_mut()) {
+            *phase = json!({"oneOf": [phase.take(), {"type": "null"}]});
+        }
+    }
+    for (path, item) in document["paths"].as_object_mut().into_iter().flatten() {
+        for (method, operation) in item.as_object_mut().into_iter().flatten() {
+            add_problems(path, method, operation);
+            add_example(&examples[operation["operationId"].as_str().unwrap_or_default()], operation);
+        }
+    }
+    document
+}
+
+fn add_problems(path: &str, method: &str, operation: &mut Value) {
+    let is_api = path.starts_with("/v1") || path.starts_with("/api");
+    let is_guarded = is_api && path != "/v1/board";
+    let is_stored = ["/v1/reviews", "/v1/reports", "/v1/tokens"].iter().any(|start| path.starts_with(start));
+    for (status, _) in PROBLEMS {
+        let applies = match status {
+            "400" | "408" | "413" => method == "post",
+            "401" | "403" | "429" => is_guarded,
+            "404" | "503" => is_stored,
+            "409" => method == "post" && path == "/v1/reviews",
+            _ => is_api,
+        };
+        if applies {
+            operation["responses"][status] =
+                json!({"$ref": format!("#/components/responses/Problem{status}")});
+        }
+    }
+    if is_guarded {
+        operation["security"] = json!([{}, {"bearer": []}, {"token": []}]);
+    }
+}
+
+fn add_example(example: &Value, operation: &mut Value) {
+    let mut place = |pointer: &str, value: &Value| {
+        let content = operation.pointer_mut(pointer).and_then(Value::as_object_mut);
+        if let Some(media) =
+            content.and_then(|content| content.values_mut().next()).filter(|_| !value.is_null())
+        {
+            media["example"] = value.clone();
+        }
+    };
+    place("/requestBody/content", &example["request"]);
+    place("/responses/200/content", &example["response"]);
+    for parameter in operation.get_mut("parameters").and_then(Value::as_array_mut).into_iter().flatten() {
+        if let Some(value) = parameter["name"].as_str().and_then(|name| example["parameters"].get(name)) {
+            parameter["example"] = value.clone();
+        }
+    }
+}

@@ -1,0 +1,204 @@
+use axum::{Json, http::HeaderMap, response::Response};
+use futures_util::{StreamExt, future::join_all, stream};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tokio::sync::mpsc;
+use utoipa::{IntoParams, ToSchema};
+
+use crate::{
+    api::{
+        State,
+        extract::{Payload, Query, parse_json},
+        problem::{Problem, Result, Slot},
+        sse,
+    },
+    service::{
+        Caller,
+        analysis::{Analysis, AnalyzeRequest},
+        blocking, counted,
+        position::PositionRequest,
+    },
+};
+
+const MAX_BATCH: usize = 64;
+
+/// Analyse a position
+///
+/// The first limit reached ends the search. Under load a timed search gets shorter, not later, and says `degraded`.
+#[utoipa::path(post, path = "/v1/analyze", tag = "Positions", request_body = AnalyzeRequest,
+    responses((status = 200, description = "The analysis", body = Analysis)))]
+pub async fn analyze(
+    app: State,
+    caller: Caller,
+    Payload(request): Payload<AnalyzeRequest>,
+) -> Result<Json<Analysis>> {
+    Ok(Json(app.service.analyze(&caller, &request).await?))
+}
+
+/// The options are those of a single analysis, and hold for every position.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct BatchRequest {
+    /// A bare string is taken as a FEN.
+    #[schema(value_type = Vec<PositionRequest>, min_items = 1, max_items = 64)]
+    positions: Vec<Value>,
+    /// For the whole batch, whose positions share the workers.
+    #[schema(minimum = 1)]
+    movetime_ms: Option<u64>,
+    #[schema(minimum = 1, maximum = 100)]
+    depth: Option<u64>,
+    #[schema(minimum = 1)]
+    nodes: Option<u64>,
+    #[schema(minimum = 1)]
+    multipv: Option<u64>,
+    search_moves: Option<Vec<String>>,
+    model: Option<String>,
+    #[schema(minimum = 1)]
+    threads: Option<u64>,
+    cache: Option<bool>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct BatchResponse {
+    results: Vec<Slot<Analysis>>,
+}
+
+/// Analyse up to 64 positions
+#[utoipa::path(post, path = "/v1/analyze/batch", tag = "Positions", request_body = BatchRequest,
+    responses((status = 200, description = "A slot for each position, in order", body = BatchResponse)))]
+pub async fn analyze_batch(
+    app: State,
+    caller: Caller,
+    Payload(request): Payload<BatchRequest>,
+) -> Result<Json<BatchResponse>> {
+    let BatchRequest { positions, movetime_ms, depth, nodes, multipv, search_moves, model, threads, cache } =
+        request;
+    counted("positions", positions.len(), MAX_BATCH)?;
+    let options = AnalyzeRequest {
+        movetime_ms,
+        depth,
+        nodes,
+        multipv,
+        model,
+        threads,
+        cache,
+        ..AnalyzeRequest::default()
+    };
+    // A bad option is the whole request's fault, and is found here on the initial position.
+    app.service.question(&AnalyzeRequest { moves: Some(Vec::new()), ..options.clone() })?;
+
+    let service = app.service.clone();
+    let ask = move |item: Value| {
+        let PositionRequest { fen, pgn, moves, chess960 } = match item {
+            Value::String(fen) => PositionRequest { fen: Some(fen), ..PositionRequest::default() },
+            other => parse_json(other.to_string().as_bytes())?,
+        };
+        let request = AnalyzeRequest {
+            fen,
+            pgn,
+            moves,
+            chess960,
+            search_moves: search_moves.clone(),
+            ..options.clone()
+        };
+        Ok::<_, Problem>(service.question(&request)?)
+    };
+    let questions: Vec<_> = blocking(move || Ok(positions.into_iter().map(ask).collect())).await?;
+    let (service, caller) = (&app.service, &caller);
+    let answers = questions
+        .into_iter()
+        .map(|question| async move { Ok::<_, Problem>(service.answer(caller, question?).await?) });
+    Ok(Json(BatchResponse { results: join_all(answers).await.into_iter().map(Slot::from).collect() }))
+}
+
+/// Analyse a position, line by line
+///
+/// A `lines` event (a `Deepening`) at each finished depth, then `done` with the whole `Analysis`, or `problem`.
+#[utoipa::path(post, path = "/v1/analyze/stream", tag = "Positions", request_body = AnalyzeRequest,
+    responses((status = 200, description = "Server-sent events", content_type = "text/event-stream", body = sse::StreamEvent),
+        (status = 204, description = "`Last-Event-ID` says that the stream has ended")))]
+pub async fn stream_analysis(
+    app: State,
+    caller: Caller,
+    headers: HeaderMap,
+    Payload(request): Payload<AnalyzeRequest>,
+) -> Result<Response> {
+    if let Some(done) = sse::already_done(&headers) {
+        return Ok(done);
+    }
+    let (question, permit) = (app.service.question(&request)?, sse::reserve(&app)?);
+    let (listener, mut depths) = mpsc::unbounded_channel();
+    let answer = app.service.answer_aloud(&caller, question, listener).await?;
+    let lines = stream::poll_fn(move |context| depths.poll_recv(context))
+        .map(|deepening| sse::event("lines", deepening.depth, &deepening));
+    Ok(sse::respond(&app, permit, lines.chain(stream::once(answer).map(sse::last_event))))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct StreamQuery {
+    fen: Option<String>,
+    pgn: Option<String>,
+    /// Separated by commas or spaces.
+    moves: Option<String>,
+    chess960: Option<bool>,
+    #[param(minimum = 1)]
+    movetime_ms: Option<u64>,
+    #[param(minimum = 1, maximum = 100)]
+    depth: Option<u64>,
+    #[param(minimum = 1)]
+    nodes: Option<u64>,
+    #[param(minimum = 1)]
+    multipv: Option<u64>,
+    /// Separated by commas or spaces.
+    search_moves: Option<String>,
+    model: Option<String>,
+    #[param(minimum = 1)]
+    threads: Option<u64>,
+    cache: Option<bool>,
+}
+
+/// Analyse a position, line by line, for `EventSource`
+#[utoipa::path(get, path = "/v1/analyze/stream", tag = "Positions", params(StreamQuery),
+    responses((status = 200, description = "The same events as for `POST`", content_type = "text/event-stream", body = sse::StreamEvent),
+        (status = 204, description = "`Last-Event-ID` says that the stream has ended")))]
+pub async fn stream_analysis_by_query(
+    app: State,
+    caller: Caller,
+    headers: HeaderMap,
+    Query(query): Query<StreamQuery>,
+) -> Result<Response> {
+    let StreamQuery {
+        fen,
+        pgn,
+        moves,
+        chess960,
+        movetime_ms,
+        depth,
+        nodes,
+        multipv,
+        search_moves,
+        model,
+        threads,
+        cache,
+    } = query;
+    let [moves, search_moves] = [moves, search_moves].map(|list| {
+        Some(list?.split([',', ' ']).filter(|word| !word.is_empty()).map(str::to_owned).collect())
+    });
+    let request = AnalyzeRequest {
+        fen,
+        pgn,
+        moves,
+        chess960,
+        movetime_ms,
+        depth,
+        nodes,
+        multipv,
+        search_moves,
+        model,
+        threads,
+        cache,
+    };
+    stream_analysis(app, caller, headers, Payload(request)).await
+}

@@ -1,0 +1,32 @@
+use axum::Json;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::{
+    api::{
+        State,
+        extract::Payload,
+        problem::{Result, Slot},
+    },
+    service::evaluation::{EvaluateRequest, Evaluation, Evaluations},
+};
+
+#[derive(Serialize, ToSchema)]
+pub struct EvaluateResponse {
+    model: &'static str,
+    device: &'static str,
+    results: Vec<Slot<Evaluation>>,
+}
+
+/// Score positions without search
+///
+/// The scores see no tactics, so they suit quiet positions. Concurrent requests share a forward pass.
+#[utoipa::path(post, path = "/v1/evaluate", tag = "Positions", request_body = EvaluateRequest,
+    responses((status = 200, description = "A slot for each position, in order", body = EvaluateResponse)))]
+pub async fn evaluate(
+    app: State,
+    Payload(request): Payload<EvaluateRequest>,
+) -> Result<Json<EvaluateResponse>> {
+    let Evaluations { model, device, results } = app.service.evaluate(request).await?;
+    Ok(Json(EvaluateResponse { model, device, results: results.into_iter().map(Slot::from).collect() }))
+}

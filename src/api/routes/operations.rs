@@ -1,0 +1,63 @@
+use axum::{
+    Json,
+    http::header,
+    response::{IntoResponse, Response},
+};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::{
+    api::{State, observe},
+    engines::Model,
+};
+
+#[derive(Serialize, ToSchema)]
+pub struct Models<'a> {
+    #[schema(value_type = Vec<Model>)]
+    models: Vec<&'a Model>,
+}
+
+/// The models and what each can do
+#[utoipa::path(get, path = "/v1/models", tag = "Operations", responses((status = 200, description = "The default comes first", body = Models)))]
+pub async fn list_models(app: State) -> Response {
+    Json(Models { models: app.service.registry.models().collect() }).into_response()
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Health {
+    /// Always `ok`.
+    status: &'static str,
+}
+
+/// Whether the process answers
+#[utoipa::path(get, path = "/healthz", tag = "Operations", responses((status = 200, description = "It does", body = Health)))]
+pub async fn health() -> Json<Health> {
+    Json(Health { status: "ok" })
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Readiness {
+    /// `ok`, or `degraded` while the database is away.
+    status: &'static str,
+    /// `up` or `down`.
+    database: &'static str,
+}
+
+/// Whether everything works
+///
+/// With the database away this is still 200, because analysis works. Reviews do not.
+#[utoipa::path(get, path = "/readyz", tag = "Operations", responses((status = 200, description = "Ready for requests", body = Readiness)))]
+pub async fn readiness(app: State) -> Json<Readiness> {
+    let (status, database) = if app.service.has_database() { ("ok", "up") } else { ("degraded", "down") };
+    Json(Readiness { status, database })
+}
+
+/// Prometheus metrics
+#[utoipa::path(get, path = "/metrics", tag = "Operations",
+    responses((status = 200, description = "The text format", content_type = "text/plain", body = String)))]
+pub async fn metrics(app: State) -> Response {
+    let (waiting, busy) = app.service.load();
+    ::metrics::gauge!("kibitz_searches_waiting").set(waiting as f64);
+    ::metrics::gauge!("kibitz_workers_busy").set(busy as f64);
+    ([(header::CONTENT_TYPE, "text/plain; version=0.0.4")], observe::recorder().render()).into_response()
+}

@@ -1,0 +1,267 @@
+use std::time::Duration;
+
+use axum::{
+    Json,
+    body::Body,
+    http::{HeaderMap, StatusCode, header},
+    response::{IntoResponse, Response},
+};
+use futures_util::stream;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use crate::{
+    api::{
+        State,
+        extract::Query,
+        problem::{Problem, Result},
+        sse,
+        upload::{ReviewRequest, Upload},
+    },
+    coach::{puzzle::Puzzle, review::ReviewedGame},
+    service::{
+        Caller, Service, bounded,
+        reviews::{GameSlot, Progress, ReviewOptions, ReviewStatus, ReviewSummary, Settings},
+    },
+};
+
+const DEFAULT_PAGE: u64 = 20;
+const MAX_PAGE: u64 = 100;
+const MAX_WAIT_MS: u64 = 300_000;
+
+#[derive(Serialize, ToSchema)]
+#[serde(untagged)]
+pub enum GameEntry {
+    Reviewed(Box<ReviewedGame>),
+    Pending { index: usize, pending: bool },
+    Failed { index: usize, error: Problem },
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Review {
+    #[serde(flatten)]
+    summary: ReviewSummary,
+    /// One page, in upload order.
+    games: Vec<GameEntry>,
+}
+
+#[derive(Default, Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct PageQuery {
+    offset: Option<u32>,
+    /// 20 by default.
+    #[param(maximum = 100)]
+    limit: Option<u64>,
+    /// How long to wait for the review to finish.
+    #[param(maximum = 300_000)]
+    wait_ms: Option<u64>,
+}
+
+fn page_size(limit: Option<u64>, least: u64) -> Result<i64> {
+    Ok(bounded("limit", limit, least, MAX_PAGE)?.unwrap_or(DEFAULT_PAGE) as i64)
+}
+
+fn patience(wait_ms: Option<u64>) -> Result<Duration> {
+    Ok(Duration::from_millis(bounded("wait_ms", wait_ms, 0, MAX_WAIT_MS)?.unwrap_or(0)))
+}
+
+async fn read_page(
+    service: &Service,
+    caller: &Caller,
+    mut summary: ReviewSummary,
+    query: PageQuery,
+) -> Result<Review> {
+    let (limit, patience) = (page_size(query.limit, 0)?, patience(query.wait_ms)?);
+    if !patience.is_zero() {
+        summary = service
+            .await_review(
+                &caller.tenant,
+                &summary.id,
+                patience.saturating_sub(caller.arrived.elapsed()),
+                |_| false,
+            )
+            .await?;
+    }
+    let entry = |(index, slot)| match slot {
+        GameSlot::Reviewed(review) => GameEntry::Reviewed(Box::new(review.game)),
+        GameSlot::Pending => GameEntry::Pending { index, pending: true },
+        GameSlot::Failed(error) => GameEntry::Failed { index, error: error.into() },
+    };
+    let games = service.games(&summary, query.offset.unwrap_or(0).into(), limit).await?;
+    Ok(Review { summary, games: games.into_iter().map(entry).collect() })
+}
+
+/// Review games
+///
+/// Takes JSON, a multipart form, or the file's own bytes under any other content type. The review is stored before it is acknowledged.
+#[utoipa::path(post, path = "/v1/reviews", tag = "Games",
+    params(ReviewRequest, ("Idempotency-Key" = Option<String>, Header, nullable = false, description = "A retry with the same key and request gets the same review")),
+    request_body(content((ReviewRequest = "application/json"), (ReviewRequest = "multipart/form-data"), (String = "application/x-chess-pgn"))),
+    responses((status = 200, description = "It finished within `wait_ms`", body = Review),
+        (status = 202, description = "It is under way", body = Review, headers(("Location" = String, description = "Where to read it")))))]
+pub async fn create_review(
+    app: State,
+    caller: Caller,
+    headers: HeaderMap,
+    upload: Upload,
+) -> Result<Response> {
+    let ReviewRequest { nodes, movetime_ms, wait_ms, white_rating, black_rating, .. } = upload.options;
+    let settings =
+        Settings::new(ReviewOptions { nodes, movetime_ms, white_rating, black_rating }, &app.service.limits)?;
+    patience(wait_ms)?;
+    let key = headers.get("idempotency-key").map(|key| key.as_bytes()).filter(|key| !key.is_empty());
+    let summary = app.service.submit_review(&caller.tenant, upload.pgn, settings, key).await?;
+    drop(upload.room);
+
+    let location = [(header::LOCATION, format!("/v1/reviews/{}", summary.id))];
+    // The review is stored, so the caller must learn its id even if the database has gone since.
+    let page =
+        read_page(&app.service, &caller, summary.clone(), PageQuery { wait_ms, ..PageQuery::default() })
+            .await;
+    let (is_finished, review) = page.map_or((false, Review { summary, games: Vec::new() }), |review| {
+        (review.summary.is_finished(), review)
+    });
+    Ok((if is_finished { StatusCode::OK } else { StatusCode::ACCEPTED }, location, Json(review))
+        .into_response())
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct ListQuery {
+    offset: Option<u32>,
+    /// 20 by default.
+    #[param(minimum = 1, maximum = 100)]
+    limit: Option<u64>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct ReviewList {
+    /// Newest first.
+    reviews: Vec<ReviewSummary>,
+    /// `null` on the last page.
+    #[schema(required)]
+    next_offset: Option<i64>,
+}
+
+/// List the tenant's reviews
+#[utoipa::path(get, path = "/v1/reviews", tag = "Games", params(ListQuery), responses((status = 200, description = "One page", body = ReviewList)))]
+pub async fn list_reviews(
+    app: State,
+    caller: Caller,
+    Query(query): Query<ListQuery>,
+) -> Result<Json<ReviewList>> {
+    let (offset, limit) = (query.offset.unwrap_or(0).into(), page_size(query.limit, 1)?);
+    let mut reviews = app.service.reviews(&caller.tenant, offset, limit + 1).await?;
+    let next_offset = (reviews.len() as i64 > limit).then_some(offset + limit);
+    reviews.truncate(limit as usize);
+    Ok(Json(ReviewList { reviews, next_offset }))
+}
+
+/// Read a review
+#[utoipa::path(get, path = "/v1/reviews/{id}", tag = "Games", params(("id" = String, Path), PageQuery),
+    responses((status = 200, description = "Its progress and one page of its games", body = Review)))]
+pub async fn get_review(
+    app: State,
+    caller: Caller,
+    summary: ReviewSummary,
+    Query(query): Query<PageQuery>,
+) -> Result<Json<Review>> {
+    read_page(&app.service, &caller, summary, query).await.map(Json)
+}
+
+/// Stop and erase a review
+#[utoipa::path(delete, path = "/v1/reviews/{id}", tag = "Games", params(("id" = String, Path)), responses((status = 204, description = "It is gone")))]
+pub async fn delete_review(app: State, summary: ReviewSummary) -> Result<StatusCode> {
+    app.service.delete_review(&summary).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// The data of a `progress` event.
+#[derive(Serialize, ToSchema)]
+pub struct ProgressEvent {
+    status: ReviewStatus,
+    #[serde(flatten)]
+    progress: Progress,
+}
+
+/// Follow a review
+///
+/// `progress` events (each a `ProgressEvent`), then `done` with the `ReviewSummary`, or `problem`. Any replica can serve them.
+#[utoipa::path(get, path = "/v1/reviews/{id}/events", tag = "Games", params(("id" = String, Path)),
+    responses((status = 200, description = "Server-sent events", content_type = "text/event-stream", body = sse::StreamEvent),
+        (status = 204, description = "`Last-Event-ID` says that the stream has ended")))]
+pub async fn review_events(
+    app: State,
+    caller: Caller,
+    headers: HeaderMap,
+    summary: ReviewSummary,
+) -> Result<Response> {
+    if let Some(done) = sse::already_done(&headers) {
+        return Ok(done);
+    }
+    let (permit, service) = (sse::reserve(&app)?, app.service.clone());
+    // The state is the last summary, and whether it has been sent.
+    let events = stream::unfold(Some((summary, false)), move |state| {
+        let (service, tenant) = (service.clone(), caller.tenant.clone());
+        async move {
+            let (last, is_sent) = state?;
+            let has_news = |now: &ReviewSummary| now.progress != last.progress;
+            let next = match (is_sent, last.is_finished()) {
+                (false, _) => Ok(last.clone()),
+                (true, true) => return Some((sse::last_event(Ok(&last)), None)),
+                (true, false) => {
+                    service
+                        .await_review(&tenant, &last.id, Duration::from_millis(MAX_WAIT_MS), has_news)
+                        .await
+                }
+            };
+            Some(match next {
+                Ok(now) => {
+                    let data = ProgressEvent { status: now.status, progress: now.progress.clone() };
+                    (sse::event("progress", now.progress.percent, &data), Some((now, true)))
+                }
+                failed => (sse::last_event(failed), None),
+            })
+        }
+    });
+    Ok(sse::respond(&app, permit, events))
+}
+
+/// The games as annotated PGN
+///
+/// A game that is pending or failed is there too, with a comment that says so.
+#[utoipa::path(get, path = "/v1/reviews/{id}/pgn", tag = "Games", params(("id" = String, Path)),
+    responses((status = 200, description = "UTF-8 PGN", content_type = "application/x-chess-pgn", body = String)))]
+pub async fn review_pgn(app: State, summary: ReviewSummary) -> Response {
+    let headers = [
+        (header::CONTENT_TYPE, "application/x-chess-pgn; charset=utf-8".to_owned()),
+        (header::CONTENT_DISPOSITION, format!("attachment; filename=\"review-{}.pgn\"", &summary.id[..8])),
+    ];
+    (headers, Body::from_stream(app.service.annotated_pgn(&summary))).into_response()
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct PuzzleQuery {
+    /// Only the puzzles that this player had to solve; case and spacing are ignored.
+    player: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Puzzles {
+    puzzles: Vec<Puzzle>,
+}
+
+/// Puzzles from the finished games
+#[utoipa::path(get, path = "/v1/reviews/{id}/puzzles", tag = "Coaching", params(("id" = String, Path), PuzzleQuery),
+    responses((status = 200, description = "In the order of the games", body = Puzzles)))]
+pub async fn review_puzzles(
+    app: State,
+    summary: ReviewSummary,
+    Query(query): Query<PuzzleQuery>,
+) -> Result<Json<Puzzles>> {
+    Ok(Json(Puzzles { puzzles: app.service.puzzles(&summary, query.player.as_deref()).await? }))
+}

@@ -1,0 +1,54 @@
+use axum::{Extension, Json};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::{
+    api::{
+        State,
+        access::{Grant, Key},
+        extract::Payload,
+        problem::Result,
+    },
+    service::{Caller, bounded},
+    store::{now_ms, timestamp},
+};
+
+const DEFAULT_LIFE_S: u64 = 3_600;
+const MAX_LIFE_S: u64 = 7 * 86_400;
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TokenRequest {
+    /// The id of the one review that the token may read. Without it, the token may use the position routes.
+    review: Option<String>,
+    /// An hour by default.
+    #[schema(minimum = 1, maximum = 604_800)]
+    expires_in_s: Option<u64>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Token {
+    /// Send it as a bearer, or as `?token=`.
+    token: String,
+    #[schema(format = DateTime)]
+    expires_at: String,
+}
+
+/// A token for a browser
+///
+/// It is good on any replica, until it expires or the key that asked for it is withdrawn.
+#[utoipa::path(post, path = "/v1/tokens", tag = "Operations", request_body = TokenRequest,
+    responses((status = 200, description = "The token", body = Token)))]
+pub async fn create_token(
+    app: State,
+    caller: Caller,
+    Extension(key): Extension<Key>,
+    Payload(request): Payload<TokenRequest>,
+) -> Result<Json<Token>> {
+    let life_s = bounded("expires_in_s", request.expires_in_s, 1, MAX_LIFE_S)?.unwrap_or(DEFAULT_LIFE_S);
+    if let Some(id) = &request.review {
+        app.service.review(&caller.tenant, id).await?;
+    }
+    let grant = Grant { review: request.review, expires_at_ms: now_ms() + 1_000 * life_s as i64 };
+    Ok(Json(Token { token: grant.sign(&key), expires_at: timestamp(grant.expires_at_ms) }))
+}

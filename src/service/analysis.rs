@@ -1,0 +1,361 @@
+//! Analysis of one position: from the cache where it can be, from the pool where not.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use futures_util::{FutureExt, future::BoxFuture};
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+use shakmaty::{EnPassantMode, Move, Position, fen::Epd};
+use tokio::sync::mpsc::UnboundedSender;
+use utoipa::ToSchema;
+
+use super::{
+    Caller, Limits, Result, Service, bounded,
+    cache::Entry,
+    pool::{Class, Order, Turn},
+    position::{Resolved, position_request, read_move},
+};
+use crate::{
+    chess::{Game, Line, MoveText, Score, Status, Warning, fen, notation},
+    engines::{DEFAULT_MODEL, Provenance, Searcher},
+    search::{self, Memory, Monitor, Report, StopReason, Tablebases, Task},
+};
+
+const DEFAULT_MOVETIME_MS: u64 = 1_000;
+/// For sizing the hash table of a timed search.
+const NODES_PER_MS: u64 = 2_000;
+
+position_request!(searching AnalyzeRequest {
+    /// How many of the best moves get a line; 1 by default.
+    #[schema(minimum = 1)]
+    pub multipv: Option<u64>,
+    /// Consider only these moves.
+    pub search_moves: Option<Vec<String>>,
+    /// `nnue` by default.
+    pub model: Option<String>,
+    /// Capped by the workers that are idle.
+    #[schema(minimum = 1)]
+    pub threads: Option<u64>,
+    /// `false` neither reads nor writes the cache.
+    pub cache: Option<bool>,
+});
+
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Analysis {
+    pub fen: String,
+    pub chess960: bool,
+    pub model: &'static str,
+    pub engine: Provenance,
+    #[serde(flatten)]
+    pub status: Status,
+    /// `null` when the game is over.
+    #[schema(required)]
+    pub best_move: Option<MoveText>,
+    #[schema(required)]
+    pub score: Option<Score>,
+    /// Best first.
+    pub lines: Vec<Line>,
+    pub depth: u32,
+    pub nodes: u64,
+    /// The time that the search took, also when it is served from the cache.
+    pub time_ms: u64,
+    pub stopped_by: StopReason,
+    /// Load or the maximum time cut the search short of every limit that was asked for.
+    pub degraded: bool,
+    pub cached: bool,
+    /// Endgame tables had a part in the result.
+    pub tablebase: bool,
+    pub warnings: Vec<Warning>,
+}
+
+/// The lines at one finished depth.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct Deepening {
+    pub depth: u32,
+    pub nodes: u64,
+    pub lines: Vec<Line>,
+}
+
+/// A request's limits, checked. At least one is set.
+#[derive(Clone, Copy, Debug)]
+pub struct Effort {
+    pub movetime_ms: Option<u64>,
+    pub depth: Option<u32>,
+    pub nodes: Option<u64>,
+}
+
+impl Effort {
+    pub fn new(
+        movetime_ms: Option<u64>,
+        depth: Option<u64>,
+        nodes: Option<u64>,
+        limits: &Limits,
+    ) -> Result<Self> {
+        let default =
+            (depth.is_none() && nodes.is_none()).then_some(DEFAULT_MOVETIME_MS.min(limits.max_movetime_ms));
+        Ok(Self {
+            movetime_ms: bounded("movetime_ms", movetime_ms, 1, limits.max_movetime_ms)?.or(default),
+            depth: bounded("depth", depth, 1, search::MAX_DEPTH.into())?.map(|depth| depth as u32),
+            nodes: bounded("nodes", nodes, 1, limits.max_nodes)?,
+        })
+    }
+
+    fn due(self, caller: &Caller, limits: &Limits) -> Instant {
+        caller.arrived + Duration::from_millis(self.movetime_ms.unwrap_or(limits.max_movetime_ms))
+    }
+
+    /// The search ends a little before the answer is due, to leave time for storing and sending it.
+    pub(super) fn order(self, caller: &Caller, limits: &Limits) -> Order {
+        let due = self.due(caller, limits);
+        let margin = ((due - caller.arrived) / 40).min(Duration::from_millis(10));
+        let class = if self.movetime_ms.is_some() { Class::Timed } else { Class::Patient };
+        Order { class, tenant: caller.tenant.clone(), deadline: Some(due - margin) }
+    }
+
+    /// Without a time limit it depends on the request alone, so that the answer does too.
+    pub(super) fn table_bytes(self, turn: &Turn) -> usize {
+        let by_time =
+            self.movetime_ms.and(turn.expected_time()).map(|time| time.as_millis() as u64 * NODES_PER_MS);
+        let by_depth = self.depth.map(|depth| 1_000 << depth.min(30));
+        Memory::bytes_for([by_time, by_depth, self.nodes].into_iter().flatten().min().unwrap_or(u64::MAX))
+    }
+}
+
+/// A checked request.
+pub struct Question {
+    pub game: Game,
+    warnings: Vec<Warning>,
+    effort: Effort,
+    lines: usize,
+    root_moves: Vec<Move>,
+    threads: usize,
+    use_cache: bool,
+    model: &'static str,
+    engine: Provenance,
+    searcher: Arc<dyn Searcher>,
+}
+
+impl Question {
+    fn task<'a>(&'a self, tablebases: Option<&'a Tablebases>) -> Task<'a> {
+        let limits = search::Limits {
+            depth: self.effort.depth,
+            nodes: self.effort.nodes,
+            ..search::Limits::default()
+        };
+        Task {
+            game: &self.game,
+            limits,
+            lines: self.lines,
+            root_moves: &self.root_moves,
+            threads: 1,
+            tablebases,
+        }
+    }
+
+    /// Names all that can change the answer, other than the effort and the number of lines.
+    fn cache_key(&self, tablebases: Option<&Tablebases>) -> String {
+        let (position, past) = (self.game.position(), self.task(tablebases).past());
+        let root_moves: Vec<_> = self.root_moves.iter().map(|&m| notation::uci(position, m)).collect();
+        let (epd, chess960) = (Epd::from_position(position, EnPassantMode::Legal), self.game.is_chess960());
+        let Provenance { version, fingerprint } = &self.engine;
+        let text = format!(
+            "{epd} {chess960} {} {:?} {root_moves:?} {version} {fingerprint}",
+            past.clock, past.repeated
+        );
+        Sha256::digest(text)[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+
+    fn lines_of(&self, report: &Report) -> Vec<Line> {
+        let position = self.game.position();
+        report
+            .lines
+            .iter()
+            .map(|line| Line::new(position, &line.moves, Some(line.score.for_side(position.turn()))))
+            .collect()
+    }
+
+    fn answer(&self, entry: &Entry, cached: bool) -> Analysis {
+        let (status, met) = (self.game.status(), entry.meets(self.effort));
+        let best = entry.lines.first();
+        Analysis {
+            fen: fen::write(self.game.position()),
+            chess960: self.game.is_chess960(),
+            model: self.model,
+            engine: self.engine.clone(),
+            status,
+            best_move: best.and_then(Line::first_move),
+            score: status.outcome.map_or(best.and_then(|line| line.score), |outcome| outcome.score()),
+            lines: entry.lines.iter().take(self.lines).cloned().collect(),
+            depth: entry.depth,
+            nodes: entry.nodes,
+            time_ms: entry.search_ms.round() as u64,
+            stopped_by: met.filter(|_| cached).unwrap_or(entry.stopped_by),
+            degraded: met.is_none(),
+            cached,
+            tablebase: entry.tablebase,
+            warnings: self.warnings.clone(),
+        }
+    }
+}
+
+/// Passes each finished depth on to a stream.
+struct Broadcast<'a> {
+    turn: &'a Turn<'a>,
+    question: &'a Question,
+    listener: Option<UnboundedSender<Deepening>>,
+}
+
+impl Monitor for Broadcast<'_> {
+    fn should_stop(&self, thread: usize) -> bool {
+        self.turn.should_stop(thread)
+    }
+
+    fn depth_finished(&self, report: &Report) {
+        if let Some(listener) = &self.listener {
+            _ = listener.send(Deepening {
+                depth: report.depth,
+                nodes: report.nodes,
+                lines: self.question.lines_of(report),
+            });
+        }
+    }
+}
+
+impl Service {
+    pub fn question(&self, request: &AnalyzeRequest) -> Result<Arc<Question>> {
+        let Resolved { game, warnings } = request.position(&self.limits)?;
+        let (model, searcher) = self.registry.searcher(request.model.as_deref().unwrap_or(DEFAULT_MODEL))?;
+        let named = request.search_moves.iter().flatten().enumerate();
+        let named = named
+            .map(|(index, text)| read_move(game.position(), text, &format!("search_moves[{index}]")))
+            .collect::<Result<Vec<_>>>()?;
+        let legal = game.position().legal_moves();
+        let root_moves: Vec<Move> = legal.iter().copied().filter(|m| named.contains(m)).collect();
+        let choices = if root_moves.is_empty() { legal.len() } else { root_moves.len() };
+        Ok(Arc::new(Question {
+            effort: request.effort(&self.limits)?,
+            lines: (bounded("multipv", request.multipv, 1, self.limits.max_multipv)?.unwrap_or(1) as usize)
+                .min(choices),
+            threads: bounded("threads", request.threads, 1, u64::MAX)?
+                .unwrap_or(1)
+                .min(self.limits.workers as u64) as usize,
+            use_cache: request.cache.unwrap_or(true),
+            model: model.name,
+            engine: self.registry.provenance(&[model]),
+            game,
+            warnings,
+            root_moves,
+            searcher,
+        }))
+    }
+
+    pub async fn analyze(&self, caller: &Caller, request: &AnalyzeRequest) -> Result<Analysis> {
+        self.answer(caller, self.question(request)?).await
+    }
+
+    pub async fn answer(&self, caller: &Caller, question: Arc<Question>) -> Result<Analysis> {
+        let key = self.key_of(&question);
+        if let Some(known) = self.known_answer(&question, key.as_deref()).await {
+            return Ok(known);
+        }
+        let start = || self.start_search(caller, question.clone(), key.clone(), None);
+        let entry = match &key {
+            Some(key) => {
+                self.cache
+                    .coalesce(
+                        format!("{key} {:?} {} {}", question.effort, question.lines, question.threads),
+                        start,
+                    )
+                    .await
+            }
+            None => start()?.await,
+        };
+        Ok(question.answer(&*entry?, false))
+    }
+
+    /// Starts an analysis that tells `listener` of each depth. Refusals come first, and the answer from the future.
+    pub async fn answer_aloud(
+        &self,
+        caller: &Caller,
+        question: Arc<Question>,
+        listener: UnboundedSender<Deepening>,
+    ) -> Result<BoxFuture<'static, Result<Analysis>>> {
+        let key = self.key_of(&question);
+        if let Some(known) = self.known_answer(&question, key.as_deref()).await {
+            _ = listener.send(Deepening {
+                depth: known.depth,
+                nodes: known.nodes,
+                lines: known.lines.clone(),
+            });
+            return Ok(std::future::ready(Ok(known)).boxed());
+        }
+        let search = self.start_search(caller, question.clone(), key, Some(listener))?;
+        Ok(async move { Ok(question.answer(&*search.await?, false)) }.boxed())
+    }
+
+    fn key_of(&self, question: &Question) -> Option<String> {
+        question.use_cache.then(|| question.cache_key(self.registry.tablebases.as_ref()))
+    }
+
+    async fn known_answer(&self, question: &Question, key: Option<&str>) -> Option<Analysis> {
+        if question.game.status().outcome.is_some() {
+            let nothing = Entry {
+                lines: Vec::new(),
+                depth: 0,
+                nodes: 0,
+                search_ms: 0.0,
+                stopped_by: StopReason::Exhausted,
+                tablebase: false,
+            };
+            return Some(question.answer(&nothing, false));
+        }
+        let entry = self.cache.find(key?, question.lines, question.effort).await;
+        metrics::counter!("kibitz_cache_lookups_total", "result" => if entry.is_some() { "hit" } else { "miss" }).increment(1);
+        Some(question.answer(&*entry?, true))
+    }
+
+    fn start_search(
+        &self,
+        caller: &Caller,
+        question: Arc<Question>,
+        key: Option<String>,
+        listener: Option<UnboundedSender<Deepening>>,
+    ) -> Result<BoxFuture<'static, Result<Arc<Entry>>>> {
+        let (registry, cache, effort) = (self.registry.clone(), self.cache.clone(), question.effort);
+        let search = self.pool.submit(effort.order(caller, &self.limits), move |turn, memory| {
+            memory.reset(effort.table_bytes(turn));
+            let task = Task {
+                threads: 1 + turn.claim_helpers(question.threads - 1),
+                ..question.task(registry.tablebases.as_ref())
+            };
+            let report =
+                question.searcher.search(&task, memory, &Broadcast { turn, question: &question, listener });
+            metrics::counter!("kibitz_nodes_total").increment(report.nodes);
+            Arc::new(Entry {
+                lines: question.lines_of(&report),
+                depth: report.depth,
+                nodes: report.nodes,
+                search_ms: turn.time_on_core().as_secs_f64() * 1_000.0,
+                stopped_by: report.stopped_by.unwrap_or(StopReason::Movetime),
+                tablebase: report.used_tablebases,
+            })
+        })?;
+        let due = effort.due(caller, &self.limits);
+        let stored = async move {
+            let entry = search.await?;
+            if let Some(key) = key {
+                cache.put(key, entry.clone(), due.into()).await;
+            }
+            Ok(entry)
+        };
+        Ok(stored.boxed())
+    }
+
+    /// Searches that wait, and cores in use.
+    pub fn load(&self) -> (usize, usize) {
+        self.pool.load()
+    }
+}

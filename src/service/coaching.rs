@@ -1,0 +1,278 @@
+//! The coach on one position: what people play, why a move is bad, and a move in reply.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use shakmaty::{Move, Position};
+use utoipa::ToSchema;
+
+use super::{
+    Caller, Code, Error, Result, Service,
+    analysis::{AnalyzeRequest, Effort},
+    counted,
+    position::{Resolved, position_request, read_move},
+};
+use crate::{
+    chess::{Game, Line, MoveText, Status, Warning, fen},
+    coach::{
+        Analyst, Budget, rating,
+        reason::{self, Reason},
+        review::{self, ReviewedMove},
+        round_to, sparring,
+    },
+    engines::{DEFAULT_MODEL, ModelError, Predictor, Provenance, Registry, Searcher},
+    search::{Memory, Monitor},
+};
+
+const DEFAULT_RATINGS: [i64; 3] = [1_000, 1_500, 2_000];
+const MAX_RATINGS: usize = 32;
+/// An explanation is several searches, which together cost at most this many times one.
+const SEARCHES_FOR_A_MOVE: f64 = 6.4;
+const SEARCHES_FOR_THREATS: f64 = 3.1;
+
+position_request!(HumanMovesRequest {
+    /// On Lichess's scale; 1000, 1500 and 2000 by default.
+    #[schema(min_items = 1, max_items = 32)]
+    pub ratings: Option<Vec<i64>>,
+});
+
+position_request!(searching ExplainRequest {
+    /// The move to judge. Without it, the answer is about the position.
+    #[serde(rename = "move")]
+    pub played: Option<String>,
+    /// The mover's.
+    pub rating: Option<i64>,
+});
+
+position_request!(searching PlayRequest {
+    /// Play as a person of this rating would.
+    pub rating: Option<i64>,
+    /// Play this model's best move; `nnue` if neither is given.
+    pub model: Option<String>,
+    /// Makes a move by `rating` repeatable.
+    pub seed: Option<u64>,
+});
+
+#[derive(Serialize, ToSchema)]
+pub struct LikelyMove {
+    #[serde(flatten)]
+    pub text: MoveText,
+    pub probability: f64,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct RatingMoves {
+    pub rating: u16,
+    /// Every legal move, likeliest first.
+    pub moves: Vec<LikelyMove>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct HumanMoves {
+    pub fen: String,
+    #[serde(flatten)]
+    pub status: Status,
+    pub ratings: Vec<RatingMoves>,
+    pub warnings: Vec<Warning>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct PositionNotes {
+    pub fen: String,
+    #[serde(flatten)]
+    pub status: Status,
+    /// `null` when the game is over.
+    #[schema(required)]
+    pub best: Option<Line>,
+    pub threats: Vec<Reason>,
+    /// The squares of both sides' undefended pieces and pawns.
+    pub loose_pieces: Vec<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(untagged)]
+pub enum Subject {
+    Move(Box<ReviewedMove>),
+    Position(PositionNotes),
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Explanation {
+    #[serde(flatten)]
+    pub subject: Subject,
+    pub engine: Provenance,
+    pub warnings: Vec<Warning>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct PlayedMove {
+    #[serde(rename = "move")]
+    pub played: MoveText,
+    /// After the move, as are the outcome and the legal moves.
+    pub fen: String,
+    #[serde(flatten)]
+    pub status: Status,
+    pub legal_moves: Vec<MoveText>,
+    pub warnings: Vec<Warning>,
+}
+
+/// The models that the coach works with.
+pub struct Staff {
+    registry: Arc<Registry>,
+    searcher: Arc<dyn Searcher>,
+    pub predictor: Predictor,
+    pub engine: Provenance,
+}
+
+impl Staff {
+    pub fn new(registry: &Arc<Registry>) -> Result<Self, ModelError> {
+        let ((engine, searcher), (people, predictor)) =
+            (registry.searcher(DEFAULT_MODEL)?, registry.predictor()?);
+        Ok(Self {
+            registry: registry.clone(),
+            searcher,
+            predictor,
+            engine: registry.provenance(&[engine, people]),
+        })
+    }
+
+    pub fn analyst<'a>(
+        &'a self,
+        memory: &'a mut Memory,
+        monitor: &'a dyn Monitor,
+        budget: Budget,
+    ) -> Analyst<'a> {
+        Analyst {
+            searcher: &*self.searcher,
+            predictor: &self.predictor,
+            tablebases: self.registry.tablebases.as_ref(),
+            memory,
+            monitor,
+            budget,
+        }
+    }
+}
+
+impl Service {
+    pub async fn human_moves(&self, request: &HumanMovesRequest) -> Result<HumanMoves> {
+        let Resolved { game, mut warnings } = request.position(&self.limits)?;
+        let asked = request.ratings.as_deref().unwrap_or(&DEFAULT_RATINGS);
+        counted("ratings", asked.len(), MAX_RATINGS)?;
+        let ratings: Vec<u16> = asked.iter().map(|&asked| rating::clamp(asked, &mut warnings)).collect();
+        let position = game.position();
+        let predictions = if position.legal_moves().is_empty() {
+            vec![Vec::new(); ratings.len()]
+        } else {
+            self.registry.predictor()?.1.predict(&game, &ratings).await?
+        };
+        let likely = |(m, probability): (Move, f32)| LikelyMove {
+            text: MoveText::new(position, m),
+            probability: round_to(probability.into(), 8),
+        };
+        let ratings = ratings
+            .into_iter()
+            .zip(predictions)
+            .map(|(rating, moves)| RatingMoves { rating, moves: moves.into_iter().map(likely).collect() });
+        Ok(HumanMoves {
+            fen: fen::write(position),
+            status: game.status(),
+            ratings: ratings.collect(),
+            warnings,
+        })
+    }
+
+    pub async fn explain(&self, caller: &Caller, request: &ExplainRequest) -> Result<Explanation> {
+        let Resolved { game, mut warnings } = request.position(&self.limits)?;
+        let (effort, staff) = (request.effort(&self.limits)?, Staff::new(&self.registry)?);
+        let played =
+            request.played.as_deref().map(|text| read_move(game.position(), text, "move")).transpose()?;
+        let rating = request.rating.map(|asked| rating::clamp(asked, &mut warnings));
+        let engine = staff.engine.clone();
+        let subject = self.pool.submit(effort.order(caller, &self.limits), move |turn, memory| {
+            memory.reset(
+                Effort { nodes: effort.nodes.map(|nodes| nodes.saturating_mul(4)), ..effort }
+                    .table_bytes(turn),
+            );
+            let searches = if played.is_some() { SEARCHES_FOR_A_MOVE } else { SEARCHES_FOR_THREATS };
+            let time = effort.movetime_ms.and(turn.expected_time()).map(|time| time.div_f64(searches));
+            let analyst =
+                &mut staff.analyst(memory, turn, Budget { time, nodes: effort.nodes, depth: effort.depth });
+            let Some(played) = played else { return Ok(Subject::Position(take_notes(&game, analyst))) };
+            let reviewed = review::review_last_move(&game.after(played), rating, analyst)?;
+            reviewed
+                .map(|reviewed| Subject::Move(Box::new(reviewed)))
+                .ok_or_else(|| Error::internal("a move went unreviewed"))
+        })?;
+        Ok(Explanation { subject: subject.await??, engine, warnings })
+    }
+
+    pub async fn play(&self, caller: &Caller, request: PlayRequest) -> Result<PlayedMove> {
+        let Resolved { game, mut warnings } = request.position(&self.limits)?;
+        request.effort(&self.limits)?;
+        if game.status().outcome.is_some() {
+            return Err(Error::new(Code::GameOver, "the game is over: there is no move to play"));
+        }
+        let played = match (request.rating, &request.model) {
+            (Some(_), Some(_)) => {
+                return Err(Error::new(Code::InvalidValue, "give rating or model, not both"));
+            }
+            (Some(asked), None) => {
+                self.spar(caller, game.clone(), rating::clamp(asked, &mut warnings), request.seed).await?
+            }
+            (None, _) => {
+                let PlayRequest { fen, pgn, moves, chess960, movetime_ms, depth, nodes, model, seed, .. } =
+                    request;
+                // A cached search may be deeper than was asked for, which a seeded game could not repeat.
+                let cache = Some(seed.is_none() && movetime_ms.is_some());
+                let request = AnalyzeRequest {
+                    fen,
+                    pgn,
+                    moves,
+                    chess960,
+                    movetime_ms,
+                    depth,
+                    nodes,
+                    model,
+                    cache,
+                    ..AnalyzeRequest::default()
+                };
+                let best = self
+                    .analyze(caller, &request)
+                    .await?
+                    .best_move
+                    .ok_or_else(|| Error::internal("a search gave no move"))?;
+                read_move(game.position(), &best.uci, "move")?
+            }
+        };
+        let after = game.after(played);
+        Ok(PlayedMove {
+            played: MoveText::new(game.position(), played),
+            fen: fen::write(after.position()),
+            status: after.status(),
+            legal_moves: MoveText::all_legal(after.position()),
+            warnings,
+        })
+    }
+
+    async fn spar(&self, caller: &Caller, game: Game, rating: u16, seed: Option<u64>) -> Result<Move> {
+        let (staff, seed) = (Staff::new(&self.registry)?, seed.unwrap_or_else(rand::random));
+        let effort = Effort { movetime_ms: None, depth: None, nodes: sparring::BUDGET.nodes };
+        let chosen = self.pool.submit(effort.order(caller, &self.limits), move |turn, memory| {
+            memory.reset(effort.table_bytes(turn));
+            sparring::choose(&game, rating, seed, &mut staff.analyst(memory, turn, sparring::BUDGET))
+        })?;
+        Ok(chosen.await??)
+    }
+}
+
+fn take_notes(game: &Game, analyst: &mut Analyst) -> PositionNotes {
+    let (position, status) = (game.position(), game.status());
+    let best = status.outcome.is_none().then(|| analyst.best(game, 1.0));
+    PositionNotes {
+        fen: fen::write(position),
+        status,
+        threats: best.as_ref().map_or(Vec::new(), |best| reason::threats(game, best, analyst)),
+        best: best.map(|best| Line::new(position, &best.moves, Some(best.score.for_side(position.turn())))),
+        loose_pieces: reason::loose_pieces(position),
+    }
+}

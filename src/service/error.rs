@@ -1,0 +1,132 @@
+use serde::{Deserialize, Serialize};
+use thiserror::Error;
+use utoipa::ToSchema;
+
+use crate::{
+    chess::{
+        fen::FenError,
+        notation::MoveError,
+        pgn::{Fault, Location, PgnError},
+    },
+    engines::ModelError,
+    nets::batcher::BatchError,
+    store::StoreError,
+};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Every error code. More may be added.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Code {
+    MalformedJson,
+    MalformedRequest,
+    Unauthorized,
+    Forbidden,
+    NotFound,
+    MethodNotAllowed,
+    RequestTimeout,
+    IdempotencyConflict,
+    TooLarge,
+    TooManyGames,
+    UnknownField,
+    InvalidValue,
+    LimitExceeded,
+    InvalidPosition,
+    InvalidFen,
+    InvalidPgn,
+    NoGame,
+    UnsupportedVariant,
+    IllegalMove,
+    AmbiguousMove,
+    GameOver,
+    UnknownModel,
+    UnsupportedModel,
+    UnknownPlayer,
+    QueueFull,
+    RateLimited,
+    ReviewFailed,
+    DatabaseUnavailable,
+    ShuttingDown,
+    #[serde(other)]
+    Internal,
+}
+
+#[derive(Clone, Debug, Error, Serialize, Deserialize)]
+#[error("{detail}")]
+#[non_exhaustive]
+pub struct Error {
+    pub code: Code,
+    pub detail: String,
+    pub(crate) at: Option<Box<Location>>,
+}
+
+impl Error {
+    pub(crate) fn new(code: Code, detail: impl ToString) -> Self {
+        Self { code, detail: detail.to_string(), at: None }
+    }
+
+    /// The cause goes to the log and not to the client.
+    pub(crate) fn internal(cause: impl std::fmt::Display) -> Self {
+        tracing::error!(%cause, "a request failed");
+        Self::new(Code::Internal, "the server failed on this request; its log has the cause")
+    }
+
+    pub(crate) fn shutting_down() -> Self {
+        Self::new(Code::ShuttingDown, "this server is stopping; try again")
+    }
+}
+
+impl From<FenError> for Error {
+    fn from(error: FenError) -> Self {
+        Self::new(if error == FenError::Variant { Code::UnsupportedVariant } else { Code::InvalidFen }, error)
+    }
+}
+
+impl From<PgnError> for Error {
+    fn from(error: PgnError) -> Self {
+        let code = match error.fault {
+            Fault::NoGame => Code::NoGame,
+            Fault::Variant | Fault::Fen(FenError::Variant) => Code::UnsupportedVariant,
+            Fault::Fen(_) => Code::InvalidFen,
+            Fault::Move(MoveError::Illegal | MoveError::Null) => Code::IllegalMove,
+            Fault::Move(MoveError::Ambiguous | MoveError::PromotionMissing) => Code::AmbiguousMove,
+            Fault::TooLong(_) | Fault::TooDeep(_) => Code::LimitExceeded,
+            _ => Code::InvalidPgn,
+        };
+        Self { code, detail: error.to_string(), at: Some(error.at).filter(|at| **at != Location::default()) }
+    }
+}
+
+impl From<ModelError> for Error {
+    fn from(error: ModelError) -> Self {
+        match error {
+            ModelError::Unknown { .. } => Self::new(Code::UnknownModel, error),
+            ModelError::Unable { .. } => Self::new(Code::UnsupportedModel, error),
+            ModelError::Broken { .. } => Self::internal(error),
+        }
+    }
+}
+
+impl From<BatchError> for Error {
+    fn from(error: BatchError) -> Self {
+        match error {
+            BatchError::Full => Self::new(Code::QueueFull, error),
+            BatchError::Failed(_) => Self::internal(error),
+        }
+    }
+}
+
+impl From<StoreError> for Error {
+    fn from(error: StoreError) -> Self {
+        if let StoreError::Unreadable(_) = error {
+            return Self::internal(error);
+        }
+        tracing::warn!(%error, "the database did not serve a request");
+        Self::new(
+            Code::DatabaseUnavailable,
+            "the database is not answering; nothing that was accepted is lost",
+        )
+    }
+}

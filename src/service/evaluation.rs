@@ -1,0 +1,105 @@
+//! Scores without search, through the model's batcher.
+
+use serde::{Deserialize, Serialize};
+use shakmaty::{Chess, Position};
+use utoipa::ToSchema;
+
+use super::{Code, Error, Limits, Result, Service, blocking, counted};
+use crate::{
+    chess::{
+        Outcome, Score, Warning,
+        fen::{self, ParsedFen},
+        pgn,
+    },
+    engines::DEFAULT_MODEL,
+};
+
+const MAX_FENS: usize = 1_024;
+/// More positions than this are read off the async threads.
+const FEW: usize = 32;
+
+#[derive(Debug, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct EvaluateRequest {
+    #[schema(min_items = 1, max_items = 1024)]
+    pub fens: Option<Vec<String>>,
+    /// One game: its start, and the position after each move.
+    pub pgn: Option<String>,
+    pub chess960: Option<bool>,
+    /// `nnue` by default.
+    pub model: Option<String>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Evaluation {
+    pub fen: String,
+    /// `null` in a checkmated position.
+    #[schema(required)]
+    pub score: Option<Score>,
+    pub win_percent: f64,
+    #[schema(required)]
+    pub outcome: Option<Outcome>,
+    pub warnings: Vec<Warning>,
+}
+
+pub struct Evaluations {
+    pub model: &'static str,
+    pub device: &'static str,
+    pub results: Vec<Result<Evaluation>>,
+}
+
+impl Service {
+    pub async fn evaluate(&self, request: EvaluateRequest) -> Result<Evaluations> {
+        let (model, batcher) = self.registry.evaluator(request.model.as_deref().unwrap_or(DEFAULT_MODEL))?;
+        let (mut results, positions) = if request.fens.as_ref().is_some_and(|fens| fens.len() <= FEW) {
+            read(&request, &self.limits)?
+        } else {
+            let limits = self.limits.clone();
+            blocking(move || read(&request, &limits)).await?
+        };
+        let turns: Vec<_> = positions.iter().map(Position::turn).collect();
+        let open = results.iter_mut().flatten().filter(|result| result.outcome.is_none());
+        for ((result, cp), turn) in open.zip(batcher.run(positions).await?).zip(turns) {
+            let score = Score::Cp(cp).for_side(turn);
+            (result.score, result.win_percent) = (Some(score), score.rounded_win_percent());
+        }
+        Ok(Evaluations { model: model.name, device: model.device, results })
+    }
+}
+
+/// A result for each position, complete if its game is over, and the positions that still need the network.
+fn read(request: &EvaluateRequest, limits: &Limits) -> Result<(Vec<Result<Evaluation>>, Vec<Chess>)> {
+    let parsed: Vec<Result<ParsedFen>> = match (&request.fens, &request.pgn) {
+        (Some(fens), None) => {
+            counted("fens", fens.len(), MAX_FENS)?;
+            fens.iter().map(|text| Ok(fen::parse(text, request.chess960)?)).collect()
+        }
+        (None, Some(text)) => {
+            let game = pgn::read_one(text, limits.pgn(), request.chess960 == Some(true))?;
+            let mut position = game.start.clone();
+            let first = ParsedFen { position: position.clone(), warnings: game.warnings.clone() };
+            let later = game.moves().map(|m| {
+                position.play_unchecked(m);
+                ParsedFen { position: position.clone(), warnings: Vec::new() }
+            });
+            std::iter::once(first).chain(later).map(Ok).collect()
+        }
+        _ => return Err(Error::new(Code::InvalidPosition, "give either fens or pgn")),
+    };
+    let mut open = Vec::new();
+    let mut begin = |ParsedFen { position, warnings }| {
+        let outcome = Outcome::of(&position);
+        let win_percent =
+            if outcome == Some(Outcome::Checkmate) { position.turn().fold_wb(0.0, 100.0) } else { 50.0 };
+        let result = Evaluation {
+            fen: fen::write(&position),
+            score: outcome.and_then(Outcome::score),
+            win_percent,
+            outcome,
+            warnings,
+        };
+        open.extend(outcome.is_none().then_some(position));
+        result
+    };
+    Ok((parsed.into_iter().map(|item| item.map(&mut begin)).collect(), open))
+}

@@ -1,0 +1,99 @@
+use clap::Parser;
+
+use super::{Code, Error, Result};
+use crate::{chess::pgn, positive};
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// How much work a request, a tenant and everyone together may ask for.
+#[derive(Clone, Debug, Parser)]
+#[command(about = None, long_about = None)]
+pub struct Limits {
+    /// Searches that run at once; the default is the number of cores
+    #[arg(long, env = "KIBITZ_WORKERS", default_value_t = cores(), hide_default_value = true, value_parser = positive)]
+    pub workers: usize,
+    /// Searches that may wait for a worker
+    #[arg(long, env = "KIBITZ_MAX_QUEUE", default_value_t = 256, value_parser = positive)]
+    pub max_queue: usize,
+    /// The percentage of either queue that one tenant may fill; the default is 100 with one tenant and 50 with more
+    #[arg(long, env = "KIBITZ_TENANT_SHARE", value_parser = clap::value_parser!(u8).range(1..=100))]
+    pub tenant_share: Option<u8>,
+    /// The longest search
+    #[arg(long, env = "KIBITZ_MAX_MOVETIME_MS", default_value_t = 30_000, value_parser = clap::value_parser!(u64).range(1..=86_400_000))]
+    pub max_movetime_ms: u64,
+    /// The most nodes that a search may ask for
+    #[arg(long, env = "KIBITZ_MAX_NODES", default_value_t = 1_000_000_000)]
+    pub max_nodes: u64,
+    /// The most lines that a search may ask for
+    #[arg(long, env = "KIBITZ_MAX_MULTIPV", default_value_t = 64)]
+    pub max_multipv: u64,
+    /// Analyses kept in the database; the oldest go first
+    #[arg(long, env = "KIBITZ_CACHE_ENTRIES", default_value_t = 1_000_000)]
+    pub cache_entries: u64,
+    /// Megabytes of analyses kept in memory
+    #[arg(long, env = "KIBITZ_CACHE_MEMORY_MB", default_value_t = 64)]
+    pub cache_memory_mb: u64,
+    /// The largest PGN upload
+    #[arg(long, env = "KIBITZ_MAX_UPLOAD_BYTES", default_value_t = 20 << 20, value_parser = positive)]
+    pub max_upload_bytes: usize,
+    /// The most games in one upload
+    #[arg(long, env = "KIBITZ_MAX_GAMES", default_value_t = 10_000, value_parser = positive)]
+    pub max_games: usize,
+    /// The longest game
+    #[arg(long, env = "KIBITZ_MAX_PLIES", default_value_t = 1_000, value_parser = positive)]
+    pub max_plies: usize,
+    /// The deepest nesting of variations, up to 200
+    #[arg(long, env = "KIBITZ_MAX_VARIATION_DEPTH", default_value_t = 100, value_parser = clap::value_parser!(u16).range(..=pgn::Limits::DEEPEST as i64))]
+    pub max_variation_depth: u16,
+    /// Games that may wait for review, on all replicas together
+    #[arg(long, env = "KIBITZ_MAX_QUEUED_GAMES", default_value_t = 50_000, value_parser = positive)]
+    pub max_queued_games: usize,
+    /// The most nodes that a review may ask for a position
+    #[arg(long, env = "KIBITZ_MAX_REVIEW_NODES", default_value_t = 10_000_000)]
+    pub max_review_nodes: u64,
+    /// The most time that a review may ask for a position
+    #[arg(long, env = "KIBITZ_MAX_REVIEW_MOVETIME_MS", default_value_t = 5_000)]
+    pub max_review_movetime_ms: u64,
+    /// Days until a review is erased; 0 keeps it for ever
+    #[arg(long, env = "KIBITZ_RETENTION_DAYS", default_value_t = 90.0, value_parser = days)]
+    pub retention_days: f64,
+}
+
+fn days(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|days| (0.0..=36_500.0).contains(days)).ok_or("expected 0 to 36500 days")
+}
+
+impl Limits {
+    /// The defaults, as the `KIBITZ_*` variables change them.
+    pub fn from_env() -> Result<Self, clap::Error> {
+        Self::try_parse_from(["kibitz"])
+    }
+
+    pub fn pgn(&self) -> pgn::Limits {
+        pgn::Limits { plies: self.max_plies, variation_depth: self.max_variation_depth.into() }
+    }
+
+    pub(super) fn tenant_part_of(&self, whole: usize) -> usize {
+        whole.saturating_mul(self.tenant_share.unwrap_or(100).into()).div_ceil(100)
+    }
+}
+
+/// Checks an optional field against its range.
+pub fn bounded(field: &str, value: Option<u64>, least: u64, most: u64) -> Result<Option<u64>> {
+    match value {
+        Some(value) if value < least => {
+            Err(Error::new(Code::InvalidValue, format!("{field} must be at least {least}, got {value}")))
+        }
+        Some(value) if value > most => {
+            Err(Error::new(Code::LimitExceeded, format!("{field} may be at most {most}, got {value}")))
+        }
+        _ => Ok(value),
+    }
+}
+
+/// Checks the length of a list that may not be empty.
+pub fn counted(field: &str, length: usize, most: usize) -> Result<()> {
+    bounded(&format!("the length of {field}"), Some(length as u64), 1, most as u64).map(drop)
+}

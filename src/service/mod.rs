@@ -1,0 +1,108 @@
+//! What the API and the command line both call: the worker pool, the cache and the review jobs.
+
+pub mod analysis;
+mod cache;
+pub mod coaching;
+mod error;
+pub mod evaluation;
+pub mod features;
+mod limits;
+mod pool;
+pub mod position;
+pub mod reviews;
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use cache::Cache;
+pub use error::{Code, Error, Result};
+pub use limits::{Limits, bounded, counted};
+use pool::Pool;
+use tokio::sync::watch;
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+use crate::{engines::Registry, store::Store};
+
+const UPKEEP_INTERVAL: Duration = Duration::from_secs(20);
+pub const DEFAULT_TENANT: &str = "default";
+
+/// Who asks, and since when.
+#[derive(Clone, Debug)]
+pub struct Caller {
+    pub tenant: Arc<str>,
+    pub arrived: Instant,
+}
+
+impl Caller {
+    pub fn local() -> Self {
+        Self { tenant: DEFAULT_TENANT.into(), arrived: Instant::now() }
+    }
+}
+
+pub struct Service {
+    pub registry: Arc<Registry>,
+    pub limits: Limits,
+    /// Cancelled when the server begins to stop.
+    pub shutdown: CancellationToken,
+    pool: Pool,
+    cache: Cache,
+    store: Option<Store>,
+    /// Rung when this replica adds or finishes review work, which spares it the wait for the next poll.
+    review_bell: watch::Sender<()>,
+    tasks: TaskTracker,
+}
+
+impl Service {
+    pub fn new(registry: Registry, limits: Limits, store: Option<Store>) -> std::io::Result<Arc<Self>> {
+        Ok(Arc::new(Self {
+            registry: Arc::new(registry),
+            shutdown: CancellationToken::new(),
+            pool: Pool::start(limits.workers, limits.max_queue, limits.tenant_part_of(limits.max_queue))?,
+            cache: Cache::new(store.clone(), limits.cache_memory_mb),
+            store,
+            review_bell: watch::Sender::new(()),
+            tasks: TaskTracker::new(),
+            limits,
+        }))
+    }
+
+    pub fn has_database(&self) -> bool {
+        self.store.as_ref().is_some_and(Store::is_available)
+    }
+
+    /// Watches and tidies the database and works on reviews, until shutdown.
+    pub async fn run_background(self: Arc<Self>) {
+        let Some(store) = &self.store else { return };
+        tokio::select! {
+            () = store.watch() => {}
+            () = self.keep_up(store) => {}
+            () = self.work_on_reviews(store) => {}
+            () = self.shutdown.cancelled() => {}
+        }
+        self.tasks.close();
+        self.tasks.wait().await;
+    }
+
+    async fn keep_up(&self, store: &Store) {
+        loop {
+            let tidy = async {
+                store.trim_analyses(self.limits.cache_entries).await?;
+                store.delete_expired_reviews().await?;
+                store.tidy_queue().await
+            };
+            if store.is_available()
+                && let Err(error) = tidy.await
+            {
+                tracing::warn!(%error, "could not tidy the database");
+            }
+            tokio::time::sleep(UPKEEP_INTERVAL).await;
+        }
+    }
+}
+
+/// Runs work that is too long for the async threads.
+pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    tokio::task::spawn_blocking(work).await.map_err(Error::internal)?
+}

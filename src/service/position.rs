@@ -1,0 +1,119 @@
+//! From the position fields of a request to a game.
+
+use shakmaty::{Chess, Move, Position};
+
+use super::{Code, Error, Limits, Result};
+use crate::chess::{
+    Game, Warning, excerpt, fen,
+    notation::{self, MoveError},
+    pgn::{self, Location},
+};
+
+/// Declares a request with the position fields, and with `searching` the search limits too.
+/// serde cannot both flatten a struct and refuse unknown fields, hence the macro.
+macro_rules! position_request {
+    ($(#[$meta:meta])* searching $name:ident { $($fields:tt)* }) => {
+        position_request!($(#[$meta])* $name {
+            /// Counted from the request's arrival. With no limit at all, 1,000.
+            #[schema(minimum = 1)]
+            pub movetime_ms: Option<u64>,
+            #[schema(minimum = 1, maximum = 100)]
+            pub depth: Option<u64>,
+            #[schema(minimum = 1)]
+            pub nodes: Option<u64>,
+            $($fields)*
+        });
+
+        impl $name {
+            pub(crate) fn effort(&self, limits: &$crate::service::Limits) -> $crate::service::Result<$crate::service::analysis::Effort> {
+                $crate::service::analysis::Effort::new(self.movetime_ms, self.depth, self.nodes, limits)
+            }
+        }
+    };
+    ($(#[$meta:meta])* $name:ident { $($fields:tt)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, Default, serde::Deserialize, utoipa::ToSchema)]
+        #[serde(deny_unknown_fields)]
+        pub struct $name {
+            /// The position to start from.
+            pub fen: Option<String>,
+            /// One game, whose end is the position to start from.
+            pub pgn: Option<String>,
+            /// Played from there, or from the initial position, in UCI or SAN.
+            pub moves: Option<Vec<String>>,
+            /// Unset, the castling rights decide.
+            pub chess960: Option<bool>,
+            $($fields)*
+        }
+
+        impl $name {
+            pub(crate) fn position(&self, limits: &$crate::service::Limits) -> $crate::service::Result<$crate::service::position::Resolved> {
+                $crate::service::position::resolve(self.fen.as_deref(), self.pgn.as_deref(), self.moves.as_deref(), self.chess960, limits)
+            }
+        }
+    };
+}
+pub(super) use position_request;
+
+position_request!(
+    /// It starts from `fen`, or the end of `pgn`, or the initial position; `moves` are then played.
+    PositionRequest {}
+);
+
+pub struct Resolved {
+    pub game: Game,
+    pub warnings: Vec<Warning>,
+}
+
+pub fn resolve(
+    fen: Option<&str>,
+    pgn: Option<&str>,
+    moves: Option<&[String]>,
+    chess960: Option<bool>,
+    limits: &Limits,
+) -> Result<Resolved> {
+    let from_fen =
+        |text: &str| fen::parse(text, chess960).map(|parsed| (Game::new(parsed.position), parsed.warnings));
+    let (mut game, warnings) = match (fen, pgn) {
+        (Some(_), Some(_)) => return Err(Error::new(Code::InvalidPosition, "give fen or pgn, not both")),
+        (Some(text), None) => from_fen(text)?,
+        (None, Some(text)) => {
+            let read = pgn::read_one(text, limits.pgn(), chess960 == Some(true))?;
+            (read.to_game(), read.warnings)
+        }
+        (None, None) if moves.is_none() => {
+            return Err(Error::new(Code::InvalidPosition, "give a position: fen, pgn or moves"));
+        }
+        (None, None) => from_fen(&fen::write(&Chess::new()))?,
+    };
+    let moves = moves.unwrap_or_default();
+    super::bounded(
+        "the number of plies",
+        Some((game.moves().len() + moves.len()) as u64),
+        0,
+        limits.max_plies as u64,
+    )?;
+    for (index, text) in moves.iter().enumerate() {
+        game.play(read_move(game.position(), text, &format!("moves[{index}]"))?);
+    }
+    Ok(Resolved { game, warnings })
+}
+
+/// `field` names the move's place in the request.
+pub fn read_move(position: &Chess, text: &str, field: &str) -> Result<Move> {
+    notation::parse_move(position, text).map_err(|fault| {
+        let is_ambiguous = matches!(fault, MoveError::Ambiguous | MoveError::PromotionMissing);
+        let token = excerpt(text);
+        let detail = format!("{field}, \"{token}\": {fault} (the position is {})", fen::write(position));
+        let at = Location {
+            move_number: Some(position.fullmoves().get()),
+            side: Some(position.turn().into()),
+            token: Some(token),
+            ..Location::default()
+        };
+        Error {
+            at: Some(Box::new(at)),
+            ..Error::new(if is_ambiguous { Code::AmbiguousMove } else { Code::IllegalMove }, detail)
+        }
+    })
+}

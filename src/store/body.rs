@@ -1,0 +1,36 @@
+//! Stored records: JSON with a version, compressed.
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use super::{Result, StoreError};
+
+const VERSION: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Envelope<T> {
+    version: u32,
+    data: T,
+}
+
+#[derive(Clone, Debug, sqlx::Type)]
+#[sqlx(transparent, no_pg_array)]
+pub struct Body(Vec<u8>);
+
+impl Body {
+    pub fn new(data: &impl Serialize) -> Self {
+        let json =
+            serde_json::to_vec(&Envelope { version: VERSION, data }).expect("records have only string keys");
+        Self(zstd::bulk::compress(&json, 1).expect("compressing in memory does not fail"))
+    }
+
+    pub fn read<T: DeserializeOwned>(&self) -> Result<T> {
+        let unreadable = |cause: &dyn ToString| StoreError::Unreadable(cause.to_string());
+        let json = zstd::decode_all(self.0.as_slice()).map_err(|error| unreadable(&error))?;
+        let envelope: Envelope<&serde_json::value::RawValue> =
+            serde_json::from_slice(&json).map_err(|error| unreadable(&error))?;
+        if envelope.version > VERSION {
+            return Err(unreadable(&"a newer version of Kibitz wrote it"));
+        }
+        serde_json::from_str(envelope.data.get()).map_err(|error| unreadable(&error))
+    }
+}

@@ -1,0 +1,92 @@
+//! The database: the analysis cache, reviews and their job queue, on Postgres or SQLite.
+
+/// Runs the same statements on whichever engine is in use.
+macro_rules! on_pool {
+    ($store:expr, |$pool:ident| $body:expr) => {
+        match &$store.pool {
+            $crate::store::Pool::Postgres($pool) => $body,
+            $crate::store::Pool::Sqlite($pool) => $body,
+        }
+    };
+}
+
+mod analyses;
+mod body;
+mod connect;
+mod games;
+mod queue;
+mod reviews;
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    time::Duration,
+};
+
+pub use analyses::Strength;
+pub use body::Body;
+pub use games::{GameRow, GameState, NewGame};
+pub use queue::GameJob;
+pub use reviews::{NewReview, ReviewRow};
+use thiserror::Error;
+
+/// For statements that a request waits on.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+#[derive(Debug, Error)]
+pub enum StoreError {
+    #[error("the database URL must start with postgres:// or sqlite://")]
+    Scheme,
+    #[error("cannot create the database's folder: {0}")]
+    Folder(std::io::Error),
+    #[error("the database is not answering")]
+    Away,
+    #[error(transparent)]
+    Database(#[from] sqlx::Error),
+    #[error(transparent)]
+    Migration(#[from] sqlx::migrate::MigrateError),
+    #[error("the job queue failed: {0}")]
+    Queue(String),
+    #[error("a stored record cannot be read: {0}")]
+    Unreadable(String),
+}
+
+type Result<T> = std::result::Result<T, StoreError>;
+
+#[derive(Clone)]
+enum Pool {
+    Postgres(sqlx::PgPool),
+    Sqlite(sqlx::SqlitePool),
+}
+
+#[derive(Clone)]
+pub struct Store {
+    pool: Pool,
+    /// Migrated, and answering when last asked.
+    available: Arc<AtomicBool>,
+}
+
+impl Store {
+    pub fn is_available(&self) -> bool {
+        self.available.load(Relaxed)
+    }
+
+    /// Fails at once while the database is known to be away, and soon if it hangs.
+    async fn within<T>(&self, patience: Duration, work: impl Future<Output = Result<T>>) -> Result<T> {
+        if !self.is_available() {
+            return Err(StoreError::Away);
+        }
+        tokio::time::timeout(patience, work).await.unwrap_or(Err(StoreError::Away))
+    }
+}
+
+/// RFC 3339, in UTC.
+pub fn timestamp(ms: i64) -> String {
+    jiff::Timestamp::from_millisecond(ms).unwrap_or_default().to_string()
+}
+
+pub fn now_ms() -> i64 {
+    jiff::Timestamp::now().as_millisecond()
+}

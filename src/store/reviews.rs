@@ -1,0 +1,187 @@
+use std::time::Duration;
+
+use super::{Body, GameState, NewGame, PATIENCE, Result, Store, now_ms, queue::JobTable};
+
+/// For writing or erasing a whole season at once.
+const BULK_PATIENCE: Duration = Duration::from_secs(60);
+const ROWS_PER_INSERT: usize = 500;
+
+pub struct NewReview {
+    pub id: String,
+    pub tenant: String,
+    pub expires_at: Option<i64>,
+    pub idempotency_key: Option<String>,
+    pub request_hash: String,
+    pub settings: Body,
+    pub players: Body,
+    pub games: Vec<NewGame>,
+}
+
+#[derive(sqlx::FromRow)]
+pub struct ReviewRow {
+    pub id: String,
+    pub created_at: i64,
+    pub expires_at: Option<i64>,
+    pub request_hash: String,
+    pub players: Body,
+    pub total: i64,
+    pub done: i64,
+    pub failed: i64,
+    pub total_plies: i64,
+    pub finished_plies: i64,
+    /// Plies searched in the games being worked on; `None` if there is no such game.
+    pub running_plies: Option<i64>,
+}
+
+/// A query for the live reviews of tenant `$1` at time `$2`.
+macro_rules! select_reviews {
+    ($rest:literal) => {
+        concat!(
+            "SELECT id, created_at, expires_at, request_hash, players, total, done, failed, total_plies, finished_plies,
+                (SELECT CAST(SUM(searched_plies) AS BIGINT) FROM review_games WHERE review_id = reviews.id AND state = 'running') AS running_plies
+            FROM reviews WHERE tenant = $1 AND (expires_at IS NULL OR expires_at > $2) ",
+            $rest
+        )
+    };
+}
+
+impl Store {
+    /// Stores the review, its games and their jobs together. `false` if the tenant has used the idempotency key.
+    pub async fn create_review(&self, review: &NewReview) -> Result<bool> {
+        let insert = "INSERT INTO reviews (id, tenant, created_at, expires_at, idempotency_key, request_hash, settings, players, total, failed, total_plies)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) ON CONFLICT (tenant, idempotency_key) DO NOTHING";
+        let release_key = "UPDATE reviews SET idempotency_key = NULL WHERE tenant = $1 AND idempotency_key = $2 AND expires_at <= $3";
+        let queued: Vec<i64> = review
+            .games
+            .iter()
+            .filter(|game| game.state() == GameState::Queued)
+            .map(|game| game.number)
+            .collect();
+        let (total, plies) =
+            (review.games.len() as i64, review.games.iter().map(|game| game.plies).sum::<i64>());
+        let work = async {
+            on_pool!(self, |pool| {
+                let mut transaction = pool.begin().await?;
+                sqlx::query(release_key)
+                    .bind(&review.tenant)
+                    .bind(&review.idempotency_key)
+                    .bind(now_ms())
+                    .execute(&mut *transaction)
+                    .await?;
+                let query = sqlx::query(insert)
+                    .bind(&review.id)
+                    .bind(&review.tenant)
+                    .bind(now_ms())
+                    .bind(review.expires_at);
+                let query = query
+                    .bind(&review.idempotency_key)
+                    .bind(&review.request_hash)
+                    .bind(&review.settings)
+                    .bind(&review.players);
+                if query
+                    .bind(total)
+                    .bind(total - queued.len() as i64)
+                    .bind(plies)
+                    .execute(&mut *transaction)
+                    .await?
+                    .rows_affected()
+                    == 0
+                {
+                    return Ok(false);
+                }
+                for games in review.games.chunks(ROWS_PER_INSERT) {
+                    let mut rows = sqlx::QueryBuilder::new(
+                        "INSERT INTO review_games (review_id, number, state, plies, source, result) ",
+                    );
+                    rows.push_values(games, |mut row, game| {
+                        row.push_bind(&review.id)
+                            .push_bind(game.number)
+                            .push_bind(game.state().name())
+                            .push_bind(game.plies);
+                        row.push_bind(game.content.as_ref().ok()).push_bind(game.content.as_ref().err());
+                    });
+                    rows.build().execute(&mut *transaction).await?;
+                }
+                transaction.push_jobs(&review.id, &queued).await?;
+                transaction.commit().await?;
+            });
+            Ok(true)
+        };
+        self.within(BULK_PATIENCE, work).await
+    }
+
+    pub async fn review(&self, tenant: &str, id: &str) -> Result<Option<ReviewRow>> {
+        self.one_review(select_reviews!("AND id = $3"), tenant, id).await
+    }
+
+    pub async fn review_by_key(&self, tenant: &str, idempotency_key: &str) -> Result<Option<ReviewRow>> {
+        self.one_review(select_reviews!("AND idempotency_key = $3"), tenant, idempotency_key).await
+    }
+
+    async fn one_review(&self, select: &'static str, tenant: &str, value: &str) -> Result<Option<ReviewRow>> {
+        let work = async {
+            Ok(on_pool!(self, |pool| sqlx::query_as(select)
+                .bind(tenant)
+                .bind(now_ms())
+                .bind(value)
+                .fetch_optional(pool)
+                .await)?)
+        };
+        self.within(PATIENCE, work).await
+    }
+
+    /// Newest first.
+    pub async fn reviews(&self, tenant: &str, offset: i64, limit: i64) -> Result<Vec<ReviewRow>> {
+        let select = select_reviews!("ORDER BY created_at DESC, id LIMIT $3 OFFSET $4");
+        let work = async {
+            Ok(on_pool!(self, |pool| sqlx::query_as(select)
+                .bind(tenant)
+                .bind(now_ms())
+                .bind(limit)
+                .bind(offset)
+                .fetch_all(pool)
+                .await)?)
+        };
+        self.within(PATIENCE, work).await
+    }
+
+    /// Unfinished games: everyone's, and the tenant's.
+    pub async fn backlog(&self, tenant: &str) -> Result<(i64, i64)> {
+        let select = "SELECT CAST(COALESCE(SUM(total - done - failed), 0) AS BIGINT),
+                CAST(COALESCE(SUM(CASE WHEN tenant = $1 THEN total - done - failed END), 0) AS BIGINT)
+            FROM reviews WHERE done + failed < total";
+        self.within(PATIENCE, async {
+            Ok(on_pool!(self, |pool| sqlx::query_as(select).bind(tenant).fetch_one(pool).await)?)
+        })
+        .await
+    }
+
+    /// Erases the review, its games and their waiting jobs.
+    pub async fn delete_review(&self, id: &str) -> Result<()> {
+        let work = async {
+            on_pool!(self, |pool| {
+                let mut transaction = pool.begin().await?;
+                // Games first, in the order that finishing one takes its locks.
+                for delete in
+                    ["DELETE FROM review_games WHERE review_id = $1", "DELETE FROM reviews WHERE id = $1"]
+                {
+                    sqlx::query(delete).bind(id).execute(&mut *transaction).await?;
+                }
+                transaction.drop_jobs(id).await?;
+                transaction.commit().await?;
+            });
+            Ok(())
+        };
+        self.within(BULK_PATIENCE, work).await
+    }
+
+    pub async fn delete_expired_reviews(&self) -> Result<()> {
+        let select = "SELECT id FROM reviews WHERE expires_at <= $1";
+        let expired: Vec<String> =
+            on_pool!(self, |pool| sqlx::query_scalar(select).bind(now_ms()).fetch_all(pool).await)?;
+        for id in expired {
+            self.delete_review(&id).await?;
+        }
+        Ok(())
+    }
+}
