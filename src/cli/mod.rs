@@ -1,0 +1,107 @@
+//! The `kibitz` command: one file for each subcommand.
+
+mod analyze;
+mod bench;
+mod logging;
+mod matches;
+mod review;
+mod serve;
+mod train;
+mod tune;
+mod uci;
+
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+};
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+
+use crate::{api, lab};
+
+/// Chess analysis, game review and coaching. With no subcommand, it serves.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true, about = "Chess analysis, game review and coaching. With no subcommand, it serves", long_about = None)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: serve::Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve the HTTP API
+    Serve(serve::Options),
+    /// Analyse one position
+    Analyze(analyze::Options),
+    /// Review the games of a PGN file
+    Review(review::Options),
+    /// Be a UCI engine
+    Uci(uci::Options),
+    /// Train a model, and write it with its card
+    #[command(subcommand)]
+    Train(train::Model),
+    /// Evolve the weights of `classic` from a collection of games
+    Tune(tune::Options),
+    /// Play engines against each other
+    Match(lab::matches::Options),
+    /// Measure speed, strength and accuracy
+    Bench(bench::Options),
+    /// Print the OpenAPI document
+    Openapi,
+}
+
+/// Runs the command line of this process.
+pub fn run_command_line() -> ExitCode {
+    let cli = Cli::parse();
+    let command = cli.command.unwrap_or(Command::Serve(cli.serve));
+    let _flush_logs = logging::start(match &command {
+        Command::Serve(options) => Some(options.log_format),
+        _ => None,
+    });
+    match run(command) {
+        Err(error)
+            if error
+                .downcast_ref::<io::Error>()
+                .is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe) =>
+        {
+            eprintln!("error: {}", describe(&error));
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+/// The chain of causes, without those that a message above already quotes.
+fn describe(error: &anyhow::Error) -> String {
+    error.chain().skip(1).map(ToString::to_string).fold(error.to_string(), |text, cause| {
+        if text.contains(&cause) { text } else { format!("{text}: {cause}") }
+    })
+}
+
+fn run(command: Command) -> Result<()> {
+    match command {
+        Command::Serve(options) => block_on(serve::run(options)),
+        Command::Analyze(options) => block_on(analyze::run(options)),
+        Command::Review(options) => block_on(review::run(options)),
+        Command::Uci(options) => uci::run(&options),
+        Command::Train(model) => train::run(&model),
+        Command::Tune(options) => tune::run(&options),
+        Command::Match(options) => matches::run(&options),
+        Command::Bench(options) => bench::run(&options),
+        Command::Openapi => print_json(&api::document()),
+    }
+}
+
+fn block_on(work: impl Future<Output = Result<()>>) -> Result<()> {
+    let runtime = tokio::runtime::Runtime::new()?;
+    let outcome = runtime.block_on(work);
+    runtime.shutdown_background();
+    outcome
+}
+
+fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    Ok(writeln!(io::stdout(), "{}", serde_json::to_string_pretty(value)?)?)
+}

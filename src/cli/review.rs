@@ -1,0 +1,183 @@
+use std::{
+    io::{self, Read, Write},
+    path::{Path, PathBuf},
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
+    time::Duration,
+};
+
+use anyhow::{Result, ensure};
+use futures_util::{StreamExt, stream};
+use serde_json::json;
+use shakmaty::Color;
+
+use crate::{
+    api::Problem,
+    chess::{Side, pgn},
+    coach::review::{Label, ReviewedGame},
+    engines::{ModelOptions, Registry},
+    lab::{files, progress},
+    service::{
+        DEFAULT_TENANT, Limits, Service,
+        reviews::{GameSlot, ReviewOptions, Settings, read_games},
+    },
+};
+
+const GRAPH_ROWS: usize = 6;
+const GRAPH_COLUMNS: usize = 76;
+
+#[derive(Debug, clap::Args)]
+pub struct Options {
+    /// A PGN file, plain or zstd; - is standard input
+    file: PathBuf,
+    #[command(flatten)]
+    review: ReviewOptions,
+    /// Print the games and their puzzles as the API gives them
+    #[arg(long)]
+    json: bool,
+    /// Print annotated PGN
+    #[arg(long, conflicts_with = "json")]
+    pgn: bool,
+    #[command(flatten)]
+    models: ModelOptions,
+}
+
+pub async fn run(options: Options) -> Result<()> {
+    let service = Service::new(Registry::open(&options.models)?, Limits::from_env()?, None)?;
+    let settings = Settings::new(options.review, &service.limits)?;
+    let games = read_games(&pgn::decode(&read(&options.file)?), &service.limits, |game| game)?;
+    let counters: Vec<Arc<AtomicUsize>> = games.iter().map(|_| Arc::default()).collect();
+    let bar = progress::bar(
+        "plies",
+        Some(games.iter().flatten().map(|game| game.main_line.nodes.len() as u64).sum()),
+    );
+
+    let review = async |(index, game): (usize, Result<pgn::PgnGame, _>)| {
+        let reviewed = match &game {
+            Ok(game) => {
+                service.review_game(DEFAULT_TENANT, index, game, settings, counters[index - 1].clone()).await
+            }
+            Err(error) => Err(Clone::clone(error)),
+        };
+        (
+            index,
+            game.ok(),
+            reviewed.map_or_else(GameSlot::Failed, |review| GameSlot::Reviewed(Box::new(review))),
+        )
+    };
+    let mut slots =
+        std::pin::pin!(stream::iter((1..).zip(games)).map(review).buffered(2 * service.limits.workers));
+    let (mut entries, mut puzzles, mut failures) = (Vec::new(), Vec::new(), 0);
+    loop {
+        bar.set_position(counters.iter().map(|counter| counter.load(Relaxed) as u64).sum());
+        let Ok(next) = tokio::time::timeout(Duration::from_millis(100), slots.next()).await else { continue };
+        let Some((index, game, slot)) = next else { break };
+        if options.pgn {
+            bar.suspend(|| write!(io::stdout(), "{}", slot.to_pgn(game)))?;
+        }
+        match slot {
+            GameSlot::Reviewed(review) if options.json => {
+                entries.push(json!(review.game));
+                puzzles.extend(review.puzzles);
+            }
+            GameSlot::Reviewed(review) if !options.pgn => bar.suspend(|| print(&review.game))?,
+            GameSlot::Failed(error) => {
+                failures += 1;
+                progress::report(&bar, &format!("error: {error}"));
+                entries.push(json!({"index": index, "error": Problem::from(error)}));
+            }
+            _ => {}
+        }
+    }
+    bar.finish_and_clear();
+    if options.json {
+        super::print_json(&json!({"games": entries, "puzzles": puzzles}))?;
+    }
+    ensure!(failures == 0, "{failures} of {} games could not be reviewed", counters.len());
+    Ok(())
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    if path != Path::new("-") {
+        return files::read(path);
+    }
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn print(game: &ReviewedGame) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    let [white, black] = [Color::White, Color::Black]
+        .map(|color| game.player(color).map_or(Side::from(color).to_string(), str::to_owned));
+    writeln!(
+        out,
+        "Game {}: {white} - {black}  {}",
+        game.index,
+        game.tags.get("Result").map_or("*", String::as_str)
+    )?;
+    game.opening.iter().try_for_each(|opening| writeln!(out, "{} {}", opening.eco, opening.name))?;
+    game.warnings.iter().try_for_each(|warning| writeln!(out, "warning: {}", warning.detail))?;
+    writeln!(out, "\n{}", graph(game))?;
+    writeln!(out, "       Accuracy  ACPL  Inaccuracies  Mistakes  Blunders")?;
+    for color in [Color::White, Color::Black] {
+        let side = &game.summary(color).overall;
+        let accuracy = side.accuracy.map_or("-".to_owned(), |accuracy| format!("{accuracy:.1}"));
+        writeln!(
+            out,
+            "{}  {accuracy:>8}  {:4}  {:12}  {:8}  {:8}",
+            Side::from(color),
+            side.acpl,
+            side.inaccuracies,
+            side.mistakes,
+            side.blunders
+        )?;
+    }
+    writeln!(out)?;
+    for m in
+        game.moves.iter().filter(|m| m.label.is_fault() || matches!(m.label, Label::Great | Label::Brilliant))
+    {
+        let mark = if game.key_moments.contains(&m.ply) { '*' } else { ' ' };
+        let score = m.score.map(|score| score.to_string()).unwrap_or_default();
+        let reason = m.reason.as_ref().map_or(String::new(), |reason| format!("{} ", reason.text));
+        let better = m
+            .best
+            .san
+            .first()
+            .filter(|_| m.label.is_fault())
+            .map_or(String::new(), |best| format!("{best} was best."));
+        writeln!(
+            out,
+            "{mark} {:14} {:10} {score:>6}  {reason}{better}",
+            m.numbered(),
+            format!("{:?}", m.label)
+        )?;
+    }
+    writeln!(out, "{}", if game.key_moments.is_empty() { "" } else { "* key moment\n" })
+}
+
+/// White's winning chances, move by move.
+fn graph(game: &ReviewedGame) -> String {
+    const BLOCKS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+    let columns = game.moves.len().min(GRAPH_COLUMNS);
+    let eighths = |column: usize| {
+        (game.moves[(column + 1) * game.moves.len() / columns - 1].win_percent / 100.0
+            * (8 * GRAPH_ROWS) as f64)
+            .round() as usize
+    };
+    let row = |row: usize| {
+        let label = if row == GRAPH_ROWS - 1 {
+            "White"
+        } else if row == 0 {
+            "Black"
+        } else {
+            ""
+        };
+        let cells: String =
+            (0..columns).map(|column| BLOCKS[eighths(column).saturating_sub(8 * row).min(8)]).collect();
+        format!("{label:5} {}{cells}\n", if row == GRAPH_ROWS / 2 { '┴' } else { '│' })
+    };
+    (0..GRAPH_ROWS).rev().map(row).collect()
+}

@@ -1,0 +1,98 @@
+use std::{env, time::Duration};
+
+use anyhow::{Context, Result};
+use tokio::{net::TcpListener, signal};
+
+use super::logging::LogFormat;
+use crate::{
+    api::{self, HttpOptions},
+    engines::{ModelOptions, Registry},
+    service::{Limits, Service, coaching::Staff},
+    store::Store,
+};
+
+/// At shutdown, beyond the longest search.
+const EXTRA_GRACE: Duration = Duration::from_secs(2);
+const SHARE_AMONG_TENANTS: u8 = 50;
+
+#[derive(clap::Args)]
+#[group(id = "serve")]
+pub struct Options {
+    /// The address and port to listen on
+    #[arg(long, env = "KIBITZ_LISTEN", default_value = "127.0.0.1:8080")]
+    listen: String,
+    /// postgres://... or sqlite://PATH; else DATABASE_URL, else a SQLite file in the user's data folder
+    #[arg(long, env = "KIBITZ_DATABASE_URL", hide_env_values = true)]
+    database_url: Option<String>,
+    #[arg(long, env = "KIBITZ_LOG_FORMAT", value_enum, default_value_t)]
+    pub log_format: LogFormat,
+    #[command(flatten)]
+    models: ModelOptions,
+    #[command(flatten)]
+    http: HttpOptions,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+pub async fn run(mut options: Options) -> Result<()> {
+    let tenants = options.http.access.tenant_count()?;
+    options.limits.tenant_share =
+        options.limits.tenant_share.or((tenants > 1).then_some(SHARE_AMONG_TENANTS));
+    let registry = Registry::open(&options.models)?;
+    let store =
+        Store::open(&database_url(options.database_url)?).await.context("cannot open the database")?;
+    let service = Service::new(registry, options.limits, Some(store))?;
+    // Loaded now, so that the first timed request does not pay for it.
+    Staff::new(&service.registry)?;
+    let router = api::router(service.clone(), options.http.clone())?;
+    let stop = stop_signal()?;
+
+    let listener = TcpListener::bind(&options.listen)
+        .await
+        .with_context(|| format!("cannot listen on {}", options.listen))?;
+    let address = listener.local_addr()?;
+    if tenants == 0 && !address.ip().is_loopback() {
+        tracing::warn!(
+            "listening beyond localhost with no --api-keys: anyone who can reach this address can use it and read its reviews"
+        );
+    }
+    tracing::info!(workers = service.limits.workers, "listening on http://{address}");
+
+    let grace = Duration::from_millis(service.limits.max_movetime_ms) + EXTRA_GRACE;
+    let stopping = async {
+        stop.await;
+        tracing::info!("stopping once the requests in flight are answered");
+        service.shutdown.cancel();
+    };
+    let background = tokio::spawn(service.clone().run_background());
+    tokio::join!(stopping, api::serve(listener, router, &options.http, service.shutdown.clone(), grace));
+    Ok(background.await?)
+}
+
+fn database_url(given: Option<String>) -> Result<String> {
+    if let Some(url) =
+        [given, env::var("DATABASE_URL").ok()].into_iter().flatten().find(|url| !url.is_empty())
+    {
+        return Ok(url);
+    }
+    let folder = dirs::data_dir().context("there is no data folder for this user; give --database-url")?;
+    let path = folder.join("kibitz").join("kibitz.db");
+    tracing::info!("the database is {}", path.display());
+    Ok(format!("sqlite://{}", path.display().to_string().replace('%', "%25").replace('?', "%3F")))
+}
+
+#[cfg(unix)]
+fn stop_signal() -> Result<impl Future<Output = ()>> {
+    let mut terminate = signal::unix::signal(signal::unix::SignalKind::terminate())?;
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = signal::ctrl_c() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> Result<impl Future<Output = ()>> {
+    Ok(async { _ = signal::ctrl_c().await })
+}

@@ -1,0 +1,1 @@
+pub use crate::lab::evolve::{Options, tune as run};

@@ -1,0 +1,118 @@
+//! `kibitz bench`: the measurements behind every published figure.
+
+mod coaching;
+mod evaluation;
+mod human;
+mod review;
+mod solving;
+mod speed;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use crate::engines::ModelOptions;
+
+#[derive(Debug, clap::Subcommand)]
+pub enum Suite {
+    /// The search's node count, which is its signature, and its speed
+    Speed(speed::Options),
+    /// Count legal moves to a fixed depth
+    Perft(speed::PerftOptions),
+    /// Positions a second through a model's batcher, by batch size, and its agreement with the CPU
+    Batches(evaluation::BatchOptions),
+    /// Solve an EPD suite: best moves, points, mates or endgame results
+    Epd(solving::EpdOptions),
+    /// Solve Lichess puzzles
+    Puzzles(solving::PuzzleOptions),
+    /// Compare a model's scores with the [%eval] comments of a PGN file
+    Scores(evaluation::ScoreOptions),
+    /// Repeat Lichess's verdicts from its own scores
+    Arithmetic(Source),
+    /// Review games that Lichess has reviewed, and compare
+    Review(review::Options),
+    /// How well `human` predicts the moves of a PGN file
+    Human(Source),
+    /// Compare the motifs of explained mistakes with Lichess's puzzle themes
+    Motifs(Source),
+    /// Have another engine check the puzzles mined from a PGN file
+    Mined(coaching::MinedOptions),
+    /// Compare difficulties with Lichess's puzzle ratings
+    Difficulty(Source),
+    /// Play the sparring partner's ratings against each other
+    Sparring(human::SparringOptions),
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Source {
+    /// Plain or zstd
+    file: PathBuf,
+    /// Use only the first so many games or puzzles
+    #[arg(long, value_parser = crate::positive)]
+    count: Option<usize>,
+    #[command(flatten)]
+    models: ModelOptions,
+}
+
+impl Source {
+    fn most(&self) -> usize {
+        self.count.unwrap_or(usize::MAX)
+    }
+}
+
+pub fn run(suite: Option<&Suite>) -> Result<()> {
+    match suite {
+        None => speed::search(&speed::Options::default()),
+        Some(Suite::Speed(options)) => speed::search(options),
+        Some(Suite::Perft(options)) => speed::perft(options),
+        Some(Suite::Batches(options)) => evaluation::batches(options),
+        Some(Suite::Epd(options)) => solving::epd(options),
+        Some(Suite::Puzzles(options)) => solving::puzzles(options),
+        Some(Suite::Scores(options)) => evaluation::scores(options),
+        Some(Suite::Arithmetic(source)) => review::arithmetic(source),
+        Some(Suite::Review(options)) => review::compare(options),
+        Some(Suite::Human(source)) => human::predictions(source),
+        Some(Suite::Motifs(source)) => coaching::motifs(source),
+        Some(Suite::Mined(options)) => coaching::mined(options),
+        Some(Suite::Difficulty(source)) => coaching::difficulty(source),
+        Some(Suite::Sparring(options)) => human::sparring(options),
+    }
+}
+
+fn percent(part: usize, whole: usize) -> f64 {
+    100.0 * part as f64 / whole.max(1) as f64
+}
+
+fn mean(values: impl IntoIterator<Item = f64>) -> f64 {
+    let (sum, count) = values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    sum / f64::max(count, 1.0)
+}
+
+/// Our findings against someone else's.
+#[derive(Clone, Copy, Default)]
+struct Overlap {
+    ours: usize,
+    theirs: usize,
+    both: usize,
+}
+
+impl Overlap {
+    fn of(findings: impl IntoIterator<Item = (bool, bool)>) -> Self {
+        findings.into_iter().fold(Self::default(), |sum, (ours, theirs)| Self {
+            ours: sum.ours + usize::from(ours),
+            theirs: sum.theirs + usize::from(theirs),
+            both: sum.both + usize::from(ours && theirs),
+        })
+    }
+
+    fn f1(self) -> f64 {
+        percent(2 * self.both, self.ours + self.theirs) / 100.0
+    }
+}
+
+impl std::fmt::Display for Overlap {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let [precision, recall] = [self.ours, self.theirs].map(|whole| percent(self.both, whole) / 100.0);
+        write!(f, "F1 {:.3}, precision {precision:.3}, recall {recall:.3}, of {}", self.f1(), self.theirs)
+    }
+}

@@ -1,0 +1,58 @@
+//! Lichess's puzzle file.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use shakmaty::Move;
+
+use super::files;
+use crate::chess::{Game, fen, notation};
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Row {
+    #[serde(rename = "FEN")]
+    fen: String,
+    moves: String,
+    rating: u16,
+    themes: String,
+}
+
+pub struct Puzzle {
+    /// Its one move is the mistake that the solver punishes.
+    pub game: Game,
+    pub solution: Vec<Move>,
+    pub rating: u16,
+    themes: String,
+}
+
+impl Puzzle {
+    fn new(row: Row) -> Result<Self> {
+        let mut replay = Game::new(fen::parse(&row.fen, None)?.position);
+        for text in row.moves.split_whitespace() {
+            replay.play(notation::parse_move(replay.position(), text).context(text.to_owned())?);
+        }
+        ensure!(replay.moves().len() >= 2, "a puzzle needs a mistake and a solution");
+        let game = Game::new(replay.start().clone()).after(replay.moves()[0]);
+        Ok(Self { game, solution: replay.moves()[1..].to_vec(), rating: row.rating, themes: row.themes })
+    }
+
+    pub fn has_theme(&self, theme: &str) -> bool {
+        self.themes.split_whitespace().any(|known| known == theme)
+    }
+}
+
+/// The first `most` puzzles whose rating is `wanted`.
+pub fn read(path: &Path, most: usize, wanted: impl Fn(u16) -> bool) -> Result<Vec<Puzzle>> {
+    let rows = (2..).zip(csv::Reader::from_reader(files::open(path)?).into_deserialize::<Row>());
+    let chosen = rows.filter(|(_, row)| row.as_ref().map_or(true, |row| wanted(row.rating))).take(most);
+    let puzzle = |(line, row): (usize, csv::Result<Row>)| {
+        row.map_err(Into::into)
+            .and_then(Puzzle::new)
+            .with_context(|| format!("{}, line {line}", path.display()))
+    };
+    let puzzles = chosen.map(puzzle).collect::<Result<Vec<_>>>()?;
+    ensure!(!puzzles.is_empty(), "{} holds no such puzzles", path.display());
+    Ok(puzzles)
+}

@@ -1,0 +1,115 @@
+//! A network's variables, seeded, with their AdamW state.
+//!
+//! candle's own generator cannot be seeded on the CPU, and its optimiser keeps its state out of a checkpoint's reach.
+
+use std::{collections::HashMap, fs, path::Path};
+
+use anyhow::{Context, Result};
+use candle_core::{Device, Shape, Tensor, Var, backprop::GradStore};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use safetensors::SafeTensors;
+
+use super::Record;
+use crate::{lab::files, nets::kernels::vectorised};
+
+const MOMENTUM_DECAY: f32 = 0.9;
+const VARIANCE_DECAY: f32 = 0.999;
+
+struct Parameter {
+    name: String,
+    variable: Var,
+    /// The values, their momentum and their variance.
+    state: [Vec<f32>; 3],
+}
+
+pub struct Parameters {
+    all: Vec<Parameter>,
+    rng: ChaCha8Rng,
+    device: Device,
+}
+
+impl Parameters {
+    pub fn new(seed: u64, device: &Device) -> Self {
+        Self { all: Vec::new(), rng: ChaCha8Rng::seed_from_u64(seed), device: device.clone() }
+    }
+
+    /// A new variable, drawn evenly from within ±`bound`.
+    pub fn add(&mut self, name: &str, shape: impl Into<Shape>, bound: f32) -> Result<Tensor> {
+        let shape = shape.into();
+        let count = shape.elem_count();
+        let values: Vec<f32> = (0..count).map(|_| bound * self.rng.random_range(-1.0..1.0)).collect();
+        let variable = Var::from_slice(&values, shape, &self.device)?;
+        let tensor = variable.as_tensor().clone();
+        self.all.push(Parameter {
+            name: name.to_owned(),
+            variable,
+            state: [values, vec![0.0; count], vec![0.0; count]],
+        });
+        Ok(tensor)
+    }
+
+    pub(super) fn shapes(&self) -> String {
+        self.all
+            .iter()
+            .map(|parameter| format!("{}{:?}", parameter.name, parameter.variable.dims()))
+            .collect()
+    }
+
+    pub(super) fn update(
+        &mut self,
+        gradients: &GradStore,
+        step: usize,
+        rate: f64,
+        weight_decay: f64,
+    ) -> Result<()> {
+        let unbias = |decay: f32| 1.0 - decay.powi(step.min(100_000) as i32);
+        let stride = rate as f32 * unbias(VARIANCE_DECAY).sqrt() / unbias(MOMENTUM_DECAY);
+        let kept = (1.0 - rate * weight_decay) as f32;
+        for Parameter { name, variable, state: [values, momenta, variances] } in &mut self.all {
+            // Some of candle's operations stop gradients without a word.
+            let gradient = gradients.get(variable).with_context(|| format!("no gradient reaches {name}"))?;
+            let gradient = gradient.flatten_all()?.to_vec1::<f32>()?;
+            vectorised(
+                #[inline(always)]
+                || {
+                    for (((value, momentum), variance), gradient) in
+                        values.iter_mut().zip(momenta).zip(variances).zip(&gradient)
+                    {
+                        // The floors keep unused weights' state out of the slow subnormal range.
+                        *momentum = MOMENTUM_DECAY * *momentum + (1.0 - MOMENTUM_DECAY) * gradient + 1e-30;
+                        *variance =
+                            VARIANCE_DECAY * *variance + (1.0 - VARIANCE_DECAY) * gradient * gradient + 1e-30;
+                        *value = kept * *value - stride * *momentum / (variance.sqrt() + 1e-9);
+                    }
+                },
+            );
+            variable.set(&Tensor::from_slice(values, variable.shape(), &self.device)?)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn save(&self, path: &Path, record: &Record) -> Result<()> {
+        let mut tensors = HashMap::new();
+        for Parameter { name, state, .. } in &self.all {
+            tensors.insert(name, Tensor::from_vec(state.concat(), (3, state[0].len()), &Device::Cpu)?);
+        }
+        let metadata = HashMap::from([("record".to_owned(), serde_json::to_string(record)?)]);
+        files::write(path, safetensors::serialize(tensors, Some(metadata))?)
+    }
+
+    pub(super) fn restore(&mut self, path: &Path) -> Result<Record> {
+        let unusable = || format!("cannot resume from {}; delete it to start again", path.display());
+        let bytes = fs::read(path).with_context(unusable)?;
+        let tensors = candle_core::safetensors::load_buffer(&bytes, &Device::Cpu).with_context(unusable)?;
+        for Parameter { name, variable, state } in &mut self.all {
+            let rows = tensors.get(name).with_context(unusable)?.to_vec2::<f32>()?;
+            *state = rows.try_into().ok().with_context(unusable)?;
+            variable.set(&Tensor::from_slice(&state[0], variable.shape(), &self.device)?)?;
+        }
+        let metadata = SafeTensors::read_metadata(&bytes)?.1;
+        let record =
+            metadata.metadata().as_ref().and_then(|entries| entries.get("record")).with_context(unusable)?;
+        Ok(serde_json::from_str(record)?)
+    }
+}
