@@ -4,7 +4,10 @@ use std::sync::Arc;
 
 use candle_core::{CpuStorage, CustomOp1, DType, Layout, Result, Shape, Tensor};
 
-use super::kernels::{FLOAT_LANES as LANES, add_to_rows, sum_rows};
+use super::{
+    contiguous,
+    kernels::{FLOAT_LANES as LANES, add_to_rows, sum_rows, vectorised},
+};
 
 /// Lists of row numbers, one list for each output row.
 #[derive(Clone, Default)]
@@ -17,6 +20,18 @@ impl Bags {
     #[inline]
     pub fn add(&mut self, row: usize) {
         self.rows.push(u16::try_from(row).expect("a table has at most 65,536 rows"));
+    }
+
+    /// Adds `shift` to each of `rows`, modulo 2¹⁶.
+    #[inline]
+    pub fn add_shifted(&mut self, rows: &[u16], shift: u16) {
+        self.rows.extend(rows.iter().map(|row| row.wrapping_add(shift)));
+    }
+
+    /// Adds a whole list.
+    pub fn push(&mut self, rows: impl IntoIterator<Item = usize>) {
+        rows.into_iter().for_each(|row| self.add(row));
+        self.close();
     }
 
     #[inline]
@@ -63,6 +78,14 @@ impl Bags {
     }
 }
 
+/// For widths that the kernels do not fit. It stops at the end of the shorter slice.
+fn add_slice(sum: &mut [f32], term: &[f32]) {
+    vectorised(
+        #[inline(always)]
+        || sum.iter_mut().zip(term).for_each(|(sum, term)| *sum += term),
+    );
+}
+
 struct BagSum(Arc<Bags>);
 
 impl CustomOp1 for BagSum {
@@ -72,28 +95,35 @@ impl CustomOp1 for BagSum {
 
     fn cpu_fwd(&self, table: &CpuStorage, layout: &Layout) -> Result<(CpuStorage, Shape)> {
         let width = layout.shape().dims2()?.1;
+        let (table, shape) = (contiguous(table, layout)?, (self.0.count(), width).into());
         if !width.is_multiple_of(LANES) {
-            candle_core::bail!("an embedding's width must be a multiple of {LANES}");
+            let mut sums = vec![0.0; self.0.count() * width];
+            for (rows, sum) in self.0.iter().zip(sums.chunks_mut(width)) {
+                rows.iter().for_each(|&row| add_slice(sum, &table[usize::from(row) * width..]));
+            }
+            return Ok((CpuStorage::F32(sums), shape));
         }
-        let (table, chunks) =
-            (table.as_slice::<f32>()?[layout.start_offset()..].as_chunks().0, width / LANES);
+        let (table, chunks) = (table.as_chunks().0, width / LANES);
         let mut sums = Vec::with_capacity(self.0.count() * chunks);
         for rows in self.0.iter() {
             sums.extend((0..chunks).map(|chunk| sum_rows(&table[chunk..], chunks, rows)));
         }
-        Ok((CpuStorage::F32(sums.into_flattened()), (self.0.count(), width).into()))
+        Ok((CpuStorage::F32(sums.into_flattened()), shape))
     }
 
     fn bwd(&self, table: &Tensor, _: &Tensor, upstream: &Tensor) -> Result<Option<Tensor>> {
-        let chunks = table.dim(1)? / LANES;
-        let upstream = upstream.flatten_all()?.to_vec1::<f32>()?;
-        let mut gradient = vec![[0.0; LANES]; table.elem_count() / LANES];
-        for (rows, upstream) in self.0.iter().zip(upstream.as_chunks().0.chunks(chunks)) {
-            for (chunk, term) in upstream.iter().enumerate() {
-                add_to_rows(&mut gradient[chunk..], chunks, rows, term);
+        let (width, upstream) = (table.dim(1)?, upstream.flatten_all()?.to_vec1::<f32>()?);
+        let mut gradient = vec![0.0; table.elem_count()];
+        for (rows, upstream) in self.0.iter().zip(upstream.chunks(width)) {
+            if !width.is_multiple_of(LANES) {
+                rows.iter().for_each(|&row| add_slice(&mut gradient[usize::from(row) * width..], upstream));
+                continue;
+            }
+            for (chunk, term) in upstream.as_chunks().0.iter().enumerate() {
+                add_to_rows(&mut gradient.as_chunks_mut().0[chunk..], width / LANES, rows, term);
             }
         }
-        Tensor::from_vec(gradient.into_flattened(), table.shape(), table.device()).map(Some)
+        Tensor::from_vec(gradient, table.shape(), table.device()).map(Some)
     }
 }
 
@@ -105,20 +135,18 @@ mod tests {
 
     #[test]
     fn the_sparse_sum_equals_the_gathered_one_forwards_and_backwards() {
-        let table =
-            Var::from_tensor(&Tensor::arange(0_f32, 320.0, &Device::Cpu).unwrap().reshape((5, 64)).unwrap())
-                .unwrap();
-        let mut bags = Bags::default();
-        for rows in [&[0, 3, 3][..], &[], &[4, 0]] {
-            rows.iter().for_each(|&row| bags.add(row));
-            bags.close();
+        for width in [64, 40] {
+            let values = Tensor::arange(0_f32, 5.0 * width as f32, &Device::Cpu).unwrap();
+            let table = Var::from_tensor(&values.reshape((5, width)).unwrap()).unwrap();
+            let mut bags = Bags::default();
+            [vec![0, 3, 3], vec![], vec![4, 0]].into_iter().for_each(|rows| bags.push(rows));
+            let [gathered, sparse] = [bags.sum_gathered(&table), bags.sum(&table)].map(|sums| {
+                let sums = sums.unwrap();
+                let gradients = sums.sqr().unwrap().sum_all().unwrap().backward().unwrap();
+                [sums.to_vec2::<f32>().unwrap(), gradients.get(&table).unwrap().to_vec2().unwrap()]
+            });
+            assert_eq!(sparse, gathered);
+            assert_eq!(sparse[0][0][0], 6.0 * width as f32);
         }
-        let [gathered, sparse] = [bags.sum_gathered(&table), bags.sum(&table)].map(|sums| {
-            let sums = sums.unwrap();
-            let gradients = sums.sqr().unwrap().sum_all().unwrap().backward().unwrap();
-            [sums.to_vec2::<f32>().unwrap(), gradients.get(&table).unwrap().to_vec2().unwrap()]
-        });
-        assert_eq!(sparse, gathered);
-        assert_eq!(sparse[0][0][0], 384.0);
     }
 }

@@ -4,7 +4,10 @@
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
-    sync::mpsc::{self, Receiver, SyncSender},
+    sync::{
+        Arc,
+        mpsc::{self, Receiver, SyncSender},
+    },
     thread,
 };
 
@@ -58,6 +61,16 @@ impl<I: Send + 'static, O: Send + 'static> Batcher<I, O> {
         Self { queue }
     }
 
+    /// One queue for requests and one for searches, which must not miss a deadline behind a large request.
+    pub fn start_two(
+        model: &'static str,
+        max_batch: usize,
+        forward: impl Fn(&[I]) -> candle_core::Result<Vec<O>> + Send + Sync + 'static,
+    ) -> [Self; 2] {
+        let forward = Arc::new(forward);
+        [forward.clone(), forward].map(|forward| Self::start(model, max_batch, move |batch| forward(batch)))
+    }
+
     /// Refuses at once when the queue is full.
     pub async fn run(&self, inputs: Vec<I>) -> Answer<O> {
         let (reply, answer) = oneshot::channel();
@@ -70,6 +83,11 @@ impl<I: Send + 'static, O: Send + 'static> Batcher<I, O> {
         let (reply, answer) = oneshot::channel();
         self.queue.send(Request { inputs, reply }).map_err(|_| stopped())?;
         answer.blocking_recv().unwrap_or_else(|_| Err(stopped()))
+    }
+
+    /// A search cannot go on without its network, so this panics; the pool turns that into one failed request.
+    pub fn run_for_search(&self, inputs: Vec<I>) -> Vec<O> {
+        self.run_blocking(inputs).unwrap_or_else(|error| panic!("{error}"))
     }
 }
 

@@ -39,6 +39,9 @@ struct Header {
     checksum: String,
 }
 
+/// A matrix's name and shape, and the bound of its first random values.
+pub type Spec = (String, [usize; 2], f32);
+
 /// Named f32 tensors.
 pub struct Weights(pub HashMap<String, Tensor>);
 
@@ -87,6 +90,16 @@ impl Weights {
             Header { format: FORMAT, model: model.to_owned(), checksum: fingerprint(&bare[data_start..]) };
         let header = serde_json::to_string(&header).map_err(damaged)?;
         safetensors::serialize(&tensors, Some([(HEADER_KEY.to_owned(), header)].into())).map_err(damaged)
+    }
+
+    /// Checks that it holds all of `specs`.
+    pub fn fitting(self, specs: &[Spec]) -> Result<Self, WeightsError> {
+        specs.iter().try_for_each(|(name, shape, _)| self.get(name, shape).map(drop))?;
+        Ok(self)
+    }
+
+    pub fn device(&self) -> &Device {
+        self.0.values().next().map_or(&Device::Cpu, Tensor::device)
     }
 
     pub fn get(&self, name: &str, shape: &[usize]) -> Result<Tensor, WeightsError> {

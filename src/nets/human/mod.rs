@@ -18,7 +18,7 @@ use shakmaty::{Chess, Position};
 
 use super::{
     bags::Bags,
-    weights::{Weights, WeightsError},
+    weights::{Spec, Weights, WeightsError},
 };
 
 pub const NAME: &str = "human";
@@ -73,8 +73,7 @@ pub struct Human {
 }
 
 impl Human {
-    /// Each tensor's name and shape, and the bound of its first random values.
-    pub fn tensors() -> [(&'static str, [usize; 2], f32); 9] {
+    pub fn tensors() -> [Spec; 9] {
         let (board_rows, move_rows) = table_sizes();
         [
             ("board", [board_rows, TRUNK], 0.04),
@@ -87,12 +86,11 @@ impl Human {
             ("output", [HEAD, 1], 0.2),
             ("skip", [MOVE_WIDTH, 1], 0.1),
         ]
+        .map(|(name, shape, bound)| (name.to_owned(), shape, bound))
     }
 
     pub fn read(bytes: &[u8], device: &Device) -> std::result::Result<Self, WeightsError> {
-        let weights = Weights::read(bytes, NAME, device)?;
-        Self::tensors().iter().try_for_each(|(name, shape, _)| weights.get(name, shape).map(drop))?;
-        Ok(Self { weights })
+        Ok(Self { weights: Weights::read(bytes, NAME, device)?.fitting(&Self::tensors())? })
     }
 
     /// Log probabilities: a row for each position, padded to the longest list of moves.
