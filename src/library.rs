@@ -40,8 +40,8 @@ pub fn clean_pgn(bytes: &[u8]) -> Vec<Result<String, Error>> {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct BestLine {
-    /// From White's side.
-    pub score: Score,
+    /// From White's side; `None` where the model gives none.
+    pub score: Option<Score>,
     /// In UCI notation.
     pub moves: Vec<String>,
     pub depth: u32,
@@ -69,7 +69,7 @@ impl Engine {
     ///
     /// ```
     /// let line = kibitz::Engine::new("nnue")?.search("6k1/5ppp/8/8/8/8/8/R3K3 w - -", 1_000)?.unwrap();
-    /// assert_eq!((line.moves[0].as_str(), line.score), ("a1a8", kibitz::Score::Mate(1)));
+    /// assert_eq!((line.moves[0].as_str(), line.score), ("a1a8", Some(kibitz::Score::Mate(1))));
     /// # Ok::<(), kibitz::Error>(())
     /// ```
     pub fn search(&self, fen: &str, nodes: u64) -> Result<Option<BestLine>, Error> {
@@ -89,7 +89,10 @@ impl Engine {
         })?;
         let moves = report.best().moves.iter().map(|&m| notation::uci(position, m)).collect();
         Ok(Some(BestLine {
-            score: report.best().score.for_side(shakmaty::Position::turn(position)),
+            score: report
+                .best()
+                .known_score()
+                .map(|score| score.for_side(shakmaty::Position::turn(position))),
             moves,
             depth: report.depth,
         }))

@@ -30,37 +30,69 @@ pub struct Activity {
 impl Activity {
     pub fn of(game: &Game, color: Color) -> Self {
         let (position, board) = (game.position(), game.position().board());
-        let (attacked, enemy_attacks) =
-            (attacks::attacked_by(board, color), attacks::attacked_by(board, !color));
-        let (mut mobility_map, mut pressed) = (BTreeMap::new(), Bitboard::EMPTY);
-        for (from, piece) in board.iter().filter(|(_, piece)| piece.color == color) {
-            let direct = board.attacks_from(from);
-            let targets = match piece.role {
-                Role::Pawn => pawn_pushes(board, color, from) | (direct & board.by_color(!color)),
-                Role::King => direct & !enemy_attacks,
-                _ => direct,
-            };
-            for to in targets & !board.by_color(color) & !board.kings() {
-                *mobility_map.entry(to.to_string()).or_insert(0) += 1;
-            }
-            pressed |= attacks::reach(piece.role, from, board.occupied() & !direct) & !direct;
+        let Tally { material, mobility, defends, attacks, presses } = Tally::of(board, color);
+        let mut mobility_map = BTreeMap::new();
+        for to in destinations(board, color).flatten() {
+            *mobility_map.entry(to.to_string()).or_insert(0) += 1;
         }
-        let value = |squares: Bitboard| {
-            squares.into_iter().filter_map(|square| board.role_at(square)).map(exchange::value).sum::<i32>()
-                / 100
-        };
         let own_moves = game.moves().iter().skip(usize::from(game.start().turn() != color)).step_by(2);
         Self {
-            material: value(board.by_color(color)),
-            mobility: mobility_map.values().sum(),
+            material,
             mobility_map,
-            defends: value(attacked & board.by_color(color)),
-            attacks: value(attacked & board.by_color(!color)),
-            presses: value(pressed & board.by_color(!color)),
+            mobility,
+            defends,
+            attacks,
+            presses,
             castled: looks_castled(game.start(), color) || own_moves.into_iter().any(|m| m.is_castle()),
             in_check: position.turn() == color && position.is_check(),
         }
     }
+}
+
+/// The sums of [`Activity`], which need only the board.
+pub struct Tally {
+    pub material: i32,
+    pub mobility: usize,
+    pub defends: i32,
+    pub attacks: i32,
+    pub presses: i32,
+}
+
+impl Tally {
+    pub fn of(board: &Board, color: Color) -> Self {
+        let (attacked, mut pressed) = (attacks::attacked_by(board, color), Bitboard::EMPTY);
+        for role in [Role::Bishop, Role::Rook, Role::Queen] {
+            for from in board.by_piece(role.of(color)) {
+                let direct = attacks::reach(role, from, board.occupied());
+                pressed |= attacks::reach(role, from, board.occupied() & !direct) & !direct;
+            }
+        }
+        let value = |squares: Bitboard| {
+            let of_role = |role| exchange::value(role) / 100 * (squares & board.by_role(role)).count() as i32;
+            Role::ALL.into_iter().map(of_role).sum()
+        };
+        Self {
+            material: value(board.by_color(color)),
+            mobility: destinations(board, color).map(Bitboard::count).sum(),
+            defends: value(attacked & board.by_color(color)),
+            attacks: value(attacked & board.by_color(!color)),
+            presses: value(pressed & board.by_color(!color)),
+        }
+    }
+}
+
+/// The squares that each of `color`'s men can move to.
+fn destinations(board: &Board, color: Color) -> impl Iterator<Item = Bitboard> {
+    let enemy_attacks = attacks::attacked_by(board, !color);
+    board.by_color(color).into_iter().map(move |from| {
+        let direct = board.attacks_from(from);
+        let targets = match board.role_at(from) {
+            Some(Role::Pawn) => pawn_pushes(board, color, from) | (direct & board.by_color(!color)),
+            Some(Role::King) => direct & !enemy_attacks,
+            _ => direct,
+        };
+        targets & !board.by_color(color) & !board.kings()
+    })
 }
 
 fn pawn_pushes(board: &Board, color: Color, from: Square) -> Bitboard {

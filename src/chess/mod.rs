@@ -18,6 +18,6 @@ mod wording;
 pub use game::{Game, positions_along};
 pub use notation::{Line, MoveText};
 pub use outcome::{Outcome, Side, Status};
-pub use score::{Score, win_percent};
+pub use score::{Score, WIN_SLOPE, win_percent};
 pub use warning::Warning;
 pub use wording::{excerpt, role_name};

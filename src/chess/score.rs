@@ -5,7 +5,7 @@ use shakmaty::Color;
 use utoipa::ToSchema;
 
 /// The slope of Lichess's curve from centipawns to win percent.
-const WIN_SLOPE: f64 = 0.003_682_08;
+pub const WIN_SLOPE: f64 = 0.003_682_08;
 
 /// An evaluation. In responses it is always from White's side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]

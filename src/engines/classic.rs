@@ -12,6 +12,7 @@ pub const ENTRY: Entry = Entry {
     abilities: &[Ability::Analyze, Ability::Evaluate, Ability::Features],
     file: "classic.json",
     built_in: include_bytes!("../../models/classic.json"),
+    builds_on: &[],
     runs_on_candle: false,
     inspect: |bytes| Ok(Weights::read(bytes).map(|_| COUNT)?),
     load,

@@ -22,6 +22,7 @@ pub const ENTRY: Entry = Entry {
     abilities: &[Ability::HumanMoves],
     file: "human.safetensors",
     built_in: include_bytes!("../../models/human.safetensors"),
+    builds_on: &[],
     runs_on_candle: true,
     inspect: |bytes| Ok(weights::inspect(bytes, NAME)?),
     load,
@@ -85,7 +86,7 @@ impl Predictor {
     }
 }
 
-fn rank(moves: &[Move], probabilities: Vec<f32>) -> Prediction {
+pub fn rank(moves: &[Move], probabilities: Vec<f32>) -> Prediction {
     let mut ranked: Prediction = moves.iter().copied().zip(probabilities).collect();
     ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
     ranked

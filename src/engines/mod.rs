@@ -1,12 +1,17 @@
 //! The registry: each model's name and what it can do.
 
 mod classic;
+mod deepchess;
+mod ensemble;
 mod human;
 mod model;
 mod nnue;
+mod puzzle;
 mod registry;
+mod scorers;
 
-pub use human::{Prediction, Predictor, glancer};
+pub use ensemble::Blend;
+pub use human::{Prediction, Predictor, glancer, rank};
 pub use model::{Ability, Model, Provenance, Searcher};
 pub use registry::{ModelError, ModelOptions, Registry};
 
@@ -15,4 +20,14 @@ use model::Entry;
 pub const DEFAULT_MODEL: &str = crate::nets::nnue::NAME;
 
 /// Adding a model means its own file here and one line in this list.
-const ENTRIES: &[Entry] = &[nnue::ENTRY, human::ENTRY, classic::ENTRY];
+const ENTRIES: &[Entry] = &[
+    nnue::ENTRY,
+    human::ENTRY,
+    classic::ENTRY,
+    scorers::MLP_ENTRY,
+    ensemble::ENTRY,
+    scorers::CNN_ENTRY,
+    deepchess::ENTRY,
+    puzzle::CNN_ENTRY,
+    puzzle::MLP_ENTRY,
+];

@@ -1,4 +1,8 @@
-use std::sync::OnceLock;
+use std::{
+    borrow::Cow,
+    collections::HashMap,
+    sync::{Arc, OnceLock},
+};
 
 use candle_core::Device;
 use serde::{Deserialize, Serialize};
@@ -7,7 +11,7 @@ use utoipa::ToSchema;
 
 use crate::{
     eval::{Evaluator, classic::Classic},
-    nets::batcher::Batcher,
+    nets::{batcher::Batcher, deepchess::Pair, puzzle::Candidate},
     search::{self, Memory, Monitor, Report, Task},
 };
 
@@ -22,6 +26,10 @@ pub enum Ability {
     HumanMoves,
     /// An evaluation term by term.
     Features,
+    /// Which of two positions is better.
+    Compare,
+    /// The probability that each move is the one good move.
+    RankMoves,
 }
 
 pub trait Searcher: Send + Sync {
@@ -35,6 +43,20 @@ impl<E: Evaluator, F: Fn() -> E + Send + Sync> Searcher for F {
     }
 }
 
+/// A slow model's search, after a look for short mates.
+pub(super) fn slow_searcher(
+    search: impl Fn(&Task, &mut Memory, &dyn Monitor) -> Report + Send + Sync + 'static,
+) -> Option<Arc<dyn Searcher>> {
+    struct Slow<F>(F);
+    impl<F: Fn(&Task, &mut Memory, &dyn Monitor) -> Report + Send + Sync> Searcher for Slow<F> {
+        fn search(&self, task: &Task, memory: &mut Memory, monitor: &dyn Monitor) -> Report {
+            let mate = search::short_mate(task).inspect(|report| monitor.depth_finished(report));
+            mate.unwrap_or_else(|| self.0(task, memory, monitor))
+        }
+    }
+    Some(Arc::new(Slow(search)))
+}
+
 pub(super) type Cause = Box<dyn std::error::Error + Send + Sync>;
 
 /// What the registry knows of a model before loading it.
@@ -45,6 +67,8 @@ pub(super) struct Entry {
     /// The name of the file in a models folder that replaces `built_in`.
     pub file: &'static str,
     pub built_in: &'static [u8],
+    /// The models, earlier in the list, whose weights it uses too.
+    pub builds_on: &'static [&'static str],
     pub runs_on_candle: bool,
     /// Checks the weights and counts them.
     pub inspect: fn(&[u8]) -> Result<usize, Cause>,
@@ -54,16 +78,22 @@ pub(super) struct Entry {
 pub(super) struct Runtime {
     pub device: Device,
     pub max_batch: usize,
+    /// By model.
+    pub weights: HashMap<&'static str, Cow<'static, [u8]>>,
 }
 
 /// A loaded model: one part for each ability.
 #[derive(Default)]
 pub(super) struct Parts {
-    pub searcher: Option<std::sync::Arc<dyn Searcher>>,
+    pub searcher: Option<Arc<dyn Searcher>>,
     /// Centipawns for the side to move.
     pub evaluator: Option<Batcher<Chess, i32>>,
     pub predictor: Option<super::Predictor>,
     pub itemiser: Option<Classic>,
+    /// The probability that the first position is better for White.
+    pub comparer: Option<Batcher<Pair, f32>>,
+    /// The probability that a move is the one good move.
+    pub ranker: Option<Batcher<Candidate, f32>>,
 }
 
 /// What produced an answer. Results are repeatable for the same pair.

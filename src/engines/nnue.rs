@@ -16,6 +16,7 @@ pub const ENTRY: Entry = Entry {
     abilities: &[Ability::Analyze, Ability::Evaluate],
     file: "nnue.safetensors",
     built_in: include_bytes!("../../models/nnue.safetensors"),
+    builds_on: &[],
     runs_on_candle: true,
     inspect: |bytes| Ok(weights::inspect(bytes, NAME)?),
     load,

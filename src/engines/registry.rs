@@ -1,5 +1,6 @@
 use std::{
     borrow::Cow,
+    collections::HashMap,
     fs,
     path::{Path, PathBuf},
     sync::{Arc, OnceLock},
@@ -17,7 +18,9 @@ use crate::{
     eval::classic::Classic,
     nets::{
         batcher::Batcher,
+        deepchess::Pair,
         device::{self, DeviceChoice, DeviceError},
+        puzzle::Candidate,
         weights::fingerprint,
     },
     search::Tablebases,
@@ -67,7 +70,6 @@ pub enum ModelError {
 
 struct Slot {
     entry: &'static Entry,
-    weights: Cow<'static, [u8]>,
     model: Model,
 }
 
@@ -84,20 +86,24 @@ fn file_error(path: &Path, cause: impl Into<Cause>) -> LoadError {
 
 impl Registry {
     pub fn open(options: &ModelOptions) -> Result<Self, LoadError> {
-        let runtime = Runtime { device: device::open(options.device)?, max_batch: options.max_batch };
+        let mut runtime = Runtime {
+            device: device::open(options.device)?,
+            max_batch: options.max_batch,
+            weights: HashMap::new(),
+        };
         if let Some(folder) = &options.models_dir {
             fs::read_dir(folder).map_err(|error| file_error(folder, error))?;
         }
-        let slot = |entry: &'static Entry| {
+        let mut slots = Vec::new();
+        for entry in ENTRIES {
             let file = options
                 .models_dir
                 .as_ref()
                 .map(|folder| folder.join(entry.file))
                 .filter(|path| path.exists());
-            Slot::open(entry, file.as_deref(), &runtime)
-                .map_err(|cause| file_error(&file.unwrap_or(entry.file.into()), cause))
-        };
-        let slots = ENTRIES.iter().map(slot).collect::<Result<_, _>>()?;
+            let slot = Slot::open(entry, file.as_deref(), &slots, &mut runtime);
+            slots.push(slot.map_err(|cause| file_error(&file.unwrap_or(entry.file.into()), cause))?);
+        }
         let open_tables = |folder: &Path| Tablebases::open(folder).map_err(|error| file_error(folder, error));
         Ok(Self { slots, runtime, tablebases: options.syzygy_dir.as_deref().map(open_tables).transpose()? })
     }
@@ -132,6 +138,14 @@ impl Registry {
         Ok(self.part(super::classic::ENTRY.name, Ability::Features, |parts| parts.itemiser.clone())?.1)
     }
 
+    pub fn comparer(&self, name: &str) -> Result<(&Model, Batcher<Pair, f32>), ModelError> {
+        self.part(name, Ability::Compare, |parts| parts.comparer.clone())
+    }
+
+    pub fn ranker(&self, name: &str) -> Result<(&Model, Batcher<Candidate, f32>), ModelError> {
+        self.part(name, Ability::RankMoves, |parts| parts.ranker.clone())
+    }
+
     fn part<T>(
         &self,
         name: &str,
@@ -140,32 +154,50 @@ impl Registry {
     ) -> Result<(&Model, T), ModelError> {
         let able = || {
             let able = self.models().filter(|model| model.abilities.contains(&ability));
-            able.map(|model| model.name).collect::<Vec<_>>().join(" or ")
+            match able.map(|model| model.name).collect::<Vec<_>>().split_last() {
+                Some((last, others @ [_, ..])) => format!("{} or {last}", others.join(", ")),
+                only => only.map_or(String::new(), |(last, _)| (*last).to_owned()),
+            }
         };
         let slot = self.slots.iter().find(|slot| slot.model.name == name);
-        let Slot { entry, weights, model } =
+        let Slot { entry, model } =
             slot.ok_or_else(|| ModelError::Unknown { name: excerpt(name), able: able() })?;
-        let parts = model
-            .parts
-            .get_or_init(|| (entry.load)(weights, &self.runtime).map_err(|cause| cause.to_string()));
+        let unable = || ModelError::Unable { name: model.name, able: able() };
+        if !model.abilities.contains(&ability) {
+            return Err(unable());
+        }
+        let parts = model.parts.get_or_init(|| {
+            (entry.load)(&self.runtime.weights[entry.name], &self.runtime).map_err(|cause| cause.to_string())
+        });
         let parts =
             parts.as_ref().map_err(|cause| ModelError::Broken { name: model.name, cause: cause.clone() })?;
-        Ok((model, pick(parts).ok_or_else(|| ModelError::Unable { name: model.name, able: able() })?))
+        Ok((model, pick(parts).ok_or_else(unable)?))
     }
 }
 
 impl Slot {
-    fn open(entry: &'static Entry, file: Option<&Path>, runtime: &Runtime) -> Result<Self, Cause> {
+    fn open(
+        entry: &'static Entry,
+        file: Option<&Path>,
+        earlier: &[Self],
+        runtime: &mut Runtime,
+    ) -> Result<Self, Cause> {
         let weights = file.map(fs::read).transpose()?.map_or(Cow::Borrowed(entry.built_in), Cow::Owned);
+        let members =
+            earlier.iter().map(|slot| &slot.model).filter(|model| entry.builds_on.contains(&model.name));
         let model = Model {
             name: entry.name,
             description: entry.description,
             abilities: entry.abilities,
-            parameters: (entry.inspect)(&weights)?,
-            fingerprint: fingerprint(&weights),
+            parameters: (entry.inspect)(&weights)?
+                + members.clone().map(|model| model.parameters).sum::<usize>(),
+            fingerprint: members.fold(fingerprint(&weights), |own, member| {
+                fingerprint((own + &member.fingerprint).as_bytes())
+            }),
             device: if entry.runs_on_candle { device::name(&runtime.device) } else { "cpu" },
             parts: if file.is_some() { Ok((entry.load)(&weights, runtime)?).into() } else { OnceLock::new() },
         };
-        Ok(Self { entry, weights, model })
+        runtime.weights.insert(entry.name, weights);
+        Ok(Self { entry, model })
     }
 }

@@ -19,11 +19,6 @@ impl BatchedEvaluator {
     pub fn new(batcher: Batcher<Chess, i32>) -> Self {
         Self { batcher, known: HashMap::new() }
     }
-
-    fn ask(&self, positions: Vec<Chess>) -> Vec<i32> {
-        // A search cannot go on without its network; the pool turns this into one failed request.
-        self.batcher.run_blocking(positions).unwrap_or_else(|error| panic!("{error}"))
-    }
 }
 
 impl Evaluator for BatchedEvaluator {
@@ -43,13 +38,17 @@ impl Evaluator for BatchedEvaluator {
             .filter(|(hash, child)| !self.known.contains_key(hash) && !child.is_check())
             .unzip();
         if !children.is_empty() {
-            self.known.extend(hashes.into_iter().zip(self.ask(children)));
+            self.known.extend(hashes.into_iter().zip(self.batcher.run_for_search(children)));
         }
     }
 
     fn evaluate(&mut self, position: &Chess) -> i32 {
         let hash = Game::hash_of(position);
-        let score = self.known.get(&hash).copied().unwrap_or_else(|| self.ask(vec![position.clone()])[0]);
+        let score = self
+            .known
+            .get(&hash)
+            .copied()
+            .unwrap_or_else(|| self.batcher.run_for_search(vec![position.clone()])[0]);
         self.known.insert(hash, score);
         score
     }

@@ -4,6 +4,7 @@ pub mod batched;
 pub mod classic;
 pub mod endgame;
 mod king_and_pawn;
+pub mod material;
 pub mod nnue;
 
 use shakmaty::{Chess, Move};

@@ -17,6 +17,9 @@ use super::{
 };
 use crate::eval::Evaluator;
 
+/// How many of a node's children a batched evaluator is asked about together, for each ply of depth.
+const BATCH_PER_DEPTH: usize = 3;
+
 /// The facts about a node that pruning, extension and reduction decide on.
 pub struct Site<'a> {
     pub node: &'a Node,
@@ -155,14 +158,17 @@ impl<E: Evaluator> Worker<'_, E> {
         let threats = Threats::of(chess.board(), !chess.turn());
         let context =
             Context { color: chess.turn(), threatened: threats.all, earlier: self.earlier_moves(ply) };
-        let hints = QuietHints { context: &context, threats: &threats, killer: self.frames[ply].killer };
-        if E::BATCHED {
-            self.evaluator.prepare(chess, chess.legal_moves().into_iter());
-        }
+        let losing_penalty = self.tuning.losing_evasion_penalty * i32::from(node.in_check);
+        let hints = QuietHints {
+            context: &context,
+            threats: &threats,
+            killer: self.frames[ply].killer,
+            losing_penalty,
+        };
 
         let mut picker = Picker::new(site.hash_move);
         let mut failed = ArrayVec::<Move, 32>::new();
-        let (mut best_score, mut best_move, mut number) = (-INFINITY, None, 0);
+        let (mut best_score, mut best_move, mut number, mut prepared) = (-INFINITY, None, 0, 1);
         while let Some(m) = picker.next(chess, self.history, &hints) {
             if Some(m) == excluded {
                 continue;
@@ -184,6 +190,12 @@ impl<E: Evaluator> Worker<'_, E> {
                 if verdict != Verdict::Search {
                     continue;
                 }
+            }
+            // The first move often cuts and the last are pruned, so only the next few are evaluated ahead.
+            if E::BATCHED && number > prepared {
+                let upcoming = picker.upcoming(BATCH_PER_DEPTH * site.depth as usize);
+                prepared = number + upcoming.len() as i32;
+                self.evaluator.prepare(chess, std::iter::once(m).chain(upcoming));
             }
             let extension = match self.extension::<PV>(site, m) {
                 Continue(plies) => plies,

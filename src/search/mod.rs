@@ -1,15 +1,18 @@
 //! Iterative deepening alpha-beta, generic over its evaluator.
 
 mod alphabeta;
+mod compared;
 mod glance;
 mod history;
 mod limits;
+mod mate;
 mod movegen;
 mod node;
 mod ordering;
 mod pruning;
 mod quiescence;
 mod root;
+mod screening;
 mod table;
 mod tablebase;
 #[cfg(test)]
@@ -23,9 +26,12 @@ use std::{
     thread,
 };
 
+pub use compared::search_by_comparing;
 pub use glance::glance;
 use history::History;
 pub use limits::{Clock, Limits, Monitor, StopReason, Unmonitored};
+pub use mate::short_mate;
+pub use screening::search_by_preference;
 use shakmaty::{Move, Position};
 use table::Table;
 pub use tablebase::Tablebases;
@@ -62,6 +68,13 @@ impl<'a> Task<'a> {
         Self { game, limits, lines: 1, root_moves: &[], threads: 1, tablebases: None }
     }
 
+    /// The legal moves that are to be considered.
+    fn moves(&self) -> shakmaty::MoveList {
+        let mut legal = self.game.position().legal_moves();
+        legal.retain(|m| self.root_moves.is_empty() || self.root_moves.contains(m));
+        legal
+    }
+
     /// All that the search reads of the game's past.
     pub fn past(&self) -> Past {
         let position = self.game.position();
@@ -90,7 +103,25 @@ pub struct Past {
 pub struct RankedLine {
     /// For the side to move.
     pub score: Score,
+    /// Unset where the model gives no score, and `score` only counts material.
+    pub is_scored: bool,
     pub moves: Vec<Move>,
+}
+
+impl RankedLine {
+    /// A line of a model that knows the score of a mate or a draw, and no other.
+    fn unscored(game: &Game, material: Score, moves: Vec<Move>) -> Self {
+        let mut end = game.clone();
+        moves.iter().for_each(|&m| end.play(m));
+        let status = end.status();
+        let is_drawn = status.winner.is_none() && (status.outcome.is_some() || status.can_claim_draw);
+        let score = if is_drawn { Score::Cp(0) } else { material };
+        Self { score, is_scored: is_drawn || matches!(score, Score::Mate(_)), moves }
+    }
+
+    pub fn known_score(&self) -> Option<Score> {
+        self.is_scored.then_some(self.score)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -147,6 +178,17 @@ pub fn run<E: Evaluator>(
     memory: &mut Memory,
     monitor: &dyn Monitor,
 ) -> Report {
+    let tuning = if E::BATCHED { memory.tuning.shallow() } else { memory.tuning };
+    run_tuned(task, tuning, new_evaluator, memory, monitor)
+}
+
+fn run_tuned<E: Evaluator>(
+    task: &Task,
+    tuning: Tuning,
+    new_evaluator: impl Fn() -> E,
+    memory: &mut Memory,
+    monitor: &dyn Monitor,
+) -> Report {
     let threads = task.threads.max(1);
     if memory.histories.len() < threads {
         memory.histories.resize_with(threads, History::default);
@@ -156,7 +198,7 @@ pub fn run<E: Evaluator>(
         task,
         past: task.past(),
         table: &memory.table,
-        tuning: memory.tuning,
+        tuning,
         monitor,
         stop: AtomicBool::new(false),
         nodes: AtomicU64::new(0),

@@ -5,6 +5,7 @@ use shakmaty::{
     zobrist::{Zobrist64, ZobristValue},
 };
 
+use super::Past;
 use crate::chess::Game;
 
 #[derive(Clone)]
@@ -112,6 +113,11 @@ impl Node {
             en_passant_key: 0,
             ..*self
         })
+    }
+
+    /// Drawn by the fifty-move rule, bare material or a third occurrence in the game. Mate takes precedence.
+    pub fn is_drawn(&self, past: &Past) -> bool {
+        self.clock >= 100 || past.repeated.contains(&self.hash) || self.chess.is_insufficient_material()
     }
 
     /// Whether the side to move has more than pawns, which makes zugzwang unlikely.

@@ -52,6 +52,8 @@ pub struct QuietHints<'a> {
     pub context: &'a Context,
     pub threats: &'a Threats,
     pub killer: Option<Move>,
+    /// For a move that loses the exchange on its square; 0 spares working that out.
+    pub losing_penalty: i32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -112,16 +114,20 @@ impl Picker {
     /// Whether a quiet move that has been handed out gives check with the piece that moves.
     #[inline]
     pub fn is_quiet_check(&self, m: Move) -> bool {
-        self.checks[m.role() as usize].contains(m.to())
+        lands_on(&self.checks, m)
     }
 
     /// Drops the remaining quiet moves, but for the checks: a mate may start with one, however far behind its side is.
     pub fn skip_quiets(&mut self) {
         let (moves, checks) = (&self.moves, &self.checks);
-        self.ranks.retain(|rank| {
-            let m = moves[(*rank & 511) as usize];
-            checks[m.role() as usize].contains(m.to())
-        });
+        self.ranks.retain(|rank| lands_on(checks, moves[index_of(*rank)]));
+    }
+
+    /// The next moves of the present stage, without handing them out.
+    pub fn upcoming(&self, most: usize) -> Vec<Move> {
+        let mut ranks = self.ranks.clone();
+        ranks.sort_unstable();
+        ranks.iter().rev().take(most).map(|&rank| self.moves[index_of(rank)]).collect()
     }
 
     /// The hash move, then the noisy moves that do not lose material.
@@ -162,7 +168,9 @@ impl Picker {
             let bonus = THREAT_BONUS * escapes
                 + CHECK_BONUS * i32::from(checks_safely)
                 + KILLER_BONUS * i32::from(hints.killer == Some(m));
-            self.add(m, scores.of(m) + bonus);
+            let loses =
+                hints.losing_penalty > 0 && !exchange::gains_at_least(chess.board(), chess.turn(), m, 0);
+            self.add(m, scores.of(m) + bonus - hints.losing_penalty * i32::from(loses));
         }
     }
 
@@ -179,8 +187,18 @@ impl Picker {
         // Ranks are distinct, so two passes without branches find the best.
         let best = self.ranks.iter().copied().max()?;
         let position = self.ranks.iter().position(|&rank| rank == best)?;
-        Some(self.moves[(self.ranks.swap_remove(position) & 511) as usize])
+        Some(self.moves[index_of(self.ranks.swap_remove(position))])
     }
+}
+
+#[inline(always)]
+fn index_of(rank: i32) -> usize {
+    (rank & 511) as usize
+}
+
+#[inline(always)]
+fn lands_on(by_role: &[Bitboard; 7], m: Move) -> bool {
+    by_role[m.role() as usize].contains(m.to())
 }
 
 /// By role: the squares from which it would give check.

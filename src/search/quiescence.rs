@@ -60,7 +60,12 @@ impl<E: Evaluator> Worker<'_, E> {
         let threats =
             if node.in_check { Threats::of(chess.board(), !chess.turn()) } else { Threats::default() };
         let context = Context { color: chess.turn(), threatened: threats.all, earlier };
-        let hints = QuietHints { context: &context, threats: &threats, killer: None };
+        let hints = QuietHints {
+            context: &context,
+            threats: &threats,
+            killer: None,
+            losing_penalty: self.tuning.losing_evasion_penalty,
+        };
         let hash_move = entry.and_then(|entry| movegen::unpack(chess, entry.packed_move));
         let mut picker = Picker::new(hash_move.filter(|&m| node.in_check || movegen::is_noisy(m)));
         let mut tried = 0;

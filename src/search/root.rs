@@ -89,8 +89,7 @@ impl<E: Evaluator> Worker<'_, E> {
     /// The moves with a first rough score each, so that even a search stopped at once has an answer.
     fn root_moves(&mut self, root: &Node) -> Vec<RootMove> {
         let task = self.shared.task;
-        let mut legal = root.chess.legal_moves();
-        legal.retain(|m| task.root_moves.is_empty() || task.root_moves.contains(m));
+        let legal = task.moves();
         let verdicts =
             task.tablebases.and_then(|tables| tables.judge(&root.chess, &legal, &self.shared.past));
         // With the result known, the search only has to find the shortest way, which table scores would hide.
@@ -248,6 +247,7 @@ impl<E: Evaluator> Worker<'_, E> {
     fn report(&mut self, lines: &[RootMove], depth: i32) -> Report {
         let line = |root_move: &RootMove| RankedLine {
             score: value::to_score(root_move.reported_score()),
+            is_scored: true,
             moves: root_move.line.clone(),
         };
         Report {

@@ -61,4 +61,34 @@ tunables! {
     history_bonus_cap = 1_900,
     /// How much of the learnt correction is applied, in 256ths.
     correction_weight = 256,
+    /// Orders last the replies to a check that give the piece away.
+    losing_evasion_penalty = 0,
+}
+
+impl Tuning {
+    /// For a search of few plies, which has no later depth to correct a poor first reply to a check.
+    pub(super) fn shallow(self) -> Self {
+        Self { losing_evasion_penalty: 60_000, ..self }
+    }
+
+    /// For a referee, whose few plies must hold every move that is not a plain loss of material.
+    pub(super) fn thorough() -> Self {
+        const NEVER: i32 = 1 << 20;
+        Self {
+            reverse_futility_depth: 1,
+            null_move_reduction: 1,
+            null_move_eval_step: NEVER,
+            late_move_base: NEVER,
+            futility_depth: 1,
+            history_prune_margin: NEVER,
+            reduction_base: 0,
+            reduction_slope: 0,
+            reduction_cut_node: 0,
+            reduction_not_improving: 0,
+            reduction_noisy_hash_move: 0,
+            reduction_history: NEVER,
+            correction_weight: 0,
+            ..Self::default().shallow()
+        }
+    }
 }

@@ -19,13 +19,14 @@ pub fn info(position: &Chess, report: &Report, elapsed: Duration) {
     let Report { depth, nodes, .. } = report;
     let (time, speed) = (elapsed.as_millis(), (*nodes as f64 / elapsed.as_secs_f64().max(1e-6)) as u64);
     for (rank, line) in (1..).zip(&report.lines) {
-        let score = match line.score {
-            Score::Cp(cp) => format!("cp {cp}"),
-            Score::Mate(moves) => format!("mate {moves}"),
+        let score = match line.known_score() {
+            Some(Score::Cp(cp)) => format!(" score cp {cp}"),
+            Some(Score::Mate(moves)) => format!(" score mate {moves}"),
+            None => String::new(),
         };
         let moves = line.moves.iter().map(|&m| notation::uci(position, m)).collect::<Vec<_>>().join(" ");
         say(&format!(
-            "info depth {depth} multipv {rank} score {score} nodes {nodes} nps {speed} time {time} pv {moves}"
+            "info depth {depth} multipv {rank}{score} nodes {nodes} nps {speed} time {time} pv {moves}"
         ));
     }
 }

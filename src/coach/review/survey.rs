@@ -105,7 +105,7 @@ pub fn survey(
 
 fn look(game: &Game, is_last: bool, share: f64, analyst: &mut Analyst) -> RankedLine {
     let (status, position) = (game.status(), game.position());
-    let over = |score| RankedLine { score, moves: Vec::new() };
+    let over = |score| RankedLine { is_scored: true, score, moves: Vec::new() };
     match status.outcome {
         Some(Outcome::Checkmate) => over(Score::Mate(-1)),
         _ if is_last && (status.outcome.is_some() || status.can_claim_draw) => over(Score::Cp(0)),
