@@ -173,7 +173,13 @@ impl Question {
         report
             .lines
             .iter()
-            .map(|line| Line::new(position, &line.moves, Some(line.score.for_side(position.turn()))))
+            .map(|line| {
+                Line::new(
+                    position,
+                    &line.moves,
+                    line.known_score().map(|score| score.for_side(position.turn())),
+                )
+            })
             .collect()
     }
 

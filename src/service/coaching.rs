@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde::Serialize;
-use shakmaty::{Move, Position};
+use shakmaty::{Chess, Move, Position};
 use utoipa::ToSchema;
 
 use super::{
@@ -20,7 +20,7 @@ use crate::{
         review::{self, ReviewedMove},
         round_to, sparring,
     },
-    engines::{DEFAULT_MODEL, ModelError, Predictor, Provenance, Registry, Searcher},
+    engines::{DEFAULT_MODEL, ModelError, Prediction, Predictor, Provenance, Registry, Searcher},
     search::{Memory, Monitor},
 };
 
@@ -58,6 +58,16 @@ pub struct LikelyMove {
     #[serde(flatten)]
     pub text: MoveText,
     pub probability: f64,
+}
+
+impl LikelyMove {
+    pub(super) fn list(position: &Chess, moves: Prediction) -> Vec<Self> {
+        let likely = |(m, probability): (Move, f32)| Self {
+            text: MoveText::new(position, m),
+            probability: round_to(probability.into(), 8),
+        };
+        moves.into_iter().map(likely).collect()
+    }
 }
 
 #[derive(Serialize, ToSchema)]
@@ -165,14 +175,11 @@ impl Service {
         } else {
             self.registry.predictor()?.1.predict(&game, &ratings).await?
         };
-        let likely = |(m, probability): (Move, f32)| LikelyMove {
-            text: MoveText::new(position, m),
-            probability: round_to(probability.into(), 8),
-        };
+
         let ratings = ratings
             .into_iter()
             .zip(predictions)
-            .map(|(rating, moves)| RatingMoves { rating, moves: moves.into_iter().map(likely).collect() });
+            .map(|(rating, moves)| RatingMoves { rating, moves: LikelyMove::list(position, moves) });
         Ok(HumanMoves {
             fen: fen::write(position),
             status: game.status(),

@@ -42,14 +42,15 @@ pub struct Evaluation {
     pub warnings: Vec<Warning>,
 }
 
-pub struct Evaluations {
+/// What one model made of a list.
+pub struct Answers<T> {
     pub model: &'static str,
     pub device: &'static str,
-    pub results: Vec<Result<Evaluation>>,
+    pub results: Vec<Result<T>>,
 }
 
 impl Service {
-    pub async fn evaluate(&self, request: EvaluateRequest) -> Result<Evaluations> {
+    pub async fn evaluate(&self, request: EvaluateRequest) -> Result<Answers<Evaluation>> {
         let (model, batcher) = self.registry.evaluator(request.model.as_deref().unwrap_or(DEFAULT_MODEL))?;
         let (mut results, positions) = if request.fens.as_ref().is_some_and(|fens| fens.len() <= FEW) {
             read(&request, &self.limits)?
@@ -63,7 +64,7 @@ impl Service {
             let score = Score::Cp(cp).for_side(turn);
             (result.score, result.win_percent) = (Some(score), score.rounded_win_percent());
         }
-        Ok(Evaluations { model: model.name, device: model.device, results })
+        Ok(Answers { model: model.name, device: model.device, results })
     }
 }
 

@@ -3,12 +3,14 @@
 pub mod analysis;
 mod cache;
 pub mod coaching;
+pub mod comparison;
 mod error;
 pub mod evaluation;
 pub mod features;
 mod limits;
 mod pool;
 pub mod position;
+pub mod ranking;
 pub mod reviews;
 
 use std::{

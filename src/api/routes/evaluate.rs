@@ -8,7 +8,7 @@ use crate::{
         extract::Payload,
         problem::{Result, Slot},
     },
-    service::evaluation::{EvaluateRequest, Evaluation, Evaluations},
+    service::evaluation::{Answers, EvaluateRequest, Evaluation},
 };
 
 #[derive(Serialize, ToSchema)]
@@ -27,6 +27,6 @@ pub async fn evaluate(
     app: State,
     Payload(request): Payload<EvaluateRequest>,
 ) -> Result<Json<EvaluateResponse>> {
-    let Evaluations { model, device, results } = app.service.evaluate(request).await?;
+    let Answers { model, device, results } = app.service.evaluate(request).await?;
     Ok(Json(EvaluateResponse { model, device, results: results.into_iter().map(Slot::from).collect() }))
 }

@@ -2,10 +2,12 @@ mod analyze;
 mod board;
 mod cloud_eval;
 mod coaching;
+mod compare;
 mod evaluate;
 mod features;
 mod games;
 mod operations;
+mod rank_moves;
 mod reports;
 mod reviews;
 mod tokens;
@@ -23,6 +25,8 @@ pub(super) fn all() -> OpenApiRouter<Arc<App>> {
         .routes(routes!(analyze::analyze_batch))
         .routes(routes!(analyze::stream_analysis, analyze::stream_analysis_by_query))
         .routes(routes!(evaluate::evaluate))
+        .routes(routes!(compare::compare))
+        .routes(routes!(rank_moves::rank_moves))
         .routes(routes!(coaching::human_moves))
         .routes(routes!(coaching::explain))
         .routes(routes!(coaching::play))

@@ -1,0 +1,18 @@
+use axum::Json;
+
+use crate::{
+    api::{State, extract::Payload, problem::Result},
+    service::ranking::{RankMovesRequest, RankedMoves},
+};
+
+/// Rank moves as a puzzle solver's first glance would
+///
+/// No search. A probability is for a move drawn from one right move and four wrong ones.
+#[utoipa::path(post, path = "/v1/rank-moves", tag = "Positions", request_body = RankMovesRequest,
+    responses((status = 200, description = "Every legal move with its probability of being the one good move", body = RankedMoves)))]
+pub async fn rank_moves(
+    app: State,
+    Payload(request): Payload<RankMovesRequest>,
+) -> Result<Json<RankedMoves>> {
+    Ok(Json(app.service.rank_moves(&request).await?))
+}

@@ -1,0 +1,48 @@
+//! How likely each move is to be the one good move, through the model's batcher.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{
+    Result, Service,
+    coaching::LikelyMove,
+    position::{Resolved, position_request},
+};
+use crate::{
+    chess::{Status, Warning, fen},
+    engines,
+    nets::puzzle::{self, Family},
+};
+
+position_request!(RankMovesRequest {
+    /// `puzzle-cnn` by default.
+    pub model: Option<String>,
+});
+
+#[derive(Serialize, ToSchema)]
+pub struct RankedMoves {
+    pub fen: String,
+    pub model: &'static str,
+    #[serde(flatten)]
+    pub status: Status,
+    /// Every legal move, likeliest first. Each is judged alone, so the probabilities do not sum to 1.
+    pub moves: Vec<LikelyMove>,
+    pub warnings: Vec<Warning>,
+}
+
+impl Service {
+    pub async fn rank_moves(&self, request: &RankMovesRequest) -> Result<RankedMoves> {
+        let Resolved { game, warnings } = request.position(&self.limits)?;
+        let (model, batcher) =
+            self.registry.ranker(request.model.as_deref().unwrap_or(Family::Convolutional.name()))?;
+        let (moves, candidates) = puzzle::candidates(game.position());
+        let ranked = engines::rank(&moves, batcher.run(candidates).await?);
+        Ok(RankedMoves {
+            fen: fen::write(game.position()),
+            model: model.name,
+            status: game.status(),
+            moves: LikelyMove::list(game.position(), ranked),
+            warnings,
+        })
+    }
+}
