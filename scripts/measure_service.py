@@ -4,6 +4,7 @@
 import argparse
 import contextlib
 import http.client
+import itertools
 import json
 import random
 import re
@@ -122,11 +123,29 @@ def positions(options: argparse.Namespace) -> None:
         speed = server.wrk("/v1/human-moves", {"fen": fens[20], "ratings": [1_500]}, 1)
         print(f"Human moves, one client: {1_000 / speed:.2f} ms a request")
         print(f"Peak memory: {server.megabytes()} MB")
-    for most in ("256", "1"):
+
+
+def batching(options: argparse.Namespace) -> None:
+    for model, most in itertools.product(("nnue", "mlp"), ("256", "1")):
         with serve(options, "--max-batch", most) as server:
-            speed = server.wrk("/v1/evaluate", {"fens": fens[:1]}, 64)
+            speed = server.wrk("/v1/evaluate", {"fens": [START], "model": model}, 64)
             size = server.metric("kibitz_batch_size_sum") / server.metric("kibitz_batch_size_count")
-            print(f"64 clients, --max-batch {most}: {speed:.0f} a second, mean batch {size:.1f}")
+            print(f"{model}, 64 clients, --max-batch {most}: {speed:.0f} a second, mean batch {size:.1f}")
+
+
+def deadlines(options: argparse.Namespace) -> None:
+    """One request at a time for each model, the first of which loads it."""
+    with serve(options) as server:
+        fens = read_fens(server, options, 2_000)[::400]
+        for model in server.json("/v1/models")["models"]:
+            if "analyze" not in model["abilities"]:
+                continue
+            longest = {100: 0.0, 1_000: 0.0}
+            for fen, allowed in itertools.product(fens, longest):
+                started = time.monotonic()
+                server.json("/v1/analyze", {"fen": fen, "model": model["name"], "movetime_ms": allowed, "cache": False})
+                longest[allowed] = max(longest[allowed], 1_000 * (time.monotonic() - started))
+            print(model["name"], ", ".join(f"at most {took:.0f} ms of {allowed}" for allowed, took in longest.items()))
 
 
 def review(server: Server, games: list[str], nodes: int) -> tuple[float, float]:
@@ -214,7 +233,7 @@ def run_shell(command: str) -> None:
 
 def main() -> None:
     checks: dict[str, Callable[[argparse.Namespace], None]] = {
-        check.__name__: check for check in (positions, uploads, replicas, overload)
+        check.__name__: check for check in (positions, batching, deadlines, uploads, replicas, overload)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("check", choices=checks)

@@ -1,6 +1,12 @@
 use anyhow::Result;
 
-use crate::lab;
+use crate::{
+    lab,
+    nets::{
+        puzzle::Family,
+        scorer::{CNN, MLP},
+    },
+};
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Model {
@@ -10,6 +16,18 @@ pub enum Model {
     Human(lab::human::Options),
     /// The weights of `classic`, by a contest among three optimisers
     Classic(lab::evolve::contest::Options),
+    /// The wide dense evaluation network
+    Mlp(lab::scorers::Options),
+    /// The convolutional evaluation network
+    Cnn(lab::scorers::Options),
+    /// The blend of `mlp` and `classic`
+    Ensemble(lab::ensemble::Options),
+    /// The network that compares two positions
+    Deepchess(lab::deepchess::Options),
+    /// The convolutional network that spots the one good move
+    PuzzleCnn(lab::puzzle_nets::Options),
+    /// Its fully connected baseline
+    PuzzleMlp(lab::puzzle_nets::Options),
     /// The formula that rates puzzles; it is built in, so build again afterwards
     Difficulty(lab::difficulty::Options),
 }
@@ -19,6 +37,12 @@ pub fn run(model: &Model) -> Result<()> {
         Model::Nnue(options) => lab::nnue::train(options),
         Model::Human(options) => lab::human::train(options),
         Model::Classic(options) => lab::evolve::contest::train(options),
+        Model::Mlp(options) => lab::scorers::train(&MLP, options),
+        Model::Cnn(options) => lab::scorers::train(&CNN, options),
+        Model::Ensemble(options) => lab::ensemble::train(options),
+        Model::Deepchess(options) => lab::deepchess::train(options),
+        Model::PuzzleCnn(options) => lab::puzzle_nets::train(Family::Convolutional, options),
+        Model::PuzzleMlp(options) => lab::puzzle_nets::train(Family::Flat, options),
         Model::Difficulty(options) => lab::difficulty::train(options),
     }
 }

@@ -48,3 +48,9 @@ pub fn median_ratio<'a>(
     ratios.sort_by(f64::total_cmp);
     Ok(ratios.get(ratios.len() / 2).copied())
 }
+
+/// The mean distance in win percent between two lists of centipawns.
+pub fn mean_error(guesses: impl IntoIterator<Item = i32>, truths: &[i32]) -> f64 {
+    let distance = |(guess, &truth)| (Score::Cp(guess).win_percent() - Score::Cp(truth).win_percent()).abs();
+    guesses.into_iter().zip(truths).map(distance).sum::<f64>() / truths.len().max(1) as f64
+}

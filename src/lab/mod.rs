@@ -1,8 +1,10 @@
 //! Data sets, trainers, tuners, matches and benchmarks. Only the command line uses them.
 
 pub mod bench;
+pub mod deepchess;
 mod desk;
 pub mod difficulty;
+pub mod ensemble;
 mod epd;
 pub mod evolve;
 pub mod files;
@@ -12,6 +14,9 @@ pub mod matches;
 pub mod nnue;
 mod plot;
 pub mod progress;
+pub mod puzzle_nets;
 mod puzzles;
+mod scored;
+pub mod scorers;
 pub mod train;
 pub mod uci_client;

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
-use shakmaty::Move;
+use shakmaty::{Chess, Move, MoveList, Position};
 
 use super::files;
-use crate::chess::{Game, fen, notation};
+use crate::chess::{Game, fen, notation, positions_along};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
@@ -27,6 +27,28 @@ pub struct Puzzle {
     themes: String,
 }
 
+pub struct Turn {
+    pub position: Chess,
+    pub right: Move,
+}
+
+impl Turn {
+    /// The most wrong moves that are set against a right one.
+    pub const WRONG: usize = 4;
+
+    /// The other legal moves. Any mate solves a puzzle, so none is among them.
+    pub fn wrong_moves(&self) -> MoveList {
+        let mates = |m: Move| {
+            let mut after = self.position.clone();
+            after.play_unchecked(m);
+            after.is_checkmate()
+        };
+        let (mut moves, is_mate) = (self.position.legal_moves(), mates(self.right));
+        moves.retain(|m| *m != self.right && !(is_mate && mates(*m)));
+        moves
+    }
+}
+
 impl Puzzle {
     fn new(row: Row) -> Result<Self> {
         let mut replay = Game::new(fen::parse(&row.fen, None)?.position);
@@ -36,6 +58,12 @@ impl Puzzle {
         ensure!(replay.moves().len() >= 2, "a puzzle needs a mistake and a solution");
         let game = Game::new(replay.start().clone()).after(replay.moves()[0]);
         Ok(Self { game, solution: replay.moves()[1..].to_vec(), rating: row.rating, themes: row.themes })
+    }
+
+    /// Each position in which the solver moves.
+    pub fn turns(&self) -> Vec<Turn> {
+        let positions = positions_along(self.game.position(), &self.solution).into_iter();
+        positions.zip(&self.solution).step_by(2).map(|(position, &right)| Turn { position, right }).collect()
     }
 
     pub fn has_theme(&self, theme: &str) -> bool {

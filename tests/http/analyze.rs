@@ -101,7 +101,7 @@ fn bad_requests_name_their_cause() {
         (json!({"fen": START, "nodes": 0}), "invalid_value", "nodes"),
         (json!({"fen": START, "movetime_ms": 30_001}), "limit_exceeded", "30000"),
         (json!({"fen": START, "model": "oracle"}), "unknown_model", "nnue"),
-        (json!({"fen": START, "model": "human"}), "unsupported_model", "nnue or classic"),
+        (json!({"fen": START, "model": "human"}), "unsupported_model", "use nnue, classic, mlp"),
         (json!({"moves": ["e4", "e4"]}), "illegal_move", "moves[1]"),
         (json!({"fen": START, "search_moves": ["Ke2"]}), "illegal_move", "Ke2"),
         (json!({"fen": "8/8/8/8/8/8/8/K7 w - -"}), "invalid_fen", "Black has no king"),

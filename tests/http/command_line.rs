@@ -1,14 +1,8 @@
-use std::{fs, path::Path};
+use std::fs;
 
 use serde_json::{Value, json};
 
 use crate::support::*;
-
-fn run_in(folder: &Path, words: &str) -> std::process::Command {
-    let mut command = kibitz();
-    command.current_dir(folder).args(words.split(' '));
-    command
-}
 
 #[test]
 fn analyze_and_review_print_for_people_and_for_programs() {
@@ -38,19 +32,6 @@ fn analyze_and_review_print_for_people_and_for_programs() {
     assert!(fails(&mut run_in(folder.path(), "review missing.pgn")).contains("missing.pgn"));
 }
 
-/// 120 decisive, rated games.
-fn folder_with_games() -> tempfile::TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    let game = String::from_utf8(fixture("pgn/clean.pgn")).unwrap();
-    fs::write(folder.path().join("few.pgn"), &game).unwrap();
-    fs::write(
-        folder.path().join("games.pgn"),
-        format!("[WhiteElo \"1500\"]\n[BlackElo \"1500\"]\n{game}\n").repeat(120),
-    )
-    .unwrap();
-    folder
-}
-
 #[test]
 fn tune_repeats_itself_and_its_weights_are_served() {
     let folder = folder_with_games();
@@ -74,43 +55,4 @@ fn tune_repeats_itself_and_its_weights_are_served() {
         fails(&mut run_in(folder.path(), "analyze startpos --models-dir ."))
             .contains("classic.json: the weight bishop_trio is unknown")
     );
-}
-
-#[test]
-fn training_lowers_the_loss_resumes_and_writes_weights_that_load() {
-    let folder = folder_with_games();
-    for (model, options) in [
-        (
-            "nnue",
-            "--engine kibitz --label-share 0.1 --label-lines 2 --width 64 --king-buckets 1 --batch-size 32 --epochs 3",
-        ),
-        ("human", "--positions 500 --epochs 1 --batch-size 16"),
-    ] {
-        let train = || {
-            let output = run_in(folder.path(), &format!("train {model} --games games.pgn {options}"))
-                .output()
-                .unwrap();
-            let log = String::from_utf8(output.stderr).unwrap();
-            assert!(output.status.success(), "{log}");
-            let losses = log
-                .lines()
-                .filter_map(|line| line.split_once("validation ")?.1.split(',').next()?.parse().ok());
-            (
-                losses.collect::<Vec<f64>>(),
-                fs::read(folder.path().join(format!("models/{model}.safetensors"))).unwrap(),
-            )
-        };
-        let ((losses, weights), (resumed_losses, resumed_weights)) = (train(), train());
-        assert!(losses.last() < losses.first(), "{model}: {losses:?}");
-        assert!(resumed_losses.is_empty() && resumed_weights == weights, "{model}");
-        assert!(
-            fs::read_to_string(folder.path().join(format!("models/{model}.md")))
-                .unwrap()
-                .contains("kibitz train")
-        );
-    }
-    succeeds(&mut run_in(
-        folder.path(),
-        "review few.pgn --nodes 300 --white-rating 1500 --models-dir models",
-    ));
 }

@@ -13,7 +13,7 @@ fn scores_are_whites_and_a_batch_equals_its_singles() {
         "R5k1/5ppp/8/8/8/8/8/4K3 b - - 0 1",
         "nonsense",
     ];
-    for model in ["nnue", "classic"] {
+    for model in ["nnue", "classic", "mlp", "ensemble", "cnn"] {
         let answer = app.post("/v1/evaluate", json!({"fens": fens, "model": model})).ok();
         let (results, cp) =
             (&answer["results"], |index: usize| answer["results"][index]["score"]["cp"].as_i64().unwrap());

@@ -7,7 +7,20 @@ fn health_models_pages_and_request_ids() {
     let app = TestApp::start(&[]);
     assert_eq!(app.get("/readyz").ok(), json!({"status": "ok", "database": "up"}));
     let models = &app.get("/v1/models").ok()["models"];
-    assert_eq!(pluck(models, "name"), json!(["nnue", "human", "classic"]));
+    assert_eq!(
+        pluck(models, "name"),
+        json!([
+            "nnue",
+            "human",
+            "classic",
+            "mlp",
+            "ensemble",
+            "cnn",
+            "deepchess",
+            "puzzle-cnn",
+            "puzzle-mlp"
+        ])
+    );
     assert!(
         items(models).iter().all(|model| model["parameters"].as_u64() > Some(0) && model["device"] == "cpu")
     );

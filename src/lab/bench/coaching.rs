@@ -62,6 +62,9 @@ pub fn motifs(source: &Source) -> Result<()> {
 pub struct MinedOptions {
     #[command(flatten)]
     source: Source,
+    /// Pass over the first so many games
+    #[arg(long, default_value_t = 0)]
+    skip: usize,
     /// The review's nodes for a position
     #[arg(long, default_value_t = DEFAULT_NODES)]
     nodes: u64,
@@ -113,8 +116,10 @@ fn is_confirmed(puzzle: &Puzzle, options: &MinedOptions) -> Result<bool> {
 
 pub fn mined(options: &MinedOptions) -> Result<()> {
     let Source { file, models, .. } = &options.source;
-    let (games, desk) =
-        (files::games(file)?.take(options.source.most()).collect::<Result<Vec<_>>>()?, Desk::open(models)?);
+    let (games, desk) = (
+        files::games(file)?.skip(options.skip).take(options.source.most()).collect::<Result<Vec<_>>>()?,
+        Desk::open(models)?,
+    );
     let mined = desk.analyse(&games, Budget::nodes(options.nodes), |pgn, analyst| {
         Ok(review::review_game(
             &pgn.to_game(),

@@ -61,13 +61,14 @@ fn guess_game(pgn: &PgnGame, predictor: &Predictor) -> Result<Vec<Guess>> {
     Ok(guesses)
 }
 
-fn print_row(name: &str, guesses: &[&Guess]) {
+fn summary(guesses: &[&Guess]) -> String {
     let agreement = percent(guesses.iter().filter(|guess| guess.moves[0].1).count(), guesses.len());
-    print!(
-        "{name:12} {:6} moves, agreement {agreement:.1}%, log loss {:.3}",
-        guesses.len(),
-        mean(guesses.iter().map(|guess| guess.log_loss))
-    );
+    let log_loss = mean(guesses.iter().map(|guess| guess.log_loss));
+    format!("{} moves, agreement {agreement:.1}%, log loss {log_loss:.3}", guesses.len())
+}
+
+fn print_row(name: &str, guesses: &[&Guess]) {
+    print!("{name:12} {}", summary(guesses));
     let crossed: Option<Vec<f64>> = guesses.iter().map(|guess| guess.crossed_log_loss).collect();
     println!(
         "{}",
@@ -95,12 +96,20 @@ fn print_calibration(name: &str, moves: impl Iterator<Item = (f32, bool)>) {
     );
 }
 
+fn guess_all(source: &Source) -> Result<Vec<Vec<Guess>>> {
+    let games = files::games(&source.file)?.take(source.most()).collect::<Result<Vec<_>>>()?;
+    let desk = Desk::open(&source.models)?;
+    desk.each(&games, |pgn| guess_game(pgn, &desk.staff.predictor))
+}
+
+/// For the card.
+pub fn human_agreement(source: &Source, _model: &str) -> Result<String> {
+    let guesses = guess_all(source)?;
+    Ok(summary(&guesses.iter().flatten().filter(|guess| !guess.is_opening).collect::<Vec<_>>()))
+}
+
 pub fn predictions(source: &Source) -> Result<()> {
-    let (games, desk) = (
-        files::games(&source.file)?.take(source.most()).collect::<Result<Vec<_>>>()?,
-        Desk::open(&source.models)?,
-    );
-    let guesses = desk.each(&games, |pgn| guess_game(pgn, &desk.staff.predictor))?;
+    let guesses = guess_all(source)?;
     let (opening, counted): (Vec<&Guess>, Vec<&Guess>) =
         guesses.iter().flatten().partition(|guess| guess.is_opening);
     print_row("After ply 10", &counted);

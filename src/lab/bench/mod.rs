@@ -1,5 +1,7 @@
 //! `kibitz bench`: the measurements behind every published figure.
 
+mod batches;
+mod choices;
 mod coaching;
 mod evaluation;
 mod human;
@@ -7,11 +9,14 @@ mod review;
 mod solving;
 mod speed;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+pub use choices::{move_accuracy, pair_accuracy, test_pairs};
+pub use evaluation::static_error;
+pub use human::human_agreement;
 
-use crate::engines::ModelOptions;
+use crate::{engines::ModelOptions, nets::deepchess};
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Suite {
@@ -20,13 +25,19 @@ pub enum Suite {
     /// Count legal moves to a fixed depth
     Perft(speed::PerftOptions),
     /// Positions a second through a model's batcher, by batch size, and its agreement with the CPU
-    Batches(evaluation::BatchOptions),
+    Batches(batches::Options),
     /// Solve an EPD suite: best moves, points, mates or endgame results
     Epd(solving::EpdOptions),
     /// Solve Lichess puzzles
     Puzzles(solving::PuzzleOptions),
     /// Compare a model's scores with the [%eval] comments of a PGN file
     Scores(evaluation::ScoreOptions),
+    /// How often `deepchess` tells a won game's position from a lost one's
+    Pairs(Source),
+    /// How well a model tells the right moves of Lichess puzzles from wrong ones
+    Moves(choices::MoveOptions),
+    /// How often engines choose the move that was played in a PGN file
+    Agreement(solving::AgreementOptions),
     /// Repeat Lichess's verdicts from its own scores
     Arithmetic(Source),
     /// Review games that Lichess has reviewed, and compare
@@ -55,6 +66,11 @@ pub struct Source {
 }
 
 impl Source {
+    pub fn new(file: &Path, models_dir: &Path) -> Self {
+        let models = ModelOptions { models_dir: Some(models_dir.to_owned()), ..ModelOptions::default() };
+        Self { file: file.to_owned(), count: None, models }
+    }
+
     fn most(&self) -> usize {
         self.count.unwrap_or(usize::MAX)
     }
@@ -65,10 +81,13 @@ pub fn run(suite: Option<&Suite>) -> Result<()> {
         None => speed::search(&speed::Options::default()),
         Some(Suite::Speed(options)) => speed::search(options),
         Some(Suite::Perft(options)) => speed::perft(options),
-        Some(Suite::Batches(options)) => evaluation::batches(options),
+        Some(Suite::Batches(options)) => batches::run(options),
         Some(Suite::Epd(options)) => solving::epd(options),
         Some(Suite::Puzzles(options)) => solving::puzzles(options),
         Some(Suite::Scores(options)) => evaluation::scores(options),
+        Some(Suite::Pairs(source)) => pair_accuracy(source, deepchess::NAME).map(print),
+        Some(Suite::Moves(options)) => move_accuracy(&options.source, &options.model).map(print),
+        Some(Suite::Agreement(options)) => solving::agreement(options),
         Some(Suite::Arithmetic(source)) => review::arithmetic(source),
         Some(Suite::Review(options)) => review::compare(options),
         Some(Suite::Human(source)) => human::predictions(source),
@@ -79,7 +98,11 @@ pub fn run(suite: Option<&Suite>) -> Result<()> {
     }
 }
 
-fn percent(part: usize, whole: usize) -> f64 {
+fn print(figures: String) {
+    println!("{figures}");
+}
+
+pub fn percent(part: usize, whole: usize) -> f64 {
     100.0 * part as f64 / whole.max(1) as f64
 }
 

@@ -2,7 +2,9 @@
 
 use std::{cmp::Ordering, path::PathBuf, time::Duration};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use rand::{SeedableRng, seq::IteratorRandom};
+use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use shakmaty::Position;
 
@@ -11,6 +13,8 @@ use crate::{
     chess::{Game, Score},
     lab::{
         epd::{self, Record},
+        files,
+        human::FIRST_COUNTED_PLY,
         progress,
         puzzles::{self, Puzzle},
         uci_client::{EngineSpec, Reply, UciEngine},
@@ -167,6 +171,42 @@ pub fn puzzles(options: &PuzzleOptions) -> Result<()> {
     for spec in &options.solvers.engines {
         let solved = options.solvers.run(spec, &all, solves)?.into_iter().filter(|&solved| solved).count();
         println!("{}: {solved} of {} solved, {:.1}%", spec.name, all.len(), percent(solved, all.len()));
+    }
+    Ok(())
+}
+
+#[derive(Debug, clap::Args)]
+pub struct AgreementOptions {
+    /// PGN, plain or zstd
+    file: PathBuf,
+    /// Positions: one from each game, drawn evenly from after ply 10
+    #[arg(long, default_value_t = 1_000, value_parser = crate::positive)]
+    count: usize,
+    #[command(flatten)]
+    solvers: Solvers,
+}
+
+pub fn agreement(options: &AgreementOptions) -> Result<()> {
+    let (mut rng, mut choices) = (ChaCha8Rng::seed_from_u64(1), Vec::new());
+    for pgn in files::games(&options.file)?.take(options.count) {
+        let pgn = pgn?;
+        if let Some((ply, played)) = pgn.moves().enumerate().skip(FIRST_COUNTED_PLY).choose(&mut rng) {
+            let mut game = Game::new(pgn.start.clone());
+            pgn.moves().take(ply).for_each(|m| game.play(m));
+            choices.push((game, played));
+        }
+    }
+    ensure!(!choices.is_empty(), "{} holds no game of more than ten plies", options.file.display());
+    for spec in &options.solvers.engines {
+        let marks =
+            options.solvers.run(spec, &choices, |(game, played), ask| Ok(ask(game)?.best == *played))?;
+        let agreed = marks.into_iter().filter(|&agreed| agreed).count();
+        println!(
+            "{}: {agreed} of {} moves, {:.1}%",
+            spec.name,
+            choices.len(),
+            percent(agreed, choices.len())
+        );
     }
     Ok(())
 }

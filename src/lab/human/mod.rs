@@ -19,7 +19,6 @@ use crate::{
     nets::{
         device,
         human::{Encoded, Human, NAME, Situation},
-        weights::Weights,
     },
     search,
 };
@@ -139,11 +138,7 @@ impl Trainee for Trainer {
 pub fn train(options: &Options) -> Result<()> {
     let common = &options.common;
     let mut parameters = Parameters::new(common.seed, &device::open(common.device)?);
-    let variable = |(name, shape, bound): (&str, [usize; 2], f32)| {
-        Ok((name.to_owned(), parameters.add(name, &shape, bound)?))
-    };
-    let net = Human { weights: Weights(Human::tensors().into_iter().map(variable).collect::<Result<_>>()?) };
-
+    let net = Human { weights: parameters.add_all(&Human::tensors())? };
     let mut library = Library::default();
     let is_wanted = |example: &Example| example.ply >= OPENING_PLIES || example.game.is_multiple_of(3);
     let (mut validation, mut main): (Vec<_>, Vec<_>) = library
@@ -168,12 +163,12 @@ pub fn train(options: &Options) -> Result<()> {
         batch_size: options.batch_size,
         learning_rate: options.learning_rate,
         weight_decay: 0.03,
+        patience: None,
     };
     let record = train::run(NAME, &mut trainer, &mut parameters, schedule, common)?;
 
     let (loss, agreement) = trainer.validate()?;
-    let card = Card {
-        model: NAME,
+    let card = Card { model: NAME, test: super::bench::human_agreement,
         summary: "The probability that a person of a given rating plays each legal move. A trunk reads the board, the last moves and \
                   the rating, and modulates a sum of embeddings for each move, among them `nnue`'s first impression of it."
             .to_owned(),

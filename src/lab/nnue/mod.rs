@@ -1,8 +1,5 @@
 //! `kibitz train nnue`.
 
-mod data;
-mod label;
-mod sample;
 mod scale;
 
 use std::ops::Range;
@@ -10,13 +7,17 @@ use std::ops::Range;
 use anyhow::{Result, ensure};
 use candle_core::Tensor;
 use candle_nn::ops::sigmoid;
-use data::{DataOptions, Dataset};
+
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
-use sample::Sample;
+
 use shakmaty::Color;
 
-use super::train::{self, Card, CommonOptions, Parameters, Schedule, Trainee};
+use super::{
+    bench,
+    scored::{self, DataOptions, Dataset, Sample},
+    train::{self, Card, CommonOptions, Parameters, Schedule, Trainee},
+};
 use crate::nets::{
     device,
     nnue::{Inputs, Layout, NAME, Nnue, OUTPUT_CP, ROWS_PER_BUCKET},
@@ -28,9 +29,7 @@ const MAX_VALIDATION: usize = 200_000;
 pub struct Options {
     #[command(flatten)]
     data: DataOptions,
-    /// Train on the positions already in the work folder, and label no more
-    #[arg(long)]
-    skip_labelling: bool,
+
     /// Neurons for each side: a multiple of 64
     #[arg(long, default_value_t = 512)]
     width: usize,
@@ -90,10 +89,7 @@ impl Trainee for Trainer {
     }
 
     fn validation_loss(&self) -> Result<f64> {
-        let weighted =
-            |chunk: &[Sample]| Ok(f64::from(self.loss_of(chunk)?.to_scalar::<f32>()?) * chunk.len() as f64);
-        Ok(self.data.validation.chunks(8_192).map(weighted).sum::<Result<f64>>()?
-            / self.data.validation.len().max(1) as f64)
+        train::mean_loss(&self.data.validation, 8_192, |samples| self.loss_of(samples))
     }
 }
 
@@ -109,15 +105,7 @@ pub fn train(options: &Options) -> Result<()> {
     );
     let common = &options.common;
     let mut parameters = Parameters::new(common.seed, &device::open(common.device)?);
-    let folder = common.work_dir.join(NAME);
-    if !options.skip_labelling {
-        data::build(&options.data, &folder)?;
-    }
-    let mut data = data::load(&folder)?;
-    ensure!(!data.training.is_empty(), "the games have no [%eval] comments: name a labeller with --engine");
-    let stride = data.validation.len().div_ceil(MAX_VALIDATION).max(1);
-    data.validation = data.validation.into_iter().step_by(stride).collect();
-
+    let data = options.data.dataset(&common.work_dir.join(NAME), MAX_VALIDATION)?;
     let mut trainer = Trainer {
         data,
         layout,
@@ -131,28 +119,25 @@ pub fn train(options: &Options) -> Result<()> {
         batch_size: options.batch_size,
         learning_rate: options.learning_rate,
         weight_decay: 0.01,
+        patience: None,
     };
     let record = train::run(NAME, &mut trainer, &mut parameters, schedule, common)?;
 
     let mut net = trainer.net()?;
     let factor = scale::fit(&net, &options.data.games)?;
     (net.head, net.head_bias) = ((net.head * factor)?, (net.head_bias * factor)?);
-    let labels = if options.data.engine.is_some() {
-        "engine-labelled, or from `[%eval]` comments"
-    } else {
-        "from `[%eval]` comments"
-    };
     let card = Card {
         model: NAME,
+        test: bench::static_error,
         summary: format!(
             "Scores a quiet position. 768 inputs in {} king buckets feed {} squared clipped ReLUs for each side, then one of {} linear outputs, chosen by the number of pieces.",
             layout.king_buckets, layout.width, layout.output_buckets
         ),
         facts: vec![
-            ("Data", format!("{} positions, {labels}", trainer.examples())),
+            ("Data", options.data.describe(trainer.examples())),
             (
                 "Validation loss",
-                format!("{:.6}, on one game in {}", trainer.validation_loss()?, data::VALIDATION_STRIDE),
+                format!("{:.6}, on one game in {}", trainer.validation_loss()?, scored::VALIDATION_STRIDE),
             ),
             (
                 "Output scale",

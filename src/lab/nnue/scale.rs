@@ -4,14 +4,10 @@ use std::{path::PathBuf, sync::Arc};
 
 use anyhow::Result;
 
-use super::data::VALIDATION_STRIDE;
 use crate::{
     chess::Game,
     eval::nnue::{NnueEvaluator, Quantised},
-    lab::{
-        files,
-        labels::{evaluated_positions, median_ratio},
-    },
+    lab::{labels::median_ratio, scored},
     nets::nnue::Nnue,
     search::{self, Limits, Memory, Task, Unmonitored},
 };
@@ -22,10 +18,8 @@ const NODES: u64 = 30_000;
 /// The factor for the network's output; 1 where the games carry no labels.
 pub fn fit(net: &Nnue, games: &[PathBuf]) -> Result<f64> {
     let mut labelled = Vec::new();
-    for path in games {
-        for game in files::games(path)?.step_by(VALIDATION_STRIDE) {
-            labelled.extend(evaluated_positions(&game?).into_iter().step_by(5));
-        }
+    for positions in scored::held_out(games)? {
+        labelled.extend(positions?.into_iter().step_by(5));
         if labelled.len() > 3 * POSITIONS {
             break;
         }

@@ -12,7 +12,7 @@ use std::{
 
 use anyhow::{Result, ensure};
 use candle_core::Tensor;
-pub use card::{Card, command_line};
+pub use card::{Card, command_line, compressible};
 pub use parameters::Parameters;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
@@ -38,6 +38,9 @@ pub struct CommonOptions {
     /// A line for the card that credits the data
     #[arg(long)]
     pub credit: Option<String>,
+    /// Held-out games or puzzles. The finished model is measured on them, for its card
+    #[arg(long)]
+    pub test: Option<PathBuf>,
     #[arg(long, default_value_t = 1)]
     pub seed: u64,
     #[arg(long, value_enum, default_value_t)]
@@ -50,6 +53,8 @@ pub struct Schedule {
     pub batch_size: usize,
     pub learning_rate: f64,
     pub weight_decay: f64,
+    /// Stop after this many validations without a new best, and end with the best weights.
+    pub patience: Option<usize>,
 }
 
 /// A network with its data.
@@ -78,6 +83,26 @@ pub struct Record {
     pub measurements: Vec<Measurement>,
 }
 
+impl Record {
+    /// The lowest validation loss, and how many validations have followed it.
+    pub fn best(&self) -> (f64, usize) {
+        let losses = self.measurements.iter().rev().map(|point| point.validation_loss).zip(0..);
+        losses.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or((f64::INFINITY, 0))
+    }
+}
+
+/// The mean of `ln(1 + e^-x)`, for log odds that should be high. candle's own can give NaN.
+pub fn logistic_loss(log_odds: &Tensor) -> Result<Tensor> {
+    let odds_against = log_odds.clamp(-30_f32, 30_f32)?.neg()?.exp()?;
+    Ok((odds_against + 1.0)?.log()?.mean_all()?)
+}
+
+/// The mean of a `loss` that takes a few of `examples` at a time.
+pub fn mean_loss<T>(examples: &[T], at_once: usize, loss: impl Fn(&[T]) -> Result<Tensor>) -> Result<f64> {
+    let weighted = |chunk: &[T]| Ok(f64::from(loss(chunk)?.to_scalar::<f32>()?) * chunk.len() as f64);
+    Ok(examples.chunks(at_once).map(weighted).sum::<Result<f64>>()? / examples.len().max(1) as f64)
+}
+
 /// Trains to the end of the schedule, from the checkpoint of the same run if there is one.
 pub fn run(
     name: &str,
@@ -87,7 +112,7 @@ pub fn run(
     options: &CommonOptions,
 ) -> Result<Record> {
     let examples = trainee.examples();
-    ensure!(examples > 0, "the games gave no positions to train {name} on");
+    ensure!(examples > 0, "the data gave no positions to train {name} on");
     let batch_size = schedule.batch_size.min(examples);
     let steps_per_epoch = examples / batch_size;
     let total_steps = ((schedule.epochs * steps_per_epoch as f64) as usize).max(1);
@@ -95,10 +120,15 @@ pub fn run(
     let checkpoint = checkpoint_path(&options.work_dir, name, &identity);
     let mut record = if checkpoint.exists() { parameters.restore(&checkpoint)? } else { Record::default() };
 
+    let best = checkpoint.with_added_extension("best");
     let bar = progress::bar(name, Some(total_steps as u64));
     let mut rng = ChaCha8Rng::seed_from_u64(options.seed);
     let (mut started, mut losses) = (Instant::now(), Vec::new());
     for step in 0..total_steps {
+        if schedule.patience.is_some_and(|patience| record.best().1 >= patience) {
+            progress::report(&bar, "stopped early: validation no longer improves");
+            break;
+        }
         // Earlier epochs are shuffled on resuming too, so that the run goes on as it would have.
         if step % steps_per_epoch == 0 {
             trainee.shuffle(&mut rng);
@@ -124,10 +154,13 @@ pub fn run(
             let (examples, validation_loss) = (record.steps * batch_size, trainee.validation_loss()?);
             record.measurements.push(Measurement { examples, training_loss, validation_loss });
             record.seconds += started.elapsed().as_secs_f64();
+            if schedule.patience.is_some() && record.best().1 == 0 {
+                parameters.save(&best, &record)?;
+            }
             parameters.save(&checkpoint, &record)?;
             let speed = examples as f64 / record.seconds;
             let line = format!(
-                "step {} of {total_steps}: loss {training_loss:.6}, validation {validation_loss:.6}, {speed:.0} a second",
+                "{name}, step {} of {total_steps}: loss {training_loss:.6}, validation {validation_loss:.6}, {speed:.0} a second",
                 record.steps
             );
             progress::report(&bar, &line);
@@ -135,6 +168,9 @@ pub fn run(
         }
     }
     bar.finish_and_clear();
+    if schedule.patience.is_some() {
+        parameters.restore(&best)?;
+    }
     Ok(record)
 }
 

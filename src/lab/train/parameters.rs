@@ -2,7 +2,11 @@
 //!
 //! candle's own generator cannot be seeded on the CPU, and its optimiser keeps its state out of a checkpoint's reach.
 
-use std::{collections::HashMap, fs, path::Path};
+use std::{
+    collections::{BTreeMap, HashMap},
+    fs,
+    path::Path,
+};
 
 use anyhow::{Context, Result};
 use candle_core::{Device, Shape, Tensor, Var, backprop::GradStore};
@@ -11,7 +15,13 @@ use rand_chacha::ChaCha8Rng;
 use safetensors::SafeTensors;
 
 use super::Record;
-use crate::{lab::files, nets::kernels::vectorised};
+use crate::{
+    lab::files,
+    nets::{
+        kernels::vectorised,
+        weights::{Spec, Weights},
+    },
+};
 
 const MOMENTUM_DECAY: f32 = 0.9;
 const VARIANCE_DECAY: f32 = 0.999;
@@ -39,7 +49,25 @@ impl Parameters {
         let shape = shape.into();
         let count = shape.elem_count();
         let values: Vec<f32> = (0..count).map(|_| bound * self.rng.random_range(-1.0..1.0)).collect();
-        let variable = Var::from_slice(&values, shape, &self.device)?;
+        self.push(name, shape, values)
+    }
+
+    pub fn add_all(&mut self, specs: &[Spec]) -> Result<Weights> {
+        let add = |(name, shape, bound): &Spec| Ok((name.clone(), self.add(name, shape, *bound)?));
+        Ok(Weights(specs.iter().map(add).collect::<Result<_>>()?))
+    }
+
+    /// New variables that start from the values of `weights`.
+    pub fn adopt(&mut self, weights: &Weights) -> Result<Weights> {
+        let sorted: BTreeMap<_, _> = weights.0.iter().collect();
+        let add = |(name, tensor): (&String, &Tensor)| {
+            Ok((name.clone(), self.push(name, tensor.shape().clone(), tensor.flatten_all()?.to_vec1()?)?))
+        };
+        Ok(Weights(sorted.into_iter().map(add).collect::<Result<_>>()?))
+    }
+
+    fn push(&mut self, name: &str, shape: Shape, values: Vec<f32>) -> Result<Tensor> {
+        let (count, variable) = (values.len(), Var::from_slice(&values, shape, &self.device)?);
         let tensor = variable.as_tensor().clone();
         self.all.push(Parameter {
             name: name.to_owned(),

@@ -3,7 +3,7 @@ mod database;
 
 use std::{
     fs,
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::{Command, Output},
     thread,
     time::{Duration, Instant},
@@ -86,4 +86,23 @@ pub fn fails(command: &mut Command) -> String {
 /// Short games that differ in their ratings, so that none can stand in for another.
 pub fn distinct_games(count: usize) -> String {
     (0..count).map(|number| SCHOLARS_MATE.replace("1800", &(1_000 + number).to_string()) + "\n").collect()
+}
+
+pub fn run_in(folder: &Path, words: &str) -> Command {
+    let mut command = kibitz();
+    command.current_dir(folder).args(words.split(' '));
+    command
+}
+
+/// `games.pgn` holds 120 rated games that White won, and `few.pgn` one.
+pub fn folder_with_games() -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let game = String::from_utf8(fixture("pgn/clean.pgn")).unwrap();
+    fs::write(folder.path().join("few.pgn"), &game).unwrap();
+    fs::write(
+        folder.path().join("games.pgn"),
+        format!("[WhiteElo \"1500\"]\n[BlackElo \"1500\"]\n{game}\n").repeat(120),
+    )
+    .unwrap();
+    folder
 }

@@ -2,7 +2,10 @@
 
 use shakmaty::{Bitboard, Board, Chess, Color, Position, Role, Square};
 
-use crate::chess::{attacks::attacked_by, exchange};
+use crate::{
+    chess::{attacks::attacked_by, exchange},
+    nets::as_white,
+};
 
 /// Past this a position is simply won, and the exact figure is noise.
 const MAX_CP: i32 = 3_000;
@@ -16,8 +19,7 @@ impl Sample {
 
     /// `cp` is from the side to move.
     pub fn new(position: &Chess, cp: i32) -> Self {
-        let board = position.board().clone();
-        let board = if position.turn().is_white() { board } else { board.into_mirrored() };
+        let board = as_white(position.board(), position.turn());
         let mut bytes = [0; Self::BYTES];
         bytes[..8].copy_from_slice(&board.occupied().0.to_le_bytes());
         for (index, (_, piece)) in board.iter().enumerate() {

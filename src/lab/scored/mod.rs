@@ -1,20 +1,24 @@
-//! Builds the training set as small files in a folder. What is already there is not built again.
+//! Scored positions to learn from, built as small files in a folder. What is already there is not built again.
+
+mod label;
+mod sample;
 
 use std::{
     fs,
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::{label::Labeller, sample::Sample};
 use crate::{
     chess::pgn::PgnGame,
     lab::{files, labels::evaluated_positions, progress, uci_client::EngineSpec},
 };
+use label::Labeller;
+pub use sample::Sample;
 
 const GAMES_PER_SHARD: usize = 2_000;
 /// One game in this many is kept for validation.
@@ -44,6 +48,41 @@ pub struct DataOptions {
     /// Chess960 games that the engine plays against itself
     #[arg(long, default_value_t = 0, requires = "engine")]
     pub self_play: usize,
+    /// Train on the positions already in the work folder, and label no more
+    #[arg(long)]
+    pub skip_labelling: bool,
+}
+
+impl DataOptions {
+    /// Builds what is missing in `folder`, and loads it all.
+    pub fn dataset(&self, folder: &Path, most_for_validation: usize) -> Result<Dataset> {
+        if !self.skip_labelling {
+            build(self, folder)?;
+        }
+        let mut data = load(folder)?;
+        ensure!(
+            !data.training.is_empty(),
+            "the games have no [%eval] comments: name a labeller with --engine"
+        );
+        let stride = data.validation.len().div_ceil(most_for_validation).max(1);
+        data.validation = data.validation.into_iter().step_by(stride).collect();
+        Ok(data)
+    }
+
+    /// For a card.
+    pub fn describe(&self, positions: usize) -> String {
+        let by_engine = if self.engine.is_some() { "engine-labelled, or " } else { "" };
+        format!("{positions} positions, {by_engine}from `[%eval]` comments")
+    }
+}
+
+/// The evaluated positions of each game that training leaves for validation.
+pub fn held_out(paths: &[PathBuf]) -> Result<impl Iterator<Item = Result<Vec<(shakmaty::Chess, i32)>>>> {
+    let files = paths.iter().map(|path| files::games(path)).collect::<Result<Vec<_>>>()?;
+    Ok(files
+        .into_iter()
+        .flat_map(|games| games.step_by(VALIDATION_STRIDE))
+        .map(|game| Ok(evaluated_positions(&game?))))
 }
 
 #[derive(Default)]
@@ -59,7 +98,7 @@ enum Shard {
 }
 
 /// Labels on every core, with an engine for each.
-pub fn build(options: &DataOptions, folder: &Path) -> Result<()> {
+fn build(options: &DataOptions, folder: &Path) -> Result<()> {
     let start = |spec| Labeller::start(spec, options.label_depth, options.label_lines);
     let bar = progress::bar("labelling games", None);
     let mut scale = 1.0;
@@ -162,7 +201,7 @@ fn write_shard(
     files::write(&path("train"), bytes(&set.training))
 }
 
-pub fn load(folder: &Path) -> Result<Dataset> {
+fn load(folder: &Path) -> Result<Dataset> {
     let entries = fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?;
     let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     paths.sort();
