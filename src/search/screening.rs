@@ -7,7 +7,7 @@ use crate::{chess::Score, eval::material::Material};
 
 /// From this score on, the way to mate matters more than a network's taste.
 const DECIDED: i32 = 2_500;
-const PREFERENCE: Sieve = Sieve { depth: 4, margin: 50 };
+const PREFERENCE: Sieve = Sieve { depth: 6, margin: 50 };
 
 pub(super) struct Sieve {
     pub depth: u32,
