@@ -27,7 +27,7 @@ use crate::{
 const DEFAULT_RATINGS: [i64; 3] = [1_000, 1_500, 2_000];
 const MAX_RATINGS: usize = 32;
 /// An explanation is several searches, which together cost at most this many times one.
-const SEARCHES_FOR_A_MOVE: f64 = 6.4;
+const SEARCHES_FOR_A_MOVE: f64 = 7.6;
 const SEARCHES_FOR_THREATS: f64 = 3.1;
 
 position_request!(HumanMovesRequest {

@@ -79,6 +79,41 @@ fn each_motif_is_named_with_its_sentence() {
 }
 
 #[test]
+fn draws_pawn_endings_and_slow_gains_get_the_plain_facts() {
+    let app = TestApp::start(&[]);
+    let shuffle = "h5 Qa3 Kh8 Qa1 Kg8 Qa3 Kh8 Qa1 Kg8";
+    for (fen, moves, played, words) in [
+        (
+            "8/8/1k6/4rp2/R4P2/8/5K2/8 b - -",
+            "",
+            "Re4",
+            "Re4 allows Rxe4, leading to a pawn ending that White wins.",
+        ),
+        (
+            "8/8/2R5/7P/2b5/1pk1K3/6P1/8 w - -",
+            "",
+            "g4",
+            "g4 misses Rxc4+, leading to a pawn ending that White wins.",
+        ),
+        ("6k1/6p1/5p1p/8/8/8/1PP5/Q1K5 b - -", shuffle, "Qa3", "Qa3 allows a draw by repetition."),
+        (
+            "8/pp4kp/2nQ4/3p4/3Pq1p1/P1P5/1P3PK1/RN6 w - -",
+            "",
+            "Kg3",
+            "Kg3 allows Qf3+, with perpetual check.",
+        ),
+        ("8/8/3p2k1/3P2pP/P1p1K3/8/8/8 b - -", "", "Kxh5", "after which White promotes a pawn within"),
+        ("8/1p5k/7R/p4Pp1/n1P5/P3qPK1/8/Q7 b - -", "", "Kxh6", "Kxh6 allows Qh8#, checkmate."),
+    ] {
+        let moves: Vec<_> = moves.split_whitespace().collect();
+        let answer = app
+            .post("/v1/explain", json!({"fen": fen, "moves": moves, "move": played, "nodes": 30_000}))
+            .ok();
+        assert!(text(&answer["reason"]["text"]).contains(words), "{answer}");
+    }
+}
+
+#[test]
 fn without_a_move_it_gives_threats_and_loose_pieces() {
     let app = TestApp::start(&[]);
     let notes = app.post("/v1/explain", json!({"pgn": "1. e4 e5 2. Bc4 Nc6 3. Qh5", "nodes": 20_000})).ok();

@@ -165,7 +165,8 @@ fn discovered_attack(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting>
 }
 
 fn trapped_piece(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
-    m.capture().filter(|&role| index >= 2 && role != Role::Pawn)?;
+    m.capture()
+        .filter(|&role| index >= 2 && role != Role::Pawn && !tactic.moves[index - 1].is_promotion())?;
     let (reply, position) = (tactic.moves[index - 1], &tactic.positions[index - 1]);
     let square = if reply.to() == m.to() { reply.from()? } else { m.to() };
     sighting(Motif::TrappedPiece, index - 2, tactic.moves[index - 2].to(), position.board(), [square])

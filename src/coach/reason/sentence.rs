@@ -3,6 +3,7 @@
 use shakmaty::{ByRole, Role, Square};
 
 use super::{
+    LONGEST_TACTIC,
     motifs::{Motif, Sighting},
     tactic::Tactic,
 };
@@ -33,6 +34,13 @@ pub fn consequence(tactic: &Tactic, sightings: &[Sighting]) -> String {
                 format!(", taking back on {}", first.to())
             }
             1 => format!(", winning {material}"),
+            plies if plies > LONGEST_TACTIC => {
+                format!(
+                    ", after which {} wins {material} within {} moves",
+                    Side::from(tactic.winner),
+                    plies.div_ceil(2)
+                )
+            }
             _ => format!(", winning {material} after {}", continuation(tactic, tactic.moves.len())),
         };
     };
@@ -46,6 +54,9 @@ pub fn consequence(tactic: &Tactic, sightings: &[Sighting]) -> String {
     };
     match found.at {
         0 => format!(", {}{profit}", action(tactic, found)),
+        at if at >= LONGEST_TACTIC => {
+            format!(", after which {} promotes a pawn within {} moves", Side::from(tactic.winner), at / 2 + 1)
+        }
         at => format!(" and then {}, {}{profit}", continuation(tactic, at + 1), action(tactic, found)),
     }
 }

@@ -15,7 +15,7 @@ use super::{
     Analyst, ByPhase, Phase,
     arithmetic::{self, MoveFigures},
     puzzle::{self, Puzzle},
-    reason, round_to,
+    round_to,
 };
 use crate::{
     chess::{Game, Line, MoveText, Outcome, fen, notation, openings, pgn::PgnGame},
@@ -88,7 +88,11 @@ pub fn review_last_move(
     analyst: &mut Analyst,
 ) -> Result<Option<ReviewedMove>, BatchError> {
     let stops = survey::survey(game, game.moves().len().saturating_sub(1), analyst, |_| {});
-    Ok(review_steps(game, &stops, ByColor::new_with(|_| rating), analyst)?.0.pop())
+    let reviewed = review_steps(game, &stops, ByColor::new_with(|_| rating), analyst)?.0.pop();
+    Ok(reviewed.zip(steps(&stops).next()).map(|(reviewed, step)| ReviewedMove {
+        reason: reviewed.reason.or_else(|| step.as_fault().quicker_mate()),
+        ..reviewed
+    }))
 }
 
 fn steps(stops: &[Stop]) -> impl Iterator<Item = Step<'_>> {
@@ -164,10 +168,7 @@ fn describe(
         label,
         best: Line::new(position, &step.before.line.moves, Some(score_before)),
         acceptable_moves: acceptable.into_iter().map(|m| MoveText::new(position, m)).collect(),
-        reason: label
-            .is_fault()
-            .then(|| reason::for_move(&step.before.game, &step.before.line, played, &step.after.line))
-            .flatten(),
+        reason: label.is_fault().then(|| step.as_fault().reason(analyst)).flatten(),
         human,
     })
 }

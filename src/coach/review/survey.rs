@@ -7,6 +7,7 @@ use crate::{
     coach::{
         Analyst,
         arithmetic::{self, Judgment, START_SCORE, THRESHOLDS},
+        reason::Fault,
     },
     search::RankedLine,
 };
@@ -53,6 +54,15 @@ impl Step<'_> {
     pub fn judgment(&self) -> Option<Judgment> {
         let (before, after) = self.scores();
         arithmetic::judge(before, after).filter(|_| !self.is_engines_choice())
+    }
+
+    pub fn as_fault(&self) -> Fault<'_> {
+        Fault {
+            game: &self.before.game,
+            played: self.played(),
+            best: &self.before.line,
+            reply: &self.after.line,
+        }
     }
 
     /// How far the loss is from changing the verdict. The line between mistake and blunder matters most.
