@@ -1,7 +1,8 @@
 //! Opening, migrating and watching the database.
 
 use std::{
-    fs,
+    fs::{self, File},
+    path::Path,
     str::FromStr,
     sync::{Arc, atomic::Ordering::Relaxed},
     time::Duration,
@@ -28,6 +29,7 @@ const MIGRATIONS_TABLE: &str = "kibitz_migrations";
 impl Store {
     /// Opens and migrates. A Postgres that cannot be reached is no error: [`Self::watch`] goes on trying.
     pub async fn open(url: &str) -> Result<Self> {
+        let mut _turn = None;
         let pool = if url.starts_with("postgres://") || url.starts_with("postgresql://") {
             let options = PgConnectOptions::from_str(url)?.disable_statement_logging();
             Pool::Postgres(
@@ -43,7 +45,9 @@ impl Store {
                 .synchronous(SqliteSynchronous::Full)
                 .busy_timeout(Duration::from_secs(30))
                 .disable_statement_logging();
-            options.get_filename().parent().map_or(Ok(()), fs::create_dir_all).map_err(StoreError::Folder)?;
+            let folder = Path::new(".").join(options.get_filename().parent().unwrap_or(Path::new("")));
+            fs::create_dir_all(&folder).map_err(StoreError::Folder)?;
+            _turn = await_turn(&folder);
             Pool::Sqlite(SqlitePoolOptions::new().max_connections(CONNECTIONS).connect_with(options).await?)
         } else {
             return Err(StoreError::Scheme);
@@ -111,6 +115,11 @@ impl Store {
         let ping = async { on_pool!(self, |pool| sqlx::query("SELECT 1").execute(pool).await.map(drop)) };
         Ok(timeout(CHECK_PATIENCE, ping).await.map_err(|_| StoreError::Away)??)
     }
+}
+
+/// sqlx takes no lock for SQLite's migrations, so servers that start together lock the folder, where the system can.
+fn await_turn(folder: &Path) -> Option<File> {
+    File::open(folder).ok().filter(|folder| folder.lock().is_ok())
 }
 
 /// Whether waiting may help, as it does not with a wrong password or database name.

@@ -43,14 +43,24 @@ fn a_replica_finishes_what_a_killed_one_began() {
     });
 }
 
+fn start_together<const N: usize>(database: &Database) -> [TestApp; N] {
+    thread::scope(|scope| {
+        [(); N]
+            .map(|()| scope.spawn(|| TestApp::on(&database.url, &ONE_WORKER)))
+            .map(|start| start.join().unwrap())
+    })
+}
+
+#[test]
+fn servers_that_start_together_share_a_new_sqlite_file() {
+    let database = Database::sqlite();
+    start_together::<4>(&database).iter().for_each(|server| server.await_database("up"));
+}
+
 #[test]
 fn two_replicas_that_start_together_outlast_a_postgres_restart() {
     let Some(database) = Database::postgres() else { return };
-    let [first, second] = thread::scope(|scope| {
-        [(); 2]
-            .map(|()| scope.spawn(|| TestApp::on(&database.url, &ONE_WORKER)))
-            .map(|start| start.join().unwrap())
-    });
+    let [first, second] = start_together(&database);
     first.await_database("up");
     let review = submit(&first);
     await_work(&first);
