@@ -24,7 +24,7 @@ use crate::{
     },
 };
 
-/// About five seconds for 40 moves on one core.
+/// About six seconds for 40 moves on one core.
 pub const DEFAULT_NODES: u64 = 80_000;
 
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
