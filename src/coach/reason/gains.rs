@@ -41,7 +41,13 @@ pub fn reason(fault: Fault, horizon: Horizon) -> Option<Reason> {
                     && at_stake >= PAWN
                     && (is_large || (gain >= PAWN && drop <= PAWNS_DROP))
             }
-            Horizon::Plan => is_large && gain > tactic.won.pawn * PAWN && at_stake >= 2 * PAWN,
+            // Where the score falls by less, the loser gave the material up for something.
+            Horizon::Plan => {
+                is_large
+                    && gain > tactic.won.pawn * PAWN
+                    && at_stake >= 2 * PAWN
+                    && drop >= gain.min(3 * PAWN)
+            }
         };
         is_enough && !tactic.moves.is_empty()
     };
@@ -62,4 +68,39 @@ pub fn reason(fault: Fault, horizon: Horizon) -> Option<Reason> {
 fn is_forcing(tactic: &Tactic, gain: i32) -> bool {
     let backing = [gain >= 2 * PAWN, gain >= 3 * PAWN, !motifs::find(tactic).is_empty()];
     tactic.moves.len() <= LONGEST_TACTIC && tactic.quiet_moves() <= backing.into_iter().map(usize::from).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{
+        chess::{Game, fen, notation},
+        search::RankedLine,
+    };
+
+    fn line(game: &Game, sans: &str, cp: i32) -> RankedLine {
+        let mut end = game.clone();
+        sans.split(' ').for_each(|san| end.play(notation::parse_move(end.position(), san).unwrap()));
+        RankedLine {
+            score: Score::Cp(cp),
+            is_scored: true,
+            moves: end.moves()[game.moves().len()..].to_vec(),
+        }
+    }
+
+    #[test]
+    fn a_slow_gain_is_a_reason_only_if_the_score_falls_as_far() {
+        let game = Game::new(fen::position("r4rk1/1p2np1p/p1b1pqp1/3pR3/8/2NB2Q1/PPP2PPP/1R4K1 w - - 0 1"));
+        let played = notation::parse_move(game.position(), "Rbe1").unwrap();
+        let told = |cp| {
+            let reply = line(&game.after(played), "Bb5 R5e3 Bxd3 Rxd3 b5 Rf3 Nf5 Re5 Qg7 Rexf5 gxf5", cp);
+            let fault = Fault { game: &game, played, best: &line(&game, "h4 Rac8", -140), reply: &reply };
+            reason(fault, Horizon::Plan).map(|reason| reason.text)
+        };
+        assert_eq!(told(290), None);
+        assert_eq!(
+            told(400).unwrap(),
+            "Rbe1 allows Bb5, after which Black wins the exchange within 6 moves."
+        );
+    }
 }
