@@ -24,12 +24,12 @@ use crate::{
     },
 };
 
-/// About six seconds for 40 moves on one core.
-pub const DEFAULT_NODES: u64 = 80_000;
+/// About five seconds for 40 moves on one core.
+pub const DEFAULT_NODES: u64 = 60_000;
 
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
 pub struct ReviewOptions {
-    /// Nodes for a position, on average [default: 80000]
+    /// Nodes for a position, on average [default: 60000]
     #[arg(long)]
     pub nodes: Option<u64>,
     /// Milliseconds for a position, on average
