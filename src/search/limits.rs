@@ -68,6 +68,11 @@ pub trait Monitor: Sync {
     }
 
     fn depth_finished(&self, _report: &Report) {}
+
+    /// How long the work has been kept off a core so far. Its time on a core is the time passed, less this.
+    fn waited(&self) -> Duration {
+        Duration::ZERO
+    }
 }
 
 pub struct Unmonitored;
