@@ -39,7 +39,9 @@ pub trait Searcher: Send + Sync {
 /// Any way to make evaluators is a searcher.
 impl<E: Evaluator, F: Fn() -> E + Send + Sync> Searcher for F {
     fn search(&self, task: &Task, memory: &mut Memory, monitor: &dyn Monitor) -> Report {
-        search::run(task, self, memory, monitor)
+        let report = search::run(task, self, memory, monitor);
+        monitor.search_finished(report.nodes);
+        report
     }
 }
 
@@ -51,7 +53,9 @@ pub(super) fn slow_searcher(
     impl<F: Fn(&Task, &mut Memory, &dyn Monitor) -> Report + Send + Sync> Searcher for Slow<F> {
         fn search(&self, task: &Task, memory: &mut Memory, monitor: &dyn Monitor) -> Report {
             let mate = search::short_mate(task).inspect(|report| monitor.depth_finished(report));
-            mate.unwrap_or_else(|| self.0(task, memory, monitor))
+            let report = mate.unwrap_or_else(|| self.0(task, memory, monitor));
+            monitor.search_finished(report.nodes);
+            report
         }
     }
     Some(Arc::new(Slow(search)))

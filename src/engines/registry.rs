@@ -39,7 +39,7 @@ pub struct ModelOptions {
     /// A folder of weights files that replace the built-in ones
     #[arg(long, env = "KIBITZ_MODELS_DIR")]
     pub models_dir: Option<PathBuf>,
-    /// A folder of Syzygy endgame tables
+    /// Folders of Syzygy endgame tables, separated by commas or as in PATH
     #[arg(long, env = "KIBITZ_SYZYGY_DIR")]
     pub syzygy_dir: Option<PathBuf>,
 }
@@ -146,6 +146,22 @@ impl Registry {
         self.part(name, Ability::RankMoves, |parts| parts.ranker.clone())
     }
 
+    /// Whether using the model costs no loading, which holds for a name that is no model's too.
+    pub fn is_loaded(&self, name: &str) -> bool {
+        self.slot(name).is_none_or(|slot| slot.model.parts.get().is_some())
+    }
+
+    /// Loads a model ahead of its use, which is where a failure is reported.
+    pub fn load(&self, name: &str) {
+        if let Some(slot) = self.slot(name) {
+            slot.parts(&self.runtime);
+        }
+    }
+
+    fn slot(&self, name: &str) -> Option<&Slot> {
+        self.slots.iter().find(|slot| slot.model.name == name)
+    }
+
     fn part<T>(
         &self,
         name: &str,
@@ -159,23 +175,25 @@ impl Registry {
                 only => only.map_or(String::new(), |(last, _)| (*last).to_owned()),
             }
         };
-        let slot = self.slots.iter().find(|slot| slot.model.name == name);
-        let Slot { entry, model } =
-            slot.ok_or_else(|| ModelError::Unknown { name: excerpt(name), able: able() })?;
+        let slot =
+            self.slot(name).ok_or_else(|| ModelError::Unknown { name: excerpt(name), able: able() })?;
+        let model = &slot.model;
         let unable = || ModelError::Unable { name: model.name, able: able() };
         if !model.abilities.contains(&ability) {
             return Err(unable());
         }
-        let parts = model.parts.get_or_init(|| {
-            (entry.load)(&self.runtime.weights[entry.name], &self.runtime).map_err(|cause| cause.to_string())
-        });
-        let parts =
-            parts.as_ref().map_err(|cause| ModelError::Broken { name: model.name, cause: cause.clone() })?;
+        let broken = |cause: &String| ModelError::Broken { name: model.name, cause: cause.clone() };
+        let parts = slot.parts(&self.runtime).as_ref().map_err(broken)?;
         Ok((model, pick(parts).ok_or_else(unable)?))
     }
 }
 
 impl Slot {
+    fn parts(&self, runtime: &Runtime) -> &Result<Parts, String> {
+        let load = || (self.entry.load)(&runtime.weights[self.entry.name], runtime);
+        self.model.parts.get_or_init(|| load().map_err(|cause| cause.to_string()))
+    }
+
     fn open(
         entry: &'static Entry,
         file: Option<&Path>,

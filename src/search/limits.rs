@@ -69,6 +69,9 @@ pub trait Monitor: Sync {
 
     fn depth_finished(&self, _report: &Report) {}
 
+    /// Called once for each search, when it has ended.
+    fn search_finished(&self, _nodes: u64) {}
+
     /// How long the work has been kept off a core so far. Its time on a core is the time passed, less this.
     fn waited(&self) -> Duration {
         Duration::ZERO
