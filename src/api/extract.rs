@@ -86,21 +86,23 @@ pub fn parse_fields<T: DeserializeOwned>(pairs: &[(String, String)]) -> Result<T
     serde_path_to_error::deserialize(fields).map_err(|error| field_problem(error.path(), error.inner()))
 }
 
-/// The query's fields, without the access token.
+/// The query's fields, without the access token and the language, which have extractors of their own.
 pub fn query_fields(parts: &Parts) -> Vec<(String, String)> {
     let pairs = form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes());
-    pairs.into_owned().filter(|(name, _)| name != "token").collect()
+    pairs.into_owned().filter(|(name, _)| name != "token" && name != "lang").collect()
 }
 
 /// A JSON body, whatever the `Content-Type` says.
 pub struct Payload<T>(pub T);
 
-impl<T: DeserializeOwned> FromRequest<Arc<App>> for Payload<T> {
+impl<T: DeserializeOwned + Send + 'static> FromRequest<Arc<App>> for Payload<T> {
     type Rejection = Problem;
 
     async fn from_request(request: Request, app: &Arc<App>) -> Result<Self> {
-        let (parts, body) = request.into_parts();
-        parse_json(&read_body(&parts.headers, body, app.options.max_body_bytes, app).await?).map(Self)
+        let (mut parts, body) = request.into_parts();
+        let caller = Caller::from_request_parts(&mut parts, app).await?;
+        let bytes = read_body(&parts.headers, body, app.options.max_body_bytes, app).await?;
+        app.service.read_text(&caller.tenant, bytes.len(), move || Ok(parse_json(&bytes))).await?.map(Self)
     }
 }
 
@@ -114,6 +116,7 @@ impl<T: DeserializeOwned> FromRequestParts<Arc<App>> for Query<T> {
     }
 }
 
+/// For extractors, which run after the handler's scope has admitted the request.
 impl FromRequestParts<Arc<App>> for Caller {
     type Rejection = Problem;
 

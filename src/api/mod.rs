@@ -6,6 +6,7 @@ mod observe;
 mod openapi;
 mod problem;
 mod routes;
+mod routing;
 mod server;
 mod sse;
 mod upload;
@@ -86,7 +87,8 @@ pub fn router(service: Arc<Service>, options: HttpOptions) -> Result<Router> {
     let docs = SwaggerUi::new("/docs")
         .external_url_unchecked("/openapi.json", document())
         .config(Config::default().validator_url("none"));
-    Ok(Router::from(routes::all())
+    Ok(routes::all()
+        .into_router()
         .merge(docs)
         .merge(pages)
         .fallback(refuse(Code::NotFound, "there is no such route; /docs lists them"))
@@ -115,7 +117,7 @@ fn cors(origins: &[String]) -> Result<CorsLayer> {
     let [idempotency_key, last_event_id] = ["idempotency-key", "last-event-id"].map(HeaderName::from_static);
     Ok(CorsLayer::new()
         .allow_origin(origins.map(parse).collect::<Result<Vec<_>>>()?)
-        .allow_methods([Method::GET, Method::POST, Method::DELETE])
+        .allow_methods([Method::GET, Method::POST, Method::PUT, Method::DELETE])
         .allow_headers([
             header::AUTHORIZATION,
             header::CONTENT_TYPE,

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use utoipa::OpenApi;
 
 use super::{
+    access::Guard,
     problem::{CONTENT_TYPE, Problem},
     routes,
 };
@@ -39,7 +40,8 @@ const PROBLEMS: [(&str, &str); 11] = [
 ];
 
 pub fn document() -> Value {
-    let mut document = json!(Base::openapi().merge_from(routes::all().into_openapi()));
+    let (paths, guards) = routes::all().into_openapi();
+    let mut document = json!(Base::openapi().merge_from(paths));
     let examples: Value = serde_json::from_str(EXAMPLES).expect("the examples are valid JSON");
     document["components"]["securitySchemes"] = json!({
         "bearer": {"type": "http", "scheme": "bearer", "description": "An API key or a browser token, where the server has keys"},
@@ -59,23 +61,26 @@ pub fn document() -> Value {
     }
     for (path, item) in document["paths"].as_object_mut().into_iter().flatten() {
         for (method, operation) in item.as_object_mut().into_iter().flatten() {
-            add_problems(path, method, operation);
+            let guard =
+                guards.iter().find(|(id, _)| operation["operationId"] == *id).map(|&(_, guard)| guard);
+            add_problems(path, method, guard.unwrap_or(Guard::Stored), operation);
             add_example(&examples[operation["operationId"].as_str().unwrap_or_default()], operation);
         }
     }
     document
 }
 
-fn add_problems(path: &str, method: &str, operation: &mut Value) {
+fn add_problems(path: &str, method: &str, guard: Guard, operation: &mut Value) {
     let is_api = path.starts_with("/v1") || path.starts_with("/api");
-    let is_guarded = is_api && path != "/v1/board";
-    let is_stored = ["/v1/reviews", "/v1/reports", "/v1/tokens"].iter().any(|start| path.starts_with(start));
+    let is_guarded = guard != Guard::Open;
+    let mut parameters = operation["parameters"].as_array().into_iter().flatten();
+    let is_idempotent = parameters.any(|parameter| parameter["name"] == "Idempotency-Key");
     for (status, _) in PROBLEMS {
         let applies = match status {
-            "400" | "408" | "413" => method == "post",
+            "400" | "408" | "413" => method == "post" || method == "put",
             "401" | "403" | "429" => is_guarded,
-            "404" | "503" => is_stored,
-            "409" => method == "post" && path == "/v1/reviews",
+            "404" | "503" => guard == Guard::Stored,
+            "409" => is_idempotent,
             _ => is_api,
         };
         if applies {

@@ -26,6 +26,8 @@ pub struct Problem {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
     pub at: Option<Box<Location>>,
+    #[serde(skip)]
+    retry_after_s: Option<u32>,
 }
 
 fn status(code: Code) -> StatusCode {
@@ -59,7 +61,7 @@ fn status(code: Code) -> StatusCode {
 }
 
 impl From<Error> for Problem {
-    fn from(Error { code, detail, at }: Error) -> Self {
+    fn from(Error { code, detail, at, retry_after_s }: Error) -> Self {
         let status = status(code);
         Self {
             title: status.canonical_reason().unwrap_or_default(),
@@ -67,6 +69,7 @@ impl From<Error> for Problem {
             detail,
             code,
             at,
+            retry_after_s,
         }
     }
 }
@@ -79,15 +82,15 @@ impl Problem {
 
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
-        let status = status(self.code);
+        let (status, wait) = (status(self.code), self.retry_after_s);
         let mut response = (status, [(header::CONTENT_TYPE, CONTENT_TYPE)], Json(self)).into_response();
         let extra = match status {
-            StatusCode::TOO_MANY_REQUESTS => Some((header::RETRY_AFTER, "1")),
-            StatusCode::SERVICE_UNAVAILABLE => Some((header::RETRY_AFTER, "5")),
-            StatusCode::UNAUTHORIZED => Some((header::WWW_AUTHENTICATE, "Bearer")),
+            StatusCode::TOO_MANY_REQUESTS => Some((header::RETRY_AFTER, wait.unwrap_or(1).into())),
+            StatusCode::SERVICE_UNAVAILABLE => Some((header::RETRY_AFTER, wait.unwrap_or(5).into())),
+            StatusCode::UNAUTHORIZED => Some((header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))),
             _ => None,
         };
-        response.headers_mut().extend(extra.map(|(name, value)| (name, HeaderValue::from_static(value))));
+        response.headers_mut().extend(extra);
         response
     }
 }

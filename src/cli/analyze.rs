@@ -7,7 +7,7 @@ use crate::{
     engines::{ModelOptions, Registry},
     service::{
         Caller, Limits, Service,
-        analysis::{Analysis, AnalyzeRequest},
+        analysis::{Analysis, AnalyzeRequest, Question},
     },
 };
 
@@ -77,7 +77,7 @@ pub async fn run(options: Options) -> Result<()> {
         threads,
         cache: Some(false),
     };
-    let question = service.question(&request)?;
+    let question = Question::new(&request, &service.registry, &service.limits)?;
     let analysis = service.answer(&Caller::local(), question).await?;
     if json { super::print_json(&analysis) } else { Ok(print(&analysis)?) }
 }

@@ -1,6 +1,7 @@
 //! Analysis of one position: from the cache where it can be, from the pool where not.
 
 use std::{
+    collections::HashSet,
     sync::Arc,
     time::{Duration, Instant},
 };
@@ -16,11 +17,11 @@ use super::{
     Caller, Limits, Result, Service, bounded,
     cache::Entry,
     pool::{Class, Order, Turn},
-    position::{Resolved, position_request, read_move},
+    position::{HasPosition, Resolved, position_request, read_move, text_bytes},
 };
 use crate::{
     chess::{Game, Line, MoveText, Score, Status, Warning, fen, notation},
-    engines::{DEFAULT_MODEL, Provenance, Searcher},
+    engines::{DEFAULT_MODEL, Provenance, Registry, Searcher},
     search::{self, Memory, Monitor, Report, StopReason, Tablebases, Task},
 };
 
@@ -120,7 +121,8 @@ impl Effort {
         let by_time =
             self.movetime_ms.and(turn.expected_time()).map(|time| time.as_millis() as u64 * NODES_PER_MS);
         let by_depth = self.depth.map(|depth| 1_000 << depth.min(30));
-        Memory::bytes_for([by_time, by_depth, self.nodes].into_iter().flatten().min().unwrap_or(u64::MAX))
+        let nodes = [by_time, by_depth, self.nodes].into_iter().flatten().min().unwrap_or(u64::MAX);
+        turn.allow_table(Memory::bytes_for(nodes))
     }
 }
 
@@ -139,6 +141,32 @@ pub struct Question {
 }
 
 impl Question {
+    pub fn new(request: &AnalyzeRequest, registry: &Registry, limits: &Limits) -> Result<Arc<Self>> {
+        let Resolved { game, warnings } = request.position(limits)?;
+        let (model, searcher) = registry.searcher(request.model.as_deref().unwrap_or(DEFAULT_MODEL))?;
+        let named = request.search_moves.iter().flatten().enumerate();
+        let named = named
+            .map(|(index, text)| read_move(game.position(), text, &format!("search_moves[{index}]")))
+            .collect::<Result<HashSet<_>>>()?;
+        let legal = game.position().legal_moves();
+        let root_moves: Vec<Move> = legal.iter().copied().filter(|m| named.contains(m)).collect();
+        let choices = if root_moves.is_empty() { legal.len() } else { root_moves.len() };
+        let lines = bounded("multipv", request.multipv, 1, limits.max_multipv)?.unwrap_or(1) as usize;
+        let threads = bounded("threads", request.threads, 1, u64::MAX)?.unwrap_or(1);
+        Ok(Arc::new(Self {
+            effort: request.effort(limits)?,
+            lines: lines.min(choices),
+            threads: threads.min(limits.workers as u64) as usize,
+            use_cache: request.cache.unwrap_or(true),
+            model: model.name,
+            engine: registry.provenance(&[model]),
+            game,
+            warnings,
+            root_moves,
+            searcher,
+        }))
+    }
+
     fn task<'a>(&'a self, tablebases: Option<&'a Tablebases>) -> Task<'a> {
         let limits = search::Limits {
             depth: self.effort.depth,
@@ -219,6 +247,10 @@ impl Monitor for Broadcast<'_> {
         self.turn.should_stop(thread)
     }
 
+    fn search_finished(&self, nodes: u64) {
+        self.turn.search_finished(nodes);
+    }
+
     fn depth_finished(&self, report: &Report) {
         if let Some(listener) = &self.listener {
             _ = listener.send(Deepening {
@@ -231,35 +263,17 @@ impl Monitor for Broadcast<'_> {
 }
 
 impl Service {
-    pub fn question(&self, request: &AnalyzeRequest) -> Result<Arc<Question>> {
-        let Resolved { game, warnings } = request.position(&self.limits)?;
-        let (model, searcher) = self.registry.searcher(request.model.as_deref().unwrap_or(DEFAULT_MODEL))?;
-        let named = request.search_moves.iter().flatten().enumerate();
-        let named = named
-            .map(|(index, text)| read_move(game.position(), text, &format!("search_moves[{index}]")))
-            .collect::<Result<Vec<_>>>()?;
-        let legal = game.position().legal_moves();
-        let root_moves: Vec<Move> = legal.iter().copied().filter(|m| named.contains(m)).collect();
-        let choices = if root_moves.is_empty() { legal.len() } else { root_moves.len() };
-        Ok(Arc::new(Question {
-            effort: request.effort(&self.limits)?,
-            lines: (bounded("multipv", request.multipv, 1, self.limits.max_multipv)?.unwrap_or(1) as usize)
-                .min(choices),
-            threads: bounded("threads", request.threads, 1, u64::MAX)?
-                .unwrap_or(1)
-                .min(self.limits.workers as u64) as usize,
-            use_cache: request.cache.unwrap_or(true),
-            model: model.name,
-            engine: self.registry.provenance(&[model]),
-            game,
-            warnings,
-            root_moves,
-            searcher,
-        }))
+    /// Checks a request. A long one is read on the pool.
+    pub async fn question(&self, caller: &Caller, request: &AnalyzeRequest) -> Result<Arc<Question>> {
+        self.load_model(&caller.tenant, request.model.as_deref().unwrap_or(DEFAULT_MODEL)).await?;
+        let bytes =
+            request.position_fields().text_bytes() + text_bytes(request.search_moves.iter().flatten());
+        let (request, registry, limits) = (request.clone(), self.registry.clone(), self.limits.clone());
+        self.read_text(&caller.tenant, bytes, move || Question::new(&request, &registry, &limits)).await
     }
 
     pub async fn analyze(&self, caller: &Caller, request: &AnalyzeRequest) -> Result<Analysis> {
-        self.answer(caller, self.question(request)?).await
+        self.answer(caller, self.question(caller, request).await?).await
     }
 
     pub async fn answer(&self, caller: &Caller, question: Arc<Question>) -> Result<Analysis> {
@@ -272,7 +286,11 @@ impl Service {
             Some(key) => {
                 self.cache
                     .coalesce(
-                        format!("{key} {:?} {} {}", question.effort, question.lines, question.threads),
+                        // Within one tenant, since the search waits in that tenant's lane.
+                        format!(
+                            "{key} {} {:?} {} {}",
+                            caller.tenant, question.effort, question.lines, question.threads
+                        ),
                         start,
                     )
                     .await
@@ -283,7 +301,7 @@ impl Service {
     }
 
     /// Starts an analysis that tells `listener` of each depth. Refusals come first, and the answer from the future.
-    pub async fn answer_aloud(
+    pub async fn answer_streaming(
         &self,
         caller: &Caller,
         question: Arc<Question>,
@@ -334,12 +352,11 @@ impl Service {
         let search = self.pool.submit(effort.order(caller, &self.limits), move |turn, memory| {
             memory.reset(effort.table_bytes(turn));
             let task = Task {
-                threads: 1 + turn.claim_helpers(question.threads - 1),
+                threads: question.threads.min(1 + turn.idle_cores()),
                 ..question.task(registry.tablebases.as_ref())
             };
             let report =
                 question.searcher.search(&task, memory, &Broadcast { turn, question: &question, listener });
-            metrics::counter!("kibitz_nodes_total").increment(report.nodes);
             Arc::new(Entry {
                 lines: question.lines_of(&report),
                 depth: report.depth,
@@ -352,7 +369,7 @@ impl Service {
         let due = effort.due(caller, &self.limits);
         let stored = async move {
             let entry = search.await?;
-            if let Some(key) = key {
+            if let Some(key) = key.filter(|_| entry.meets(effort).is_some()) {
                 cache.put(key, entry.clone(), due.into()).await;
             }
             Ok(entry)

@@ -7,15 +7,13 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tokio::time::{Instant, timeout, timeout_at};
 
-use super::{Result, analysis::Effort};
+use super::{Result, analysis::Effort, pool::FULL_TIME_SHARE};
 use crate::{
     chess::Line,
     search::StopReason,
     store::{Body, Store, Strength},
 };
 
-/// The share of a time limit that must have gone into real search for an entry to meet it.
-const TIME_SHARE: f64 = 0.85;
 const LONGEST_LOOKUP: Duration = Duration::from_millis(100);
 
 /// A search's result and the effort that it really took.
@@ -37,7 +35,7 @@ impl Entry {
             (effort.depth.is_some_and(|depth| self.depth >= depth), StopReason::Depth),
             (effort.nodes.is_some_and(|nodes| self.nodes >= nodes), StopReason::Nodes),
             (
-                effort.movetime_ms.is_some_and(|ms| self.search_ms >= TIME_SHARE * ms as f64),
+                effort.movetime_ms.is_some_and(|ms| self.search_ms >= FULL_TIME_SHARE * ms as f64),
                 StopReason::Movetime,
             ),
         ];

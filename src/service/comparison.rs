@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Position};
 use utoipa::ToSchema;
 
-use super::{Code, Error, Result, Service, blocking, counted, evaluation::Answers};
+use super::{Caller, Code, Error, Result, Service, counted, evaluation::Answers, position::text_bytes};
 use crate::{
     chess::{Outcome, Warning, fen},
     coach::round_to,
@@ -32,14 +32,18 @@ pub struct Comparison {
 }
 
 impl Service {
-    pub async fn compare(&self, request: CompareRequest) -> Result<Answers<Comparison>> {
-        let (model, batcher) = self.registry.comparer(request.model.as_deref().unwrap_or(deepchess::NAME))?;
+    pub async fn compare(&self, caller: &Caller, request: CompareRequest) -> Result<Answers<Comparison>> {
+        let name = request.model.as_deref().unwrap_or(deepchess::NAME);
+        self.load_model(&caller.tenant, name).await?;
+        let (model, batcher) = self.registry.comparer(name)?;
         counted("pairs", request.pairs.len(), MAX_PAIRS)?;
+        let bytes = text_bytes(request.pairs.iter().flatten());
         let read_all = move || Ok(request.pairs.iter().map(|texts| read(texts, request.chess960)).collect());
-        let mut items: Vec<Result<(Comparison, Option<Pair>)>> = blocking(read_all).await?;
+        let mut items: Vec<Result<(Comparison, Option<Pair>)>> =
+            self.read_text(&caller.tenant, bytes, read_all).await?;
         let open = items.iter_mut().flatten().filter_map(|(result, pair)| Some((result, pair.take()?)));
         let (open, pairs): (Vec<_>, Vec<_>) = open.unzip();
-        for (result, probability) in open.into_iter().zip(batcher.run(pairs).await?) {
+        for (result, probability) in open.into_iter().zip(self.forward(caller, batcher, pairs).await?) {
             result.first_is_better = round_to(probability.into(), 8);
         }
         let results = items.into_iter().map(|item| Ok(item?.0)).collect();

@@ -60,11 +60,18 @@ pub struct Error {
     pub code: Code,
     pub detail: String,
     pub(crate) at: Option<Box<Location>>,
+    /// For a refusal that waiting will end.
+    #[serde(skip)]
+    pub(crate) retry_after_s: Option<u32>,
 }
 
 impl Error {
     pub(crate) fn new(code: Code, detail: impl ToString) -> Self {
-        Self { code, detail: detail.to_string(), at: None }
+        Self { code, detail: detail.to_string(), at: None, retry_after_s: None }
+    }
+
+    pub(crate) fn retry_after(self, wait: std::time::Duration) -> Self {
+        Self { retry_after_s: Some((wait.as_secs_f64().ceil() as u32).max(1)), ..self }
     }
 
     /// The cause goes to the log and not to the client.
@@ -95,7 +102,8 @@ impl From<PgnError> for Error {
             Fault::TooLong(_) | Fault::TooDeep(_) => Code::LimitExceeded,
             _ => Code::InvalidPgn,
         };
-        Self { code, detail: error.to_string(), at: Some(error.at).filter(|at| **at != Location::default()) }
+        let described = Self::new(code, &error);
+        Self { at: Some(error.at).filter(|at| **at != Location::default()), ..described }
     }
 }
 

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Position};
 use utoipa::ToSchema;
 
-use super::{Code, Error, Limits, Result, Service, blocking, counted};
+use super::{Caller, Code, Error, Limits, Result, Service, counted, position::text_bytes};
 use crate::{
     chess::{
         Outcome, Score, Warning,
@@ -15,8 +15,6 @@ use crate::{
 };
 
 const MAX_FENS: usize = 1_024;
-/// More positions than this are read off the async threads.
-const FEW: usize = 32;
 
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -50,17 +48,17 @@ pub struct Answers<T> {
 }
 
 impl Service {
-    pub async fn evaluate(&self, request: EvaluateRequest) -> Result<Answers<Evaluation>> {
-        let (model, batcher) = self.registry.evaluator(request.model.as_deref().unwrap_or(DEFAULT_MODEL))?;
-        let (mut results, positions) = if request.fens.as_ref().is_some_and(|fens| fens.len() <= FEW) {
-            read(&request, &self.limits)?
-        } else {
-            let limits = self.limits.clone();
-            blocking(move || read(&request, &limits)).await?
-        };
+    pub async fn evaluate(&self, caller: &Caller, request: EvaluateRequest) -> Result<Answers<Evaluation>> {
+        let name = request.model.as_deref().unwrap_or(DEFAULT_MODEL);
+        self.load_model(&caller.tenant, name).await?;
+        let (model, batcher) = self.registry.evaluator(name)?;
+        let (bytes, limits) =
+            (text_bytes(request.fens.iter().flatten().chain(&request.pgn)), self.limits.clone());
+        let (mut results, positions) =
+            self.read_text(&caller.tenant, bytes, move || read(&request, &limits)).await?;
         let turns: Vec<_> = positions.iter().map(Position::turn).collect();
         let open = results.iter_mut().flatten().filter(|result| result.outcome.is_none());
-        for ((result, cp), turn) in open.zip(batcher.run(positions).await?).zip(turns) {
+        for ((result, cp), turn) in open.zip(self.forward(caller, batcher, positions).await?).zip(turns) {
             let score = Score::Cp(cp).for_side(turn);
             (result.score, result.win_percent) = (Some(score), score.rounded_win_percent());
         }

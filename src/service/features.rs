@@ -5,7 +5,7 @@ use shakmaty::Color;
 use utoipa::ToSchema;
 
 use super::{
-    Result, Service,
+    Caller, Result, Service,
     position::{PositionRequest, Resolved},
 };
 use crate::{
@@ -57,8 +57,8 @@ pub struct Features {
 }
 
 impl Service {
-    pub fn features(&self, request: &PositionRequest) -> Result<Features> {
-        let Resolved { game, warnings } = request.position(&self.limits)?;
+    pub async fn features(&self, caller: &Caller, request: &PositionRequest) -> Result<Features> {
+        let Resolved { game, warnings } = self.resolve(caller, request).await?;
         let (position, status) = (game.position(), game.status());
         let census = Census::of(position);
         let scores = self.registry.itemiser()?.terms(&census);

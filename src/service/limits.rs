@@ -35,6 +35,9 @@ pub struct Limits {
     /// Megabytes of analyses kept in memory
     #[arg(long, env = "KIBITZ_CACHE_MEMORY_MB", default_value_t = 64)]
     pub cache_memory_mb: u64,
+    /// Megabytes for the hash tables of all searches together; the default is 64 a worker, and 192 at the least
+    #[arg(long, env = "KIBITZ_HASH_MEMORY_MB", value_parser = positive)]
+    pub hash_memory_mb: Option<usize>,
     /// The largest PGN upload
     #[arg(long, env = "KIBITZ_MAX_UPLOAD_BYTES", default_value_t = 20 << 20, value_parser = positive)]
     pub max_upload_bytes: usize,
@@ -56,6 +59,18 @@ pub struct Limits {
     /// The most time that a review may ask for a position
     #[arg(long, env = "KIBITZ_MAX_REVIEW_MOVETIME_MS", default_value_t = 5_000)]
     pub max_review_movetime_ms: u64,
+    /// Players that one tenant may have
+    #[arg(long, env = "KIBITZ_MAX_PLAYERS", default_value_t = 100_000, value_parser = positive)]
+    pub max_players: usize,
+    /// Games in one player's history
+    #[arg(long, env = "KIBITZ_MAX_PLAYER_GAMES", default_value_t = 20_000, value_parser = positive)]
+    pub max_player_games: usize,
+    /// Positions in one repertoire
+    #[arg(long, env = "KIBITZ_MAX_REPERTOIRE_POSITIONS", default_value_t = 10_000, value_parser = positive)]
+    pub max_repertoire_positions: usize,
+    /// Nodes for judging a move in an exercise; a close call gets several times as many
+    #[arg(long, env = "KIBITZ_ATTEMPT_NODES", default_value_t = 300_000, value_parser = clap::value_parser!(u64).range(1..))]
+    pub attempt_nodes: u64,
     /// Days until a review is erased; 0 keeps it for ever
     #[arg(long, env = "KIBITZ_RETENTION_DAYS", default_value_t = 90.0, value_parser = days)]
     pub retention_days: f64,
@@ -72,10 +87,18 @@ impl Limits {
     }
 
     pub fn pgn(&self) -> pgn::Limits {
-        pgn::Limits { plies: self.max_plies, variation_depth: self.max_variation_depth.into() }
+        pgn::Limits {
+            plies: self.max_plies,
+            variation_depth: self.max_variation_depth.into(),
+            ..pgn::Limits::default()
+        }
     }
 
-    pub(super) fn tenant_part_of(&self, whole: usize) -> usize {
+    pub(super) fn hash_memory_bytes(&self) -> usize {
+        self.hash_memory_mb.unwrap_or((64 * self.workers).max(192)).saturating_mul(1 << 20)
+    }
+
+    pub fn tenant_part_of(&self, whole: usize) -> usize {
         whole.saturating_mul(self.tenant_share.unwrap_or(100).into()).div_ceil(100)
     }
 }

@@ -1,7 +1,9 @@
 //! What the API and the command line both call: the worker pool, the cache and the review jobs.
 
 pub mod analysis;
+mod batches;
 mod cache;
+mod chores;
 pub mod coaching;
 pub mod comparison;
 mod error;
@@ -18,10 +20,12 @@ use std::{
     time::{Duration, Instant},
 };
 
+use batches::DirectInputs;
 use cache::Cache;
 pub use error::{Code, Error, Result};
 pub use limits::{Limits, bounded, counted};
 use pool::Pool;
+pub use pool::Turn;
 use tokio::sync::watch;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
@@ -49,6 +53,7 @@ pub struct Service {
     /// Cancelled when the server begins to stop.
     pub shutdown: CancellationToken,
     pool: Pool,
+    direct_inputs: DirectInputs,
     cache: Cache,
     store: Option<Store>,
     /// Rung when this replica adds or finishes review work, which spares it the wait for the next poll.
@@ -61,7 +66,8 @@ impl Service {
         Ok(Arc::new(Self {
             registry: Arc::new(registry),
             shutdown: CancellationToken::new(),
-            pool: Pool::start(limits.workers, limits.max_queue, limits.tenant_part_of(limits.max_queue))?,
+            pool: Pool::start(&limits)?,
+            direct_inputs: DirectInputs::default(),
             cache: Cache::new(store.clone(), limits.cache_memory_mb),
             store,
             review_bell: watch::Sender::new(()),

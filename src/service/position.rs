@@ -2,7 +2,7 @@
 
 use shakmaty::{Chess, Move, Position};
 
-use super::{Code, Error, Limits, Result};
+use super::{Caller, Code, Error, Limits, Result, Service};
 use crate::chess::{
     Game, Warning, excerpt, fen,
     notation::{self, MoveError},
@@ -51,6 +51,13 @@ macro_rules! position_request {
                 $crate::service::position::resolve(self.fen.as_deref(), self.pgn.as_deref(), self.moves.as_deref(), self.chess960, limits)
             }
         }
+
+        impl $crate::service::position::HasPosition for $name {
+            fn position_fields(&self) -> $crate::service::position::PositionRequest {
+                let Self { fen, pgn, moves, chess960, .. } = self;
+                $crate::service::position::PositionRequest { fen: fen.clone(), pgn: pgn.clone(), moves: moves.clone(), chess960: *chess960 }
+            }
+        }
     };
 }
 pub(super) use position_request;
@@ -59,6 +66,29 @@ position_request!(
     /// It starts from `fen`, or the end of `pgn`, or the initial position; `moves` are then played.
     PositionRequest {}
 );
+
+pub trait HasPosition {
+    fn position_fields(&self) -> PositionRequest;
+}
+
+impl PositionRequest {
+    pub(super) fn text_bytes(&self) -> usize {
+        text_bytes(self.fen.iter().chain(&self.pgn).chain(self.moves.iter().flatten()))
+    }
+}
+
+/// As a measure of the work of reading them, so an empty one counts too.
+pub(super) fn text_bytes<'a>(texts: impl IntoIterator<Item = &'a String>) -> usize {
+    texts.into_iter().map(|text| text.len() + 1).sum()
+}
+
+impl Service {
+    /// The game that a request's position fields describe. A long one is read on the pool.
+    pub(super) async fn resolve(&self, caller: &Caller, request: &impl HasPosition) -> Result<Resolved> {
+        let (fields, limits) = (request.position_fields(), self.limits.clone());
+        self.read_text(&caller.tenant, fields.text_bytes(), move || fields.position(&limits)).await
+    }
+}
 
 pub struct Resolved {
     pub game: Game,

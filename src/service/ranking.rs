@@ -4,7 +4,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{
-    Result, Service,
+    Caller, Result, Service,
     coaching::LikelyMove,
     position::{Resolved, position_request},
 };
@@ -31,12 +31,13 @@ pub struct RankedMoves {
 }
 
 impl Service {
-    pub async fn rank_moves(&self, request: &RankMovesRequest) -> Result<RankedMoves> {
-        let Resolved { game, warnings } = request.position(&self.limits)?;
-        let (model, batcher) =
-            self.registry.ranker(request.model.as_deref().unwrap_or(Family::Convolutional.name()))?;
+    pub async fn rank_moves(&self, caller: &Caller, request: &RankMovesRequest) -> Result<RankedMoves> {
+        let Resolved { game, warnings } = self.resolve(caller, request).await?;
+        let name = request.model.as_deref().unwrap_or(Family::Convolutional.name());
+        self.load_model(&caller.tenant, name).await?;
+        let (model, batcher) = self.registry.ranker(name)?;
         let (moves, candidates) = puzzle::candidates(game.position());
-        let ranked = engines::rank(&moves, batcher.run(candidates).await?);
+        let ranked = engines::rank(&moves, self.forward(caller, batcher, candidates).await?);
         Ok(RankedMoves {
             fen: fen::write(game.position()),
             model: model.name,

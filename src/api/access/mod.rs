@@ -1,23 +1,30 @@
 //! Who may call: API keys, tenants, browser tokens and rate limits.
 
+mod scope;
 mod token;
 
 use std::{collections::HashSet, num::NonZeroU32, sync::Arc, time::Instant};
 
 use anyhow::ensure;
-use axum::{extract::Request, http::header, middleware::Next, response::Response};
-use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
+use axum::{
+    extract::Request,
+    http::{header, request::Parts},
+    middleware::Next,
+    response::Response,
+};
+use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter, clock::Clock};
+pub use scope::{Guard, KeyScope, PlayerScope, PositionScope, PublicScope, ReviewScope, Scope};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
-pub use token::Grant;
+pub use token::{Grant, Reach};
 
 use super::{
-    State,
+    App, State,
     problem::{Problem, Result},
 };
 use crate::{
     nets::weights::fingerprint,
-    service::{Caller, Code, DEFAULT_TENANT},
+    service::{Caller, Code, DEFAULT_TENANT, Error},
 };
 
 const RATE_WITH_KEYS: u32 = 1_000;
@@ -91,14 +98,13 @@ impl Access {
         })
     }
 
-    fn identify(&self, request: &Request) -> Result<Key> {
+    /// The key that was sent or that signed the token, and a token's reach.
+    fn identify(&self, request: &Parts) -> Result<(Key, Option<Reach>)> {
         if self.keys.is_empty() {
-            return Ok(Key { tenant: DEFAULT_TENANT.into(), digest: [0; 32] });
+            return Ok((Key { tenant: DEFAULT_TENANT.into(), digest: [0; 32] }, None));
         }
-        let authorization = request
-            .headers()
-            .get(header::AUTHORIZATION)
-            .and_then(|value| value.to_str().ok()?.split_once(' '));
+        let authorization =
+            request.headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
         let bearer = authorization
             .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
             .map(|(_, secret)| secret.trim());
@@ -108,33 +114,58 @@ impl Access {
                 if key.digest.ct_eq(&digest[..]).into() { Some(key) } else { found }
             });
             if let Some(key) = matched {
-                return Ok(key.clone());
+                return Ok((key.clone(), None));
             }
         }
-        let in_query = form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes())
+        let in_query = form_urlencoded::parse(request.uri.query().unwrap_or_default().as_bytes())
             .find(|(name, _)| name == "token");
         let token = bearer.or(in_query.as_ref().map(|(_, token)| &**token));
         let token = token.ok_or_else(|| {
             Problem::new(Code::Unauthorized, "send an API key as Authorization: Bearer KEY")
         })?;
         let (key, grant) = Grant::verify(token, &self.keys)?;
-        grant.check(request.method(), request.uri().path())?;
-        Ok(key.clone())
+        Ok((key.clone(), Some(grant.reach)))
     }
 }
 
-pub async fn admit(app: State, mut request: Request, next: Next) -> Result<Response> {
-    let (arrived, path) = (Instant::now(), request.uri().path());
-    if (path.starts_with("/v1/") || path.starts_with("/api/")) && path != "/v1/board" {
-        let key = app.access.identify(&request)?;
-        if app.access.limiter.as_ref().is_some_and(|limiter| limiter.check_key(&key.tenant).is_err()) {
-            return Err(Problem::new(
-                Code::RateLimited,
-                "this tenant is sending requests faster than its limit",
-            ));
+impl App {
+    /// Lets a request in, and leaves its caller and its key for later extractors. `check` judges a token.
+    fn admit(&self, request: &mut Parts, check: impl FnOnce(&Reach) -> Result<()>) -> Result<Caller> {
+        let (key, reach) = self.access.identify(request)?;
+        reach.as_ref().map(check).transpose()?;
+        if let Some(caller) = request.extensions.get::<Caller>() {
+            return Ok(caller.clone());
         }
-        request.extensions_mut().insert(Caller { tenant: key.tenant.clone(), arrived });
-        request.extensions_mut().insert(key);
+        if let Some(limiter) = &self.access.limiter
+            && let Err(refusal) = limiter.check_key(&key.tenant)
+        {
+            let error =
+                Error::new(Code::RateLimited, "this tenant is sending requests faster than its limit");
+            return Err(error.retry_after(refusal.wait_time_from(limiter.clock().now())).into());
+        }
+        let caller = Caller { tenant: key.tenant.clone(), arrived: Instant::now() };
+        request.extensions.insert(caller.clone());
+        request.extensions.insert(key);
+        Ok(caller)
     }
-    Ok(next.run(request).await)
+}
+
+/// Gives a scope to the handlers that are yet to name one.
+pub async fn admit(app: State, request: Request, next: Next) -> Result<Response> {
+    use axum::extract::FromRequestParts;
+    let (mut parts, body) = request.into_parts();
+    match parts.uri.path().split('/').skip(1).collect::<Vec<_>>()[..] {
+        ["v1", "reviews", _, ..] => drop(ReviewScope::from_request_parts(&mut parts, &app).await?.0),
+        ["v1", "reviews" | "reports" | "games"] | ["v1", "games", _] => {
+            drop(KeyScope::from_request_parts(&mut parts, &app).await?.0)
+        }
+        ["v1", "players", _, "games"] if parts.method.is_safe() => {
+            drop(PlayerScope::from_request_parts(&mut parts, &app).await?.0)
+        }
+        ["v1", "human-moves" | "explain" | "play"] => {
+            drop(PositionScope::from_request_parts(&mut parts, &app).await?.0)
+        }
+        _ => {}
+    }
+    Ok(next.run(Request::from_parts(parts, body)).await)
 }

@@ -1,6 +1,5 @@
 //! Signed, expiring tokens, so that a browser never needs the site's key.
 
-use axum::http::Method;
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use hmac::{Hmac, KeyInit, Mac};
 use sha2::Sha256;
@@ -14,10 +13,37 @@ use crate::{
 
 const PREFIX: &str = "kbz1";
 const POSITIONS: &str = "positions";
+/// Before a player's id, which is in Base64 since it may hold dots. A review's id is hex, so it never starts so.
+const PLAYER: &str = "player-";
+
+/// What a token opens.
+#[derive(PartialEq, Eq)]
+pub enum Reach {
+    Positions,
+    Review(String),
+    Player(String),
+}
+
+impl Reach {
+    fn encode(&self) -> String {
+        match self {
+            Self::Positions => POSITIONS.to_owned(),
+            Self::Review(id) => id.clone(),
+            Self::Player(id) => format!("{PLAYER}{}", URL_SAFE_NO_PAD.encode(id)),
+        }
+    }
+
+    fn decode(text: &str) -> Option<Self> {
+        Some(match text.strip_prefix(PLAYER) {
+            Some(id) => Self::Player(String::from_utf8(URL_SAFE_NO_PAD.decode(id).ok()?).ok()?),
+            None if text == POSITIONS => Self::Positions,
+            None => Self::Review(text.to_owned()),
+        })
+    }
+}
 
 pub struct Grant {
-    /// The one review that may be read; without it, the position routes.
-    pub review: Option<String>,
+    pub reach: Reach,
     pub expires_at_ms: i64,
 }
 
@@ -27,8 +53,7 @@ fn signer(key: &Key, claims: &str) -> Hmac<Sha256> {
 
 impl Grant {
     pub fn sign(&self, key: &Key) -> String {
-        let claims =
-            format!("{PREFIX}.{}.{}", self.review.as_deref().unwrap_or(POSITIONS), self.expires_at_ms);
+        let claims = format!("{PREFIX}.{}.{}", self.reach.encode(), self.expires_at_ms);
         format!("{claims}.{}", URL_SAFE_NO_PAD.encode(signer(key, &claims).finalize().into_bytes()))
     }
 
@@ -37,14 +62,8 @@ impl Grant {
             let (claims, signature) = token.rsplit_once('.')?;
             let signature = URL_SAFE_NO_PAD.decode(signature).ok()?;
             let key = keys.iter().find(|key| signer(key, claims).verify_slice(&signature).is_ok())?;
-            let [PREFIX, scope, expiry] = claims.split('.').collect::<Vec<_>>()[..] else { return None };
-            Some((
-                key,
-                Self {
-                    review: (scope != POSITIONS).then(|| scope.to_owned()),
-                    expires_at_ms: expiry.parse().ok()?,
-                },
-            ))
+            let [PREFIX, reach, expiry] = claims.split('.').collect::<Vec<_>>()[..] else { return None };
+            Some((key, Self { reach: Reach::decode(reach)?, expires_at_ms: expiry.parse().ok()? }))
         };
         match read() {
             None => Err(Problem::new(Code::Unauthorized, "the API key or token is not valid")),
@@ -52,22 +71,6 @@ impl Grant {
                 Err(Problem::new(Code::Unauthorized, "the token has expired"))
             }
             Some(verified) => Ok(verified),
-        }
-    }
-
-    pub(super) fn check(&self, method: &Method, path: &str) -> Result<()> {
-        let segments: Vec<&str> = path.split('/').skip(1).collect();
-        let reads = method == Method::GET || method == Method::HEAD;
-        match (&self.review, segments.as_slice()) {
-            (Some(own), ["v1", "reviews", id, ..]) if own != id => {
-                Err(Problem::new(Code::NotFound, "this token is for another review"))
-            }
-            (Some(_), ["v1", "reviews", _, ..]) if reads => Ok(()),
-            (Some(_), _) => Err(Problem::new(Code::Forbidden, "this token can only read one review")),
-            (None, ["v1", "reviews" | "reports" | "games" | "tokens", ..]) => {
-                Err(Problem::new(Code::Forbidden, "this token is for the position routes only"))
-            }
-            (None, _) => Ok(()),
         }
     }
 }

@@ -8,14 +8,15 @@ use utoipa::{IntoParams, ToSchema};
 use crate::{
     api::{
         State,
+        access::PositionScope,
         extract::{Payload, Query, parse_json},
         problem::{Problem, Result, Slot},
         sse,
     },
     service::{
-        Caller,
-        analysis::{Analysis, AnalyzeRequest},
-        blocking, counted,
+        Turn,
+        analysis::{Analysis, AnalyzeRequest, Question},
+        counted,
         position::PositionRequest,
     },
 };
@@ -28,8 +29,8 @@ const MAX_BATCH: usize = 64;
 #[utoipa::path(post, path = "/v1/analyze", tag = "Positions", request_body = AnalyzeRequest,
     responses((status = 200, description = "The analysis", body = Analysis)))]
 pub async fn analyze(
+    PositionScope(caller): PositionScope,
     app: State,
-    caller: Caller,
     Payload(request): Payload<AnalyzeRequest>,
 ) -> Result<Json<Analysis>> {
     Ok(Json(app.service.analyze(&caller, &request).await?))
@@ -67,8 +68,8 @@ pub struct BatchResponse {
 #[utoipa::path(post, path = "/v1/analyze/batch", tag = "Positions", request_body = BatchRequest,
     responses((status = 200, description = "A slot for each position, in order", body = BatchResponse)))]
 pub async fn analyze_batch(
+    PositionScope(caller): PositionScope,
     app: State,
-    caller: Caller,
     Payload(request): Payload<BatchRequest>,
 ) -> Result<Json<BatchResponse>> {
     let BatchRequest { positions, movetime_ms, depth, nodes, multipv, search_moves, model, threads, cache } =
@@ -85,7 +86,7 @@ pub async fn analyze_batch(
         ..AnalyzeRequest::default()
     };
     // A bad option is the whole request's fault, and is found here on the initial position.
-    app.service.question(&AnalyzeRequest { moves: Some(Vec::new()), ..options.clone() })?;
+    app.service.question(&caller, &AnalyzeRequest { moves: Some(Vec::new()), ..options.clone() }).await?;
 
     let service = app.service.clone();
     let ask = move |item: Value| {
@@ -101,9 +102,11 @@ pub async fn analyze_batch(
             search_moves: search_moves.clone(),
             ..options.clone()
         };
-        Ok::<_, Problem>(service.question(&request)?)
+        Ok::<_, Problem>(Question::new(&request, &service.registry, &service.limits)?)
     };
-    let questions: Vec<_> = blocking(move || Ok(positions.into_iter().map(ask).collect())).await?;
+    let ask_all =
+        move |turn: &Turn| positions.into_iter().map(|item| turn.checkpoint().map(|()| ask(item))).collect();
+    let questions: Vec<_> = app.service.run(&caller.tenant, ask_all).await?;
     let (service, caller) = (&app.service, &caller);
     let answers = questions
         .into_iter()
@@ -118,17 +121,17 @@ pub async fn analyze_batch(
     responses((status = 200, description = "Server-sent events", content_type = "text/event-stream", body = sse::StreamEvent),
         (status = 204, description = "`Last-Event-ID` says that the stream has ended")))]
 pub async fn stream_analysis(
+    PositionScope(caller): PositionScope,
     app: State,
-    caller: Caller,
     headers: HeaderMap,
     Payload(request): Payload<AnalyzeRequest>,
 ) -> Result<Response> {
     if let Some(done) = sse::already_done(&headers) {
         return Ok(done);
     }
-    let (question, permit) = (app.service.question(&request)?, sse::reserve(&app)?);
+    let (question, permit) = (app.service.question(&caller, &request).await?, sse::reserve(&app)?);
     let (listener, mut depths) = mpsc::unbounded_channel();
-    let answer = app.service.answer_aloud(&caller, question, listener).await?;
+    let answer = app.service.answer_streaming(&caller, question, listener).await?;
     let lines = stream::poll_fn(move |context| depths.poll_recv(context))
         .map(|deepening| sse::event("lines", deepening.depth, &deepening));
     Ok(sse::respond(&app, permit, lines.chain(stream::once(answer).map(sse::last_event))))
@@ -164,8 +167,8 @@ pub struct StreamQuery {
     responses((status = 200, description = "The same events as for `POST`", content_type = "text/event-stream", body = sse::StreamEvent),
         (status = 204, description = "`Last-Event-ID` says that the stream has ended")))]
 pub async fn stream_analysis_by_query(
+    PositionScope(caller): PositionScope,
     app: State,
-    caller: Caller,
     headers: HeaderMap,
     Query(query): Query<StreamQuery>,
 ) -> Result<Response> {
@@ -200,5 +203,5 @@ pub async fn stream_analysis_by_query(
         threads,
         cache,
     };
-    stream_analysis(app, caller, headers, Payload(request)).await
+    stream_analysis(PositionScope(caller), app, headers, Payload(request)).await
 }

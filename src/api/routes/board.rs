@@ -8,6 +8,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use crate::{
     api::{
+        access::PublicScope,
         extract::Query,
         problem::{Problem, Result},
     },
@@ -61,7 +62,7 @@ fn squares(field: &str, text: &str) -> Result<(Square, Square)> {
 /// For a page, an e-mail or a chat message. It needs no key.
 #[utoipa::path(get, path = "/v1/board", tag = "Positions", params(BoardQuery),
     responses((status = 200, description = "The board", content((String = "image/svg+xml"), (String = "text/plain")))))]
-pub async fn draw_board(Query(query): Query<BoardQuery>) -> Result<Response> {
+pub async fn draw_board(_: PublicScope, Query(query): Query<BoardQuery>) -> Result<Response> {
     let arrows: Vec<&str> = query
         .arrows
         .iter()

@@ -8,9 +8,9 @@ use shakmaty::CastlingMode;
 use utoipa::{IntoParams, ToSchema};
 
 use crate::{
-    api::{State, extract::Query, problem::Result},
+    api::{State, access::PositionScope, extract::Query, problem::Result},
     chess::{Line, Score},
-    service::{Caller, analysis::AnalyzeRequest, bounded},
+    service::{analysis::AnalyzeRequest, bounded},
 };
 
 #[derive(Deserialize, IntoParams)]
@@ -49,7 +49,11 @@ pub struct CloudMiss {
 #[utoipa::path(get, path = "/api/cloud-eval", tag = "Positions", params(CloudQuery),
     responses((status = 200, description = "In Lichess's shape", body = CloudEval),
         (status = 404, description = "The game is over, or the variant is not supported", body = CloudMiss)))]
-pub async fn cloud_eval(app: State, caller: Caller, Query(query): Query<CloudQuery>) -> Result<Response> {
+pub async fn cloud_eval(
+    PositionScope(caller): PositionScope,
+    app: State,
+    Query(query): Query<CloudQuery>,
+) -> Result<Response> {
     let miss = |error| Ok((StatusCode::NOT_FOUND, Json(CloudMiss { error })).into_response());
     let chess960 = match query.variant.as_deref() {
         None | Some("standard" | "fromPosition") => None,
@@ -62,7 +66,7 @@ pub async fn cloud_eval(app: State, caller: Caller, Query(query): Query<CloudQue
         multipv: bounded("multiPv", query.multi_pv, 1, 5)?,
         ..AnalyzeRequest::default()
     };
-    let question = app.service.question(&request)?;
+    let question = app.service.question(&caller, &request).await?;
     let analysis = app.service.answer(&caller, question.clone()).await?;
     if analysis.lines.is_empty() {
         return miss("The game is over in that position");

@@ -5,6 +5,7 @@ use utoipa::ToSchema;
 use crate::{
     api::{
         State,
+        access::PositionScope,
         extract::Payload,
         problem::{Result, Slot},
     },
@@ -26,7 +27,11 @@ pub struct CompareResponse {
 /// No search, so it suits quiet positions. A checkmate decides its pair, and a finished draw counts as level.
 #[utoipa::path(post, path = "/v1/compare", tag = "Positions", request_body = CompareRequest,
     responses((status = 200, description = "A slot for each pair, in order", body = CompareResponse)))]
-pub async fn compare(app: State, Payload(request): Payload<CompareRequest>) -> Result<Json<CompareResponse>> {
-    let Answers { model, device, results } = app.service.compare(request).await?;
+pub async fn compare(
+    PositionScope(caller): PositionScope,
+    app: State,
+    Payload(request): Payload<CompareRequest>,
+) -> Result<Json<CompareResponse>> {
+    let Answers { model, device, results } = app.service.compare(&caller, request).await?;
     Ok(Json(CompareResponse { model, device, results: results.into_iter().map(Slot::from).collect() }))
 }

@@ -5,6 +5,7 @@ use utoipa::ToSchema;
 use crate::{
     api::{
         State,
+        access::PositionScope,
         extract::Payload,
         problem::{Result, Slot},
     },
@@ -24,9 +25,10 @@ pub struct EvaluateResponse {
 #[utoipa::path(post, path = "/v1/evaluate", tag = "Positions", request_body = EvaluateRequest,
     responses((status = 200, description = "A slot for each position, in order", body = EvaluateResponse)))]
 pub async fn evaluate(
+    PositionScope(caller): PositionScope,
     app: State,
     Payload(request): Payload<EvaluateRequest>,
 ) -> Result<Json<EvaluateResponse>> {
-    let Answers { model, device, results } = app.service.evaluate(request).await?;
+    let Answers { model, device, results } = app.service.evaluate(&caller, request).await?;
     Ok(Json(EvaluateResponse { model, device, results: results.into_iter().map(Slot::from).collect() }))
 }

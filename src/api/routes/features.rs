@@ -1,13 +1,17 @@
 use axum::Json;
 
 use crate::{
-    api::{State, extract::Payload, problem::Result},
+    api::{State, access::PositionScope, extract::Payload, problem::Result},
     service::{features::Features, position::PositionRequest},
 };
 
 /// A position's features, and its evaluation term by term
 #[utoipa::path(post, path = "/v1/features", tag = "Positions", request_body = PositionRequest,
     responses((status = 200, description = "The facts for each side, and the `classic` evaluation", body = Features)))]
-pub async fn features(app: State, Payload(request): Payload<PositionRequest>) -> Result<Json<Features>> {
-    Ok(Json(app.service.features(&request)?))
+pub async fn features(
+    PositionScope(caller): PositionScope,
+    app: State,
+    Payload(request): Payload<PositionRequest>,
+) -> Result<Json<Features>> {
+    Ok(Json(app.service.features(&caller, &request).await?))
 }

@@ -7,7 +7,11 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::{
-    api::{State, observe},
+    api::{
+        State,
+        access::{PositionScope, PublicScope},
+        observe,
+    },
     engines::Model,
 };
 
@@ -19,7 +23,7 @@ pub struct Models<'a> {
 
 /// The models and what each can do
 #[utoipa::path(get, path = "/v1/models", tag = "Operations", responses((status = 200, description = "The default comes first", body = Models)))]
-pub async fn list_models(app: State) -> Response {
+pub async fn list_models(_: PositionScope, app: State) -> Response {
     Json(Models { models: app.service.registry.models().collect() }).into_response()
 }
 
@@ -31,7 +35,7 @@ pub struct Health {
 
 /// Whether the process answers
 #[utoipa::path(get, path = "/healthz", tag = "Operations", responses((status = 200, description = "It does", body = Health)))]
-pub async fn health() -> Json<Health> {
+pub async fn health(_: PublicScope) -> Json<Health> {
     Json(Health { status: "ok" })
 }
 
@@ -47,7 +51,7 @@ pub struct Readiness {
 ///
 /// With the database away this is still 200, because analysis works. Reviews do not.
 #[utoipa::path(get, path = "/readyz", tag = "Operations", responses((status = 200, description = "Ready for requests", body = Readiness)))]
-pub async fn readiness(app: State) -> Json<Readiness> {
+pub async fn readiness(_: PublicScope, app: State) -> Json<Readiness> {
     let (status, database) = if app.service.has_database() { ("ok", "up") } else { ("degraded", "down") };
     Json(Readiness { status, database })
 }
@@ -55,7 +59,7 @@ pub async fn readiness(app: State) -> Json<Readiness> {
 /// Prometheus metrics
 #[utoipa::path(get, path = "/metrics", tag = "Operations",
     responses((status = 200, description = "The text format", content_type = "text/plain", body = String)))]
-pub async fn metrics(app: State) -> Response {
+pub async fn metrics(_: PublicScope, app: State) -> Response {
     let (waiting, busy) = app.service.load();
     ::metrics::gauge!("kibitz_searches_waiting").set(waiting as f64);
     ::metrics::gauge!("kibitz_workers_busy").set(busy as f64);

@@ -1,7 +1,7 @@
 use axum::Json;
 
 use crate::{
-    api::{State, extract::Payload, problem::Result},
+    api::{State, access::PositionScope, extract::Payload, problem::Result},
     service::ranking::{RankMovesRequest, RankedMoves},
 };
 
@@ -11,8 +11,9 @@ use crate::{
 #[utoipa::path(post, path = "/v1/rank-moves", tag = "Positions", request_body = RankMovesRequest,
     responses((status = 200, description = "Every legal move with its probability of being the one good move", body = RankedMoves)))]
 pub async fn rank_moves(
+    PositionScope(caller): PositionScope,
     app: State,
     Payload(request): Payload<RankMovesRequest>,
 ) -> Result<Json<RankedMoves>> {
-    Ok(Json(app.service.rank_moves(&request).await?))
+    Ok(Json(app.service.rank_moves(&caller, &request).await?))
 }

@@ -5,11 +5,11 @@ use utoipa::ToSchema;
 use crate::{
     api::{
         State,
-        access::{Grant, Key},
+        access::{Grant, Key, KeyScope, Reach},
         extract::Payload,
-        problem::Result,
+        problem::{Problem, Result},
     },
-    service::{Caller, bounded},
+    service::{Code, bounded},
     store::{now_ms, timestamp},
 };
 
@@ -19,8 +19,10 @@ const MAX_LIFE_S: u64 = 7 * 86_400;
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct TokenRequest {
-    /// The id of the one review that the token may read. Without it, the token may use the position routes.
+    /// The id of the one review that the token may read. With neither this nor `player`, the token may use the position routes.
     review: Option<String>,
+    /// The id of the one player that the token may read and make attempts for.
+    player: Option<String>,
     /// An hour by default.
     #[schema(minimum = 1, maximum = 604_800)]
     expires_in_s: Option<u64>,
@@ -40,15 +42,20 @@ pub struct Token {
 #[utoipa::path(post, path = "/v1/tokens", tag = "Operations", request_body = TokenRequest,
     responses((status = 200, description = "The token", body = Token)))]
 pub async fn create_token(
+    KeyScope(caller): KeyScope,
     app: State,
-    caller: Caller,
     Extension(key): Extension<Key>,
     Payload(request): Payload<TokenRequest>,
 ) -> Result<Json<Token>> {
     let life_s = bounded("expires_in_s", request.expires_in_s, 1, MAX_LIFE_S)?.unwrap_or(DEFAULT_LIFE_S);
-    if let Some(id) = &request.review {
-        app.service.review(&caller.tenant, id).await?;
-    }
-    let grant = Grant { review: request.review, expires_at_ms: now_ms() + 1_000 * life_s as i64 };
+    let reach = match (request.review, request.player) {
+        (Some(_), Some(_)) => {
+            return Err(Problem::new(Code::InvalidValue, "give review or player, not both"));
+        }
+        (Some(id), None) => Reach::Review(app.service.review(&caller.tenant, &id).await?.id),
+        (None, Some(id)) => Reach::Player(id),
+        (None, None) => Reach::Positions,
+    };
+    let grant = Grant { reach, expires_at_ms: now_ms() + 1_000 * life_s as i64 };
     Ok(Json(Token { token: grant.sign(&key), expires_at: timestamp(grant.expires_at_ms) }))
 }

@@ -1,10 +1,12 @@
-//! A fixed set of search threads that share a smaller number of cores.
+//! The cores, and all heavy work that wants one.
 //!
-//! Each class of work has its own threads and queue, so that none can lock another out. A thread runs only
-//! while it holds a core, and hands it on at the search's checkpoints. Timed searches also end early
-//! enough for everyone who waits to get an equal share before their deadlines.
+//! A job first waits in its tenant's lane for a thread (`lanes`). Every tenant with work has a thread in each
+//! class, so nobody waits for another tenant's job to end. The thread then runs only while it holds a core
+//! (`cores`), which it offers back at its checkpoints (`turn`).
 
-mod schedule;
+mod cores;
+mod lanes;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod turn;
@@ -18,13 +20,21 @@ use std::{
     time::Instant,
 };
 
-use parking_lot::{Condvar, Mutex};
-use schedule::{Job, Schedule};
-use tokio::sync::oneshot;
-pub use turn::Turn;
+use cores::Cores;
+use lanes::{Job, Lanes};
+use parking_lot::Mutex;
+use tables::Tables;
+use tokio::{
+    runtime::{self, Handle, Runtime},
+    sync::oneshot,
+};
+pub use turn::{FULL_TIME_SHARE, Turn};
 
-use super::{Code, Error, Result};
+use super::{Code, Error, Limits, Result};
 use crate::search::{self, Memory};
+
+/// Never reached: the lanes decide how many jobs have a thread.
+const MOST_THREADS: usize = 1 << 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
@@ -32,16 +42,10 @@ pub enum Class {
     Timed,
     /// Limited by nodes or depth; waits its turn.
     Patient,
-    /// Reviews: they get what is left.
+    /// Work that is no search, such as reading PGN.
+    Chore,
+    /// Reviews: they get what is left, and a small share at the least.
     Background,
-}
-
-impl Class {
-    const ALL: [Self; 3] = [Self::Timed, Self::Patient, Self::Background];
-
-    fn threads(self, cores: usize) -> usize {
-        if self == Self::Background { cores } else { 2 * cores }
-    }
 }
 
 pub struct Order {
@@ -50,17 +54,24 @@ pub struct Order {
     pub deadline: Option<Instant>,
 }
 
+/// Every decision is taken under one lock.
+struct Schedule {
+    lanes: Lanes,
+    cores: Cores,
+    tables: Tables,
+}
+
 struct Shared {
     schedule: Mutex<Schedule>,
-    /// One for each class.
-    work_arrived: [Condvar; 3],
-    core_freed: Condvar,
+    threads: Handle,
 }
 
 pub struct Pool {
     shared: Arc<Shared>,
     capacity: usize,
     tenant_capacity: usize,
+    /// Only its blocking threads are used, which come and go with the work.
+    runtime: Option<Runtime>,
 }
 
 /// Withdraws or stops the job when its caller goes away.
@@ -72,28 +83,34 @@ struct Ticket {
 impl Drop for Ticket {
     fn drop(&mut self) {
         self.cancelled.store(true, Relaxed);
-        self.shared.schedule.lock().drop_cancelled();
+        let withdrawn = self.shared.schedule.lock().lanes.withdraw(&self.cancelled);
+        // Outside the lock: the work may own another job's ticket.
+        drop(withdrawn);
+        self.shared.start_jobs(&mut self.shared.schedule.lock());
     }
 }
 
 impl Pool {
-    pub fn start(cores: usize, capacity: usize, tenant_capacity: usize) -> std::io::Result<Self> {
-        let shared = Arc::new(Shared {
-            schedule: Mutex::new(Schedule::new(cores)),
-            work_arrived: Default::default(),
-            core_freed: Condvar::new(),
-        });
-        let pool = Self { shared, capacity, tenant_capacity };
-        for class in Class::ALL {
-            for _ in 0..class.threads(cores) {
-                let shared = pool.shared.clone();
-                search::thread_builder().spawn(move || serve(&shared, class))?;
-            }
-        }
-        Ok(pool)
+    pub fn start(limits: &Limits) -> std::io::Result<Self> {
+        let runtime = runtime::Builder::new_current_thread()
+            .thread_name("pool")
+            .thread_stack_size(search::STACK_BYTES)
+            .max_blocking_threads(MOST_THREADS)
+            .build()?;
+        let schedule = Schedule {
+            lanes: Lanes::new(limits.workers),
+            cores: Cores::new(limits.workers),
+            tables: Tables::new(limits.hash_memory_bytes(), limits.workers),
+        };
+        Ok(Self {
+            shared: Arc::new(Shared { schedule: Mutex::new(schedule), threads: runtime.handle().clone() }),
+            capacity: limits.max_queue,
+            tenant_capacity: limits.tenant_part_of(limits.max_queue),
+            runtime: Some(runtime),
+        })
     }
 
-    /// Queues `work`, or refuses at once. Dropping the future stops the work.
+    /// Queues `work`, or refuses at once if it would have to wait in a full queue. Dropping the future stops the work.
     pub fn submit<T, F>(
         &self,
         order: Order,
@@ -103,60 +120,86 @@ impl Pool {
         T: Send + 'static,
         F: FnOnce(&Turn, &mut Memory) -> T + Send + 'static,
     {
-        let (reply, answer) = oneshot::channel();
-        let (class, cancelled) = (order.class, Arc::new(AtomicBool::new(false)));
         let mut schedule = self.shared.schedule.lock();
-        let (everyones, tenants) = schedule.interactive_waiting(&order.tenant);
-        if class != Class::Background && (everyones >= self.capacity || tenants >= self.tenant_capacity) {
-            return Err(Error::new(Code::QueueFull, "too many searches are waiting; try again shortly"));
+        let lanes = &schedule.lanes;
+        if order.class != Class::Background && !lanes.has_thread_for(&order) {
+            let is_full = |tenant, capacity| lanes.waiting(order.class, tenant) >= capacity;
+            let limits = [(Some(&*order.tenant), self.tenant_capacity), (None, self.capacity)];
+            if let Some((tenant, _)) = limits.into_iter().find(|&(tenant, most)| is_full(tenant, most)) {
+                let wait = lanes.time_until_room(order.class, tenant, Instant::now());
+                return Err(Error::new(
+                    Code::QueueFull,
+                    "too much work is waiting for a core; try again shortly",
+                )
+                .retry_after(wait));
+            }
         }
-        schedule.push(Job {
-            order,
-            cancelled: cancelled.clone(),
-            work: Box::new(move |turn, memory| _ = reply.send(work(turn, memory))),
-        });
-        drop(schedule);
-        self.shared.work_arrived[class as usize].notify_one();
+        Ok(self.shared.enqueue(&mut schedule, order, work))
+    }
 
-        let ticket = Ticket { shared: self.shared.clone(), cancelled };
-        Ok(async move {
-            let _ticket = ticket;
-            answer.await.map_err(|_| Error::internal("a search panicked"))
-        })
+    /// As [`Self::submit`], for the later steps of something that was accepted and so may not be refused.
+    pub fn submit_accepted<T, F>(
+        &self,
+        order: Order,
+        work: F,
+    ) -> impl Future<Output = Result<T>> + Send + use<T, F>
+    where
+        T: Send + 'static,
+        F: FnOnce(&Turn, &mut Memory) -> T + Send + 'static,
+    {
+        self.shared.enqueue(&mut self.shared.schedule.lock(), order, work)
     }
 
     /// Searches that wait for a thread, and cores in use.
     pub fn load(&self) -> (usize, usize) {
         let schedule = self.shared.schedule.lock();
-        (schedule.interactive_waiting("").0, schedule.cores - schedule.free_cores)
+        (schedule.lanes.waiting(Class::Timed, None), schedule.cores.busy())
     }
 }
 
 impl Drop for Pool {
     fn drop(&mut self) {
-        self.shared.schedule.lock().closed = true;
-        self.shared.work_arrived.iter().for_each(|signal| _ = signal.notify_all());
+        self.runtime.take().into_iter().for_each(Runtime::shutdown_background);
     }
 }
 
-fn serve(shared: &Shared, class: Class) {
-    while let Some((job, mut memory)) = next_job(shared, class) {
-        let turn = Turn::begin(shared, job.order, job.cancelled);
-        // The reply channel is dropped in the unwinding, which fails that request alone.
-        _ = catch_unwind(AssertUnwindSafe(|| (job.work)(&turn, &mut memory)));
-        turn.end(memory);
-    }
-}
-
-fn next_job(shared: &Shared, class: Class) -> Option<(Job, Memory)> {
-    let mut schedule = shared.schedule.lock();
-    while !schedule.closed {
-        if let Some(job) = schedule.take(class) {
-            let spare = schedule.spare_memories[class as usize].pop();
-            drop(schedule);
-            return Some((job, spare.unwrap_or_default()));
+impl Shared {
+    fn enqueue<T, F>(
+        self: &Arc<Self>,
+        schedule: &mut Schedule,
+        order: Order,
+        work: F,
+    ) -> impl Future<Output = Result<T>> + Send + use<T, F>
+    where
+        T: Send + 'static,
+        F: FnOnce(&Turn, &mut Memory) -> T + Send + 'static,
+    {
+        let (reply, answer) = oneshot::channel();
+        let job = Job::new(order, Box::new(move |turn, memory| _ = reply.send(work(turn, memory))));
+        let ticket = Ticket { shared: self.clone(), cancelled: job.cancelled.clone() };
+        schedule.lanes.push(job);
+        self.start_jobs(schedule);
+        async move {
+            let _ticket = ticket;
+            answer.await.map_err(|_| Error::internal("a job of the pool panicked"))
         }
-        shared.work_arrived[class as usize].wait(&mut schedule);
     }
-    None
+
+    fn start_jobs(self: &Arc<Self>, schedule: &mut Schedule) {
+        while let Some((id, job)) = schedule.lanes.take(Instant::now()) {
+            let memory = if job.order.class == Class::Chore { None } else { schedule.tables.take_spare() };
+            let shared = self.clone();
+            self.threads.spawn_blocking(move || shared.run(id, job, memory.unwrap_or_default()));
+        }
+    }
+
+    fn run(self: Arc<Self>, id: u64, job: Job, mut memory: Memory) {
+        let turn = Turn::begin(&self.schedule, id, job.order, job.cancelled, job.submitted);
+        if turn.checkpoint().is_ok() {
+            // The reply channel is dropped in the unwinding, which fails that request alone.
+            _ = catch_unwind(AssertUnwindSafe(|| (job.work)(&turn, &mut memory)));
+        }
+        turn.end(memory);
+        self.start_jobs(&mut self.schedule.lock());
+    }
 }

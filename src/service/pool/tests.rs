@@ -1,23 +1,34 @@
 use std::{sync::mpsc, time::Duration};
 
+use clap::Parser;
+
 use super::*;
 use crate::search::Monitor;
 
 const LONG: Duration = Duration::from_secs(3_600);
+const CLASSES: [Class; 4] = [Class::Timed, Class::Patient, Class::Chore, Class::Background];
+
+fn pool(flags: &str) -> Pool {
+    Pool::start(&Limits::parse_from(["kibitz"].into_iter().chain(flags.split(' ')))).unwrap()
+}
 
 fn order(class: Class, tenant: &str) -> Order {
     Order { class, tenant: tenant.into(), deadline: Some(Instant::now() + LONG) }
 }
 
 fn job(order: Order) -> Job {
-    Job { order, cancelled: Arc::default(), work: Box::new(|_, _| {}) }
+    Job::new(order, Box::new(|_, _| {}))
+}
+
+/// The tenants of the jobs that get a thread.
+fn start_all(lanes: &mut Lanes, now: Instant) -> String {
+    std::iter::from_fn(|| lanes.take(now)).map(|(_, job)| job.order.tenant.to_string()).collect()
 }
 
 /// Work that runs until it is told to stop, and reports its start and its end.
 fn endless(events: &mpsc::Sender<&'static str>) -> impl FnOnce(&Turn, &mut Memory) + use<> {
     let events = events.clone();
     move |turn, _| {
-        turn.should_stop(0);
         _ = events.send("started");
         while !turn.should_stop(0) {
             std::thread::sleep(Duration::from_micros(200));
@@ -26,34 +37,85 @@ fn endless(events: &mpsc::Sender<&'static str>) -> impl FnOnce(&Turn, &mut Memor
     }
 }
 
-#[test]
-fn waiting_searches_split_the_time_to_their_deadline() {
-    let (mut schedule, now) = (Schedule::new(1), Instant::now());
-    let due = |ms| Order { deadline: Some(now + Duration::from_millis(ms)), ..order(Class::Timed, "a") };
-    (0..2).for_each(|_| schedule.push(job(due(200))));
-    assert_eq!(schedule.share_ends(now), None, "idle threads will take both");
-    (0..6).for_each(|_| schedule.push(job(due(200))));
-    (0..2).for_each(|_| drop(schedule.take(Class::Timed)));
-    assert_eq!(schedule.share_ends(now), Some(now + Duration::from_millis(50)));
-    schedule.push(job(due(20)));
-    assert_eq!(schedule.share_ends(now), Some(now + Duration::from_millis(10)));
+/// Passes one core among endless jobs, each with a slice of so many milliseconds. Gives each job's percentage of the time.
+fn core_shares(jobs: &[(Class, &str, u64)]) -> Vec<u64> {
+    let (mut cores, mut used) = (Cores::new(1), vec![0; jobs.len()]);
+    let orders: Vec<_> = jobs.iter().map(|&(class, tenant, _)| order(class, tenant)).collect();
+    (0..).zip(&orders).for_each(|(id, order)| cores.join_line(id, order, Arc::default()));
+    for _ in 0..5_000 {
+        let holder = (0..jobs.len()).find(|&id| !cores.is_in_line(id as u64)).unwrap();
+        used[holder] += jobs[holder].2;
+        cores.join_line(holder as u64, &orders[holder], Arc::default());
+        cores.release(&orders[holder], Duration::from_millis(jobs[holder].2));
+    }
+    let total: u64 = used.iter().sum();
+    used.iter().map(|time| (100 * time + total / 2) / total).collect()
 }
 
 #[test]
-fn tenants_take_turns() {
-    let mut schedule = Schedule::new(1);
-    ["a", "a", "a", "b", "b"]
-        .into_iter()
-        .for_each(|tenant| schedule.push(job(order(Class::Patient, tenant))));
-    let served: String = std::iter::from_fn(|| schedule.take(Class::Patient))
-        .map(|job| job.order.tenant.to_string())
-        .collect();
-    assert_eq!(served, "ababa");
+fn tenants_share_the_cores_equally_however_many_jobs_each_has() {
+    for class in CLASSES {
+        let (busy, quiet) = ((class, "a", 5), (class, "b", 5));
+        assert_eq!(core_shares(&[busy, busy, busy, busy, busy, quiet]), [10, 10, 10, 10, 10, 50]);
+    }
+    let mixed = core_shares(&[(Class::Chore, "a", 20), (Class::Patient, "a", 5), (Class::Timed, "b", 5)]);
+    assert!((45..=55).contains(&mixed[2]), "longer slices buy no larger share: {mixed:?}");
+}
+
+#[test]
+fn reviews_keep_a_small_share_beside_requests() {
+    let shares =
+        core_shares(&[(Class::Timed, "a", 5), (Class::Background, "a", 1), (Class::Background, "b", 1)]);
+    assert!(
+        (93..=96).contains(&shares[0]) && shares[1] >= 2 && shares[1].abs_diff(shares[2]) <= 1,
+        "{shares:?}"
+    );
+}
+
+#[test]
+fn a_newcomer_gets_its_share_of_the_threads_at_once() {
+    let (mut lanes, now) = (Lanes::new(2), Instant::now());
+    (0..9).for_each(|_| lanes.push(job(order(Class::Patient, "a"))));
+    assert_eq!(start_all(&mut lanes, now), "aaaa");
+    (0..9).for_each(|_| lanes.push(job(order(Class::Patient, "b"))));
+    assert_eq!(start_all(&mut lanes, now), "bb");
+    (1..=3).for_each(|id| lanes.finish(id));
+    assert_eq!(start_all(&mut lanes, now), "a");
+}
+
+#[test]
+fn a_tenants_waiting_searches_split_the_time_to_their_deadline() {
+    let (mut lanes, now) = (Lanes::new(1), Instant::now());
+    let after = |ms| Some(now + Duration::from_millis(ms));
+    let due = |tenant, ms| Order { deadline: after(ms), ..order(Class::Timed, tenant) };
+    (0..2).for_each(|_| lanes.push(job(due("a", 200))));
+    start_all(&mut lanes, now);
+    assert_eq!(lanes.share_ends(&due("a", 200), now), None);
+    (0..6).for_each(|_| lanes.push(job(due("a", 200))));
+    assert_eq!(lanes.share_ends(&due("a", 200), now), after(50));
+    assert_eq!(lanes.time_until_room(Class::Timed, None, now), Duration::from_millis(50));
+    lanes.push(job(due("a", 20)));
+    assert_eq!(lanes.share_ends(&due("a", 200), now), after(10));
+    lanes.push(job(due("b", 200)));
+    assert_eq!(start_all(&mut lanes, now), "b");
+    assert_eq!(lanes.share_ends(&due("b", 200), now), None, "another tenant's queue does not shorten it");
+}
+
+#[test]
+fn tables_stay_within_their_budget_and_repeatable_ones_keep_their_size() {
+    const MB: usize = 1 << 20;
+    let mut tables = Tables::new(192 * MB, 2);
+    assert_eq!(tables.reserve(Class::Timed, 64 * MB), 64 * MB);
+    assert_eq!([Class::Patient, Class::Background].map(|class| tables.reserve(class, 64 * MB)), [16 * MB; 2]);
+    let others: usize = (0..12).map(|_| tables.reserve(Class::Timed, 64 * MB)).sum();
+    assert!(others <= 96 * MB);
+    tables.release(others + 96 * MB);
+    assert_eq!(tables.reserve(Class::Timed, 64 * MB), 64 * MB);
 }
 
 #[tokio::test]
 async fn a_panic_fails_one_job() {
-    let pool = Pool::start(1, 8, 8).unwrap();
+    let pool = pool("--workers 1");
     for _ in 0..3 {
         let failed =
             pool.submit(order(Class::Timed, "a"), |turn, _| assert!(turn.should_stop(0), "on purpose"));
@@ -63,24 +125,58 @@ async fn a_panic_fails_one_job() {
 }
 
 #[tokio::test]
-async fn background_work_gives_way_and_stops_when_its_caller_leaves() {
-    let (pool, (events, seen)) = (Pool::start(1, 8, 8).unwrap(), mpsc::channel());
-    let background = pool.submit(order(Class::Background, "a"), endless(&events)).unwrap();
-    assert_eq!(seen.recv().unwrap(), "started");
-    assert!(!pool.submit(order(Class::Timed, "a"), |turn, _| turn.should_stop(0)).unwrap().await.unwrap());
-    drop(background);
-    assert_eq!(seen.recv().unwrap(), "stopped");
+async fn endless_work_holds_up_no_other_tenant_and_stops_when_its_caller_leaves() {
+    for class in CLASSES {
+        let (pool, (events, seen)) = (pool("--workers 1"), mpsc::channel());
+        let endless: Vec<_> =
+            (0..4).map(|_| pool.submit(order(class, "a"), endless(&events)).unwrap()).collect();
+        assert_eq!(seen.recv().unwrap(), "started");
+        for other in CLASSES {
+            assert!(!pool.submit(order(other, "b"), |turn, _| turn.should_stop(0)).unwrap().await.unwrap());
+        }
+        drop((endless, events));
+        let rest: Vec<_> = seen.iter().collect();
+        assert_eq!(2 * rest.iter().filter(|&&event| event == "stopped").count(), rest.len() + 1);
+    }
+}
+
+#[tokio::test]
+async fn a_helper_holds_a_core_only_from_its_first_checkpoint_until_someone_waits() {
+    let pool = Arc::new(pool("--workers 2"));
+    let inner = pool.clone();
+    let work = move |turn: &Turn, _: &mut Memory| {
+        assert_eq!((turn.idle_cores(), inner.load().1), (1, 1));
+        assert_eq!([turn.should_stop(1), turn.should_stop(2)], [false, true]);
+        assert_eq!(inner.load().1, 2);
+        let other = inner.submit(order(Class::Patient, "b"), |_, _| {}).unwrap();
+        while !turn.should_stop(1) {
+            std::thread::yield_now();
+        }
+        other
+    };
+    pool.submit(order(Class::Patient, "a"), work).unwrap().await.unwrap().await.unwrap();
+}
+
+#[tokio::test]
+async fn work_that_starts_after_its_deadline_knows_that_it_was_starved() {
+    let pool = pool("--workers 1");
+    for class in [Class::Timed, Class::Patient] {
+        let late = Order { deadline: Some(Instant::now()), ..order(class, "a") };
+        assert!(pool.submit(late, |turn, _| turn.was_starved()).unwrap().await.unwrap());
+        assert!(!pool.submit(order(class, "a"), |turn, _| turn.was_starved()).unwrap().await.unwrap());
+    }
 }
 
 #[tokio::test]
 async fn a_full_queue_refuses_and_a_tenant_cannot_fill_it() {
-    let (pool, (events, seen)) = (Pool::start(1, 2, 1).unwrap(), mpsc::channel());
+    let (pool, (events, _seen)) = (pool("--workers 1 --max-queue 2 --tenant-share 50"), mpsc::channel());
     let submit =
         |tenant| pool.submit(order(Class::Patient, tenant), endless(&events)).map_err(|error| error.code);
-    let _running = [(); 2].map(|()| (submit("a").unwrap(), seen.recv().unwrap()));
+    let _running = ["a", "a", "b"].map(|tenant| submit(tenant).unwrap());
     let waiting = submit("a").unwrap();
     assert_eq!(submit("a").err(), Some(Code::QueueFull));
-    let _other = submit("b").unwrap();
+    let _waiting = submit("b").unwrap();
+    let _first = submit("c").expect("a tenant's first job never waits");
     assert_eq!(submit("c").err(), Some(Code::QueueFull));
     drop(waiting);
     assert!(submit("c").is_ok());

@@ -1,6 +1,7 @@
 //! One job's time on a thread: its core, its pauses and its end.
 
 use std::{
+    collections::HashMap,
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
@@ -8,154 +9,205 @@ use std::{
     time::{Duration, Instant},
 };
 
-use parking_lot::{Mutex, MutexGuard};
+use parking_lot::{Condvar, Mutex, MutexGuard};
 
-use super::{Class, Order, Shared, schedule::Schedule};
-use crate::search::{Memory, Monitor};
+use super::{Class, Order, Schedule};
+use crate::{
+    search::{Memory, Monitor},
+    service::{Code, Error, Result},
+};
 
+/// The share of a time limit that work must have had on a core, to count as having had that time.
+pub const FULL_TIME_SHARE: f64 = 0.85;
 /// Even a search that starts too late gets this many checkpoints, about a millisecond, to find a sound move.
-const GRACE_CHECKPOINTS: u32 = 3;
+const GRACE_CHECKPOINTS: u32 = 4;
+/// How long a core is kept while others wait for one.
+const SLICE: Duration = Duration::from_millis(5);
+/// The same for a review, while a request waits.
+const BACKGROUND_SLICE: Duration = Duration::from_millis(1);
 /// How often a thread that waits for a core looks at its deadline and its caller.
-const WAKE_INTERVAL: Duration = Duration::from_millis(2);
+const TIMED_WAKE_INTERVAL: Duration = Duration::from_millis(2);
+const WAKE_INTERVAL: Duration = Duration::from_millis(25);
 
-impl Class {
-    /// How long a core is kept while other interactive work waits for one.
-    fn slice(self) -> Duration {
-        Duration::from_millis(match self {
-            Self::Timed => 8,
-            Self::Patient => 4,
-            Self::Background => 0,
-        })
-    }
-}
-
+/// Locked after the schedule, never before.
 #[derive(Default)]
 struct State {
     core_since: Option<Instant>,
-    paused: Duration,
+    waited: Duration,
     checkpoints: u32,
     /// Told to finish, for whatever reason.
     ended: bool,
-    helper_cores: usize,
+    /// The most by which others' deadlines have brought this job's end forward.
+    shortened_by: Duration,
+    /// For each helper thread that holds a core, since when.
+    helpers: HashMap<usize, Instant>,
+    table_bytes: usize,
 }
 
 pub struct Turn<'a> {
-    shared: &'a Shared,
+    schedule: &'a Mutex<Schedule>,
+    id: u64,
     order: Order,
     cancelled: Arc<AtomicBool>,
+    submitted: Instant,
     started: Instant,
+    core_granted: Arc<Condvar>,
     state: Mutex<State>,
 }
 
 impl<'a> Turn<'a> {
-    pub(super) fn begin(shared: &'a Shared, order: Order, cancelled: Arc<AtomicBool>) -> Self {
-        Self { shared, order, cancelled, started: Instant::now(), state: Mutex::default() }
+    pub(super) fn begin(
+        schedule: &'a Mutex<Schedule>,
+        id: u64,
+        order: Order,
+        cancelled: Arc<AtomicBool>,
+        submitted: Instant,
+    ) -> Self {
+        let (started, core_granted, state) = (Instant::now(), Arc::default(), Mutex::default());
+        Self { schedule, id, order, cancelled, submitted, started, core_granted, state }
     }
 
     pub(super) fn end(self, memory: Memory) {
-        let mut schedule = self.shared.schedule.lock();
-        let mut state = self.state.lock();
-        self.mark_ended(&mut schedule, &mut state);
-        schedule.free_cores += usize::from(state.core_since.is_some()) + state.helper_cores;
-        schedule.spare_memories[self.order.class as usize].push(memory);
-        self.shared.core_freed.notify_all();
+        let state = self.state.into_inner();
+        let mut schedule = self.schedule.lock();
+        for since in state.core_since.into_iter().chain(state.helpers.into_values()) {
+            schedule.cores.release(&self.order, since.elapsed());
+        }
+        schedule.lanes.finish(self.id);
+        schedule.tables.release(state.table_bytes);
+        let unwanted = schedule.tables.keep_spare(memory, state.table_bytes);
+        drop(schedule);
+        drop(unwanted);
     }
 
-    /// Time spent searching, without the waits for a core.
+    /// Lets others have the core if it is their turn, and fails once the caller has gone. Work that is no
+    /// search calls this every few milliseconds.
+    pub fn checkpoint(&self) -> Result<()> {
+        self.main_checkpoint();
+        if self.cancelled.load(Relaxed) {
+            return Err(Error::new(Code::RequestTimeout, "the client has gone"));
+        }
+        Ok(())
+    }
+
+    /// Time spent working, without the waits for a core.
     pub fn time_on_core(&self) -> Duration {
-        self.started.elapsed().saturating_sub(self.state.lock().paused)
+        self.started.elapsed().saturating_sub(self.waited())
     }
 
-    /// How long the job can expect to run, as things stand.
+    /// How long the job can expect to go on, as things stand. Some of that may be spent waiting for a core.
     pub fn expected_time(&self) -> Option<Duration> {
-        Some(self.ends_at(&self.shared.schedule.lock())?.saturating_duration_since(Instant::now()))
+        let schedule = self.schedule.lock();
+        let end = self.ends_at(&schedule, &mut self.state.lock())?;
+        Some(end.saturating_duration_since(Instant::now()))
     }
 
-    /// Takes up to `wanted` idle cores for helper threads, which give them back as soon as anyone waits.
-    pub fn claim_helpers(&self, wanted: usize) -> usize {
-        let mut schedule = self.shared.schedule.lock();
-        // One is left for the main thread.
-        let granted = wanted.min(schedule.free_cores.saturating_sub(1 + schedule.core_line.len()));
-        schedule.free_cores -= granted;
-        self.state.lock().helper_cores += granted;
-        granted
+    /// Whether load has cost a timed job a noticeable part of its time, or any other job was stopped.
+    pub fn was_starved(&self) -> bool {
+        let state = self.state.lock();
+        match self.order.deadline.filter(|_| self.order.class == Class::Timed) {
+            Some(deadline) => {
+                let lost = (self.started - self.submitted) + state.waited + state.shortened_by;
+                lost >= deadline.saturating_duration_since(self.submitted).mul_f64(1.0 - FULL_TIME_SHARE)
+            }
+            None => state.ended,
+        }
     }
 
-    fn ends_at(&self, schedule: &Schedule) -> Option<Instant> {
-        let share_ends =
-            (self.order.class == Class::Timed).then(|| schedule.share_ends(self.started)).flatten();
-        [self.order.deadline, share_ends].into_iter().flatten().min()
+    /// The size for this job's hash table: `wanted`, or what the pool's budget allows.
+    pub fn allow_table(&self, wanted: usize) -> usize {
+        let tables = &mut self.schedule.lock().tables;
+        let mut state = self.state.lock();
+        tables.release(state.table_bytes);
+        state.table_bytes = tables.reserve(self.order.class, wanted);
+        state.table_bytes
+    }
+
+    /// How many helper threads would find a core now. Each takes its own at its first checkpoint, so a model
+    /// that starts none holds none.
+    pub fn idle_cores(&self) -> usize {
+        self.schedule.lock().cores.free()
+    }
+
+    fn ends_at(&self, schedule: &Schedule, state: &mut State) -> Option<Instant> {
+        let deadline = self.order.deadline?;
+        let end =
+            schedule.lanes.share_ends(&self.order, self.started).map_or(deadline, |end| end.min(deadline));
+        state.shortened_by = state.shortened_by.max(deadline - end);
+        Some(end)
     }
 
     fn is_over(&self, schedule: &Schedule) -> bool {
-        self.cancelled.load(Relaxed) || self.ends_at(schedule).is_some_and(|end| Instant::now() >= end)
+        let mut state = self.state.lock();
+        state.ended
+            || self.cancelled.load(Relaxed)
+            || self.ends_at(schedule, &mut state).is_some_and(|end| Instant::now() >= end)
     }
 
-    fn mark_ended(&self, schedule: &mut Schedule, state: &mut State) {
-        if !std::mem::replace(&mut state.ended, true) && self.order.class == Class::Timed {
-            schedule.timed_threads_coming_free += 1;
-        }
+    fn must_offer_core(&self, schedule: &Schedule, held: Duration) -> bool {
+        let gives_way = self.order.class == Class::Background && schedule.cores.is_wanted_by_a_request();
+        schedule.cores.is_wanted() && held >= if gives_way { BACKGROUND_SLICE } else { SLICE }
     }
 
-    /// Waits in line. `false` if the job's time ran out first.
-    fn wait_for_core(&self, schedule: &mut MutexGuard<Schedule>) -> bool {
-        let number = schedule.next_number();
-        schedule.core_line.push_back((number, self.order.class));
-        let is_served = |schedule: &Schedule| {
-            schedule.core_line.iter().take(schedule.free_cores).any(|&(waiting, _)| waiting == number)
-        };
-        while !is_served(schedule) && !self.is_over(schedule) {
-            self.shared.core_freed.wait_for(schedule, WAKE_INTERVAL);
+    /// Joins the line, giving up the core that it holds. Returns with a core, or because the job is over.
+    fn wait_for_core(&self, schedule: &mut MutexGuard<Schedule>, core_since: Option<Instant>) {
+        let waiting_since = Instant::now();
+        schedule.cores.join_line(self.id, &self.order, self.core_granted.clone());
+        if let Some(since) = core_since {
+            schedule.cores.release(&self.order, waiting_since - since);
         }
-        let served = is_served(schedule);
-        schedule.core_line.retain(|&(waiting, _)| waiting != number);
-        schedule.free_cores -= usize::from(served);
-        served
+        let interval = if self.order.class == Class::Timed { TIMED_WAKE_INTERVAL } else { WAKE_INTERVAL };
+        while schedule.cores.is_in_line(self.id) && !self.is_over(schedule) {
+            self.core_granted.wait_for(schedule, interval);
+        }
+        let mut state = self.state.lock();
+        state.waited += waiting_since.elapsed();
+        state.core_since = (!schedule.cores.is_in_line(self.id)).then(Instant::now);
+        schedule.cores.leave_line(self.id);
     }
 
     fn main_checkpoint(&self) -> bool {
-        let mut schedule = self.shared.schedule.lock();
+        let mut schedule = self.schedule.lock();
+        let core_since = self.state.lock().core_since;
+        let mut is_over = self.is_over(&schedule);
+        if !is_over && core_since.is_none_or(|since| self.must_offer_core(&schedule, since.elapsed())) {
+            self.wait_for_core(&mut schedule, core_since);
+            is_over = self.is_over(&schedule);
+        }
         let mut state = self.state.lock();
         state.checkpoints += 1;
-        let mut is_over = state.ended || self.is_over(&schedule);
-        let is_wanted = schedule
-            .core_line
-            .iter()
-            .any(|&(_, class)| class != Class::Background || self.order.class != Class::Background);
-        if !is_over
-            && state.core_since.is_none_or(|since| is_wanted && since.elapsed() >= self.order.class.slice())
-        {
-            if state.core_since.take().is_some() {
-                schedule.free_cores += 1;
-                self.shared.core_freed.notify_all();
-            }
-            drop(state);
-            let waiting_since = Instant::now();
-            is_over = !self.wait_for_core(&mut schedule);
-            state = self.state.lock();
-            state.paused += waiting_since.elapsed();
-            state.core_since = (!is_over).then(Instant::now);
-        }
-        if is_over {
-            self.mark_ended(&mut schedule, &mut state);
+        if is_over && !std::mem::replace(&mut state.ended, true) {
+            schedule.lanes.mark_ending(self.id);
         }
         is_over && (state.checkpoints > GRACE_CHECKPOINTS || self.cancelled.load(Relaxed))
     }
 
-    fn helper_checkpoint(&self) -> bool {
-        let mut schedule = self.shared.schedule.lock();
-        let must_leave = schedule.core_line.len() > schedule.free_cores;
-        if must_leave {
-            self.state.lock().helper_cores -= 1;
-            schedule.free_cores += 1;
-            self.shared.core_freed.notify_all();
+    /// A helper works only on a core that nobody else wants.
+    fn helper_checkpoint(&self, thread: usize) -> bool {
+        let cores = &mut self.schedule.lock().cores;
+        let helpers = &mut self.state.lock().helpers;
+        if !helpers.contains_key(&thread) && cores.take_idle() {
+            helpers.insert(thread, Instant::now());
         }
-        must_leave
+        if cores.is_wanted()
+            && let Some(since) = helpers.remove(&thread)
+        {
+            cores.release(&self.order, since.elapsed());
+        }
+        !helpers.contains_key(&thread)
     }
 }
 
 impl Monitor for Turn<'_> {
     fn should_stop(&self, thread: usize) -> bool {
-        if thread == 0 { self.main_checkpoint() } else { self.helper_checkpoint() }
+        if thread == 0 { self.main_checkpoint() } else { self.helper_checkpoint(thread) }
+    }
+
+    fn search_finished(&self, nodes: u64) {
+        metrics::counter!("kibitz_nodes_total").increment(nodes);
+    }
+
+    fn waited(&self) -> Duration {
+        self.state.lock().waited
     }
 }

@@ -1,0 +1,57 @@
+//! Heavy work that is no search. It runs on the pool, is charged to its tenant and stops with its caller.
+
+use super::{
+    Result, Service,
+    pool::{Class, Order, Turn},
+};
+
+/// So few bytes of text are read in well under a millisecond, which is not worth a thread.
+const LIGHT_BYTES: usize = 4_096;
+
+fn chore(tenant: &str) -> Order {
+    Order { class: Class::Chore, tenant: tenant.into(), deadline: None }
+}
+
+impl Service {
+    /// Runs `work` on a core, or refuses if the tenant has too much waiting. `work` should call
+    /// [`Turn::checkpoint`] every few milliseconds, and must never wait for a client or the database.
+    pub async fn run<T: Send + 'static>(
+        &self,
+        tenant: &str,
+        work: impl FnOnce(&Turn) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.pool.submit(chore(tenant), |turn, _| work(turn))?.await?
+    }
+
+    /// As [`Self::run`], but never refused: for the later steps of a download or of a stored job.
+    pub async fn run_accepted<T: Send + 'static>(
+        &self,
+        tenant: &str,
+        work: impl FnOnce(&Turn) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.pool.submit_accepted(chore(tenant), |turn, _| work(turn)).await?
+    }
+
+    /// A model is loaded when it is first used, which takes too long for the async threads.
+    pub(super) async fn load_model(&self, tenant: &str, name: &str) -> Result<()> {
+        if self.registry.is_loaded(name) {
+            return Ok(());
+        }
+        let (registry, name) = (self.registry.clone(), name.to_owned());
+        self.run(tenant, move |_| {
+            registry.load(&name);
+            Ok(())
+        })
+        .await
+    }
+
+    /// Reads `bytes` of a request's text: on the spot if they are few, else as [`Self::run`] does.
+    pub async fn read_text<T: Send + 'static>(
+        &self,
+        tenant: &str,
+        bytes: usize,
+        read: impl FnOnce() -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        if bytes <= LIGHT_BYTES { read() } else { self.run(tenant, |_| read()).await }
+    }
+}
