@@ -21,9 +21,11 @@ pub const ENTRY: Entry = Entry {
 };
 
 fn load(bytes: &[u8], runtime: &Runtime) -> Result<Parts, Cause> {
-    let net = DeepChess::read(bytes, &runtime.device)?;
     let [for_requests, for_searches] =
-        Batcher::start_two(NAME, runtime.max_batch, move |pairs| net.compare(pairs));
+        Batcher::start_on(NAME, runtime.max_batch, &runtime.device, |device| {
+            let net = DeepChess::read(bytes, device)?;
+            Ok::<_, Cause>(move |pairs: &[_]| net.compare(pairs))
+        })?;
     let searcher = slow_searcher(move |task, memory, monitor| {
         search::search_by_comparing(
             task,

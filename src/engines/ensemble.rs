@@ -1,4 +1,5 @@
 use serde::{Deserialize, Serialize};
+use shakmaty::Chess;
 
 use super::{
     model::{Ability, Cause, Entry, Parts, Runtime},
@@ -62,10 +63,12 @@ impl Blend {
 
 fn load(bytes: &[u8], runtime: &Runtime) -> Result<Parts, Cause> {
     let blend = Blend::read(bytes)?;
-    let mlp = Scorer::read(&MLP, &runtime.weights[MLP.name], &runtime.device)?;
-    let classic = Classic::new(&Weights::read(&runtime.weights[classic::NAME])?);
-    Ok(scorers::parts(Blend::NAME, runtime, move |positions| {
-        let scores = mlp.evaluate(positions)?.into_iter().zip(positions);
-        Ok(scores.map(|(score, position)| blend.mix(score, classic.score(position))).collect())
-    }))
+    scorers::parts(Blend::NAME, runtime, |device| {
+        let mlp = Scorer::read(&MLP, &runtime.weights[MLP.name], device)?;
+        let classic = Classic::new(&Weights::read(&runtime.weights[classic::NAME])?);
+        Ok(move |positions: &[Chess]| {
+            let scores = mlp.evaluate(positions)?.into_iter().zip(positions);
+            Ok(scores.map(|(score, position)| blend.mix(score, classic.score(position))).collect())
+        })
+    })
 }

@@ -34,9 +34,11 @@ pub const MLP_ENTRY: Entry = Entry {
 };
 
 fn load(family: Family, bytes: &[u8], runtime: &Runtime) -> Result<Parts, Cause> {
-    let net = PuzzleNet::read(family, bytes, &runtime.device)?;
     let [for_requests, for_searches] =
-        Batcher::start_two(family.name(), runtime.max_batch, move |candidates| net.probabilities(candidates));
+        Batcher::start_on(family.name(), runtime.max_batch, &runtime.device, |device| {
+            let net = PuzzleNet::read(family, bytes, device)?;
+            Ok::<_, Cause>(move |candidates: &[_]| net.probabilities(candidates))
+        })?;
     let searcher = slow_searcher(move |task, memory, monitor| {
         let (moves, candidates) = puzzle::candidates(task.game.position());
         let preferred: Vec<_> =

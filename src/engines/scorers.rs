@@ -1,3 +1,4 @@
+use candle_core::Device;
 use shakmaty::Chess;
 
 use super::model::{Ability, Cause, Entry, Parts, Runtime, slow_searcher};
@@ -34,19 +35,21 @@ pub const CNN_ENTRY: Entry = Entry {
 };
 
 fn load(design: &'static Design, bytes: &[u8], runtime: &Runtime) -> Result<Parts, Cause> {
-    let net = Scorer::read(design, bytes, &runtime.device)?;
-    Ok(parts(design.name, runtime, move |positions| net.evaluate(positions)))
+    parts(design.name, runtime, |device| {
+        let net = Scorer::read(design, bytes, device)?;
+        Ok(move |positions: &[Chess]| net.evaluate(positions))
+    })
 }
 
-/// `evaluate` gives centipawns for the side to move.
-pub(super) fn parts(
+/// `load` puts the network on a device, and gives a function to centipawns for the side to move.
+pub(super) fn parts<F: Fn(&[Chess]) -> candle_core::Result<Vec<i32>> + Send + Sync + 'static>(
     name: &'static str,
     runtime: &Runtime,
-    evaluate: impl Fn(&[Chess]) -> candle_core::Result<Vec<i32>> + Send + Sync + 'static,
-) -> Parts {
-    let [for_requests, for_searches] = Batcher::start_two(name, runtime.max_batch, evaluate);
+    load: impl Fn(&Device) -> Result<F, Cause>,
+) -> Result<Parts, Cause> {
+    let [for_requests, for_searches] = Batcher::start_on(name, runtime.max_batch, &runtime.device, load)?;
     let searcher = slow_searcher(move |task, memory, monitor| {
         search::run(task, || BatchedEvaluator::new(for_searches.clone()), memory, monitor)
     });
-    Parts { searcher, evaluator: Some(for_requests), ..Parts::default() }
+    Ok(Parts { searcher, evaluator: Some(for_requests), ..Parts::default() })
 }

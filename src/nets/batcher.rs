@@ -11,8 +11,11 @@ use std::{
     thread,
 };
 
+use candle_core::Device;
 use thiserror::Error;
 use tokio::sync::oneshot;
+
+use super::device::{self, DeviceError};
 
 /// Requests that may wait for one model.
 const QUEUE_LENGTH: usize = 1_024;
@@ -61,14 +64,31 @@ impl<I: Send + 'static, O: Send + 'static> Batcher<I, O> {
         Self { queue }
     }
 
-    /// One queue for requests and one for searches, which must not miss a deadline behind a large request.
-    pub fn start_two(
+    /// Starts batchers of one network, which `load` puts on a device and gives as its forward pass. On a GPU each
+    /// has its own handle and weights, so that none waits for another's batch. On the CPU they share the weights.
+    ///
+    /// A model that searches has two, since a search must not miss its deadline behind a large request.
+    pub fn start_on<const N: usize, F, E: From<DeviceError>>(
         model: &'static str,
         max_batch: usize,
-        forward: impl Fn(&[I]) -> candle_core::Result<Vec<O>> + Send + Sync + 'static,
-    ) -> [Self; 2] {
-        let forward = Arc::new(forward);
-        [forward.clone(), forward].map(|forward| Self::start(model, max_batch, move |batch| forward(batch)))
+        device: &Device,
+        load: impl Fn(&Device) -> Result<F, E>,
+    ) -> Result<[Self; N], E>
+    where
+        F: Fn(&[I]) -> candle_core::Result<Vec<O>> + Send + Sync + 'static,
+    {
+        let mut passes: Vec<Arc<F>> = Vec::new();
+        for _ in 0..N {
+            let shared = passes.last().filter(|_| device.is_cpu()).cloned();
+            passes.push(match shared {
+                Some(forward) => forward,
+                None => Arc::new(load(&device::reopen(device)?)?),
+            });
+        }
+        Ok(std::array::from_fn(|index| {
+            let forward = passes[index].clone();
+            Self::start(model, max_batch, move |batch| forward(batch))
+        }))
     }
 
     /// Refuses at once when the queue is full.

@@ -5,7 +5,7 @@
 use candle_core::{Device, Result, Tensor};
 use shakmaty::{Bitboard, Square};
 
-use super::bags::Bags;
+use super::{bags::Bags, device::has_own_kernels};
 
 /// The squares under a 3×3 filter.
 pub const TAPS: usize = 9;
@@ -16,7 +16,7 @@ pub const MAX_BOARDS: usize = 1_024;
 
 /// How many boards to take in one pass: on a CPU, as many as stay in its cache.
 pub fn boards_at_once(device: &Device) -> usize {
-    if device.is_cpu() { 32 } else { MAX_BOARDS }
+    if has_own_kernels(device) { 32 } else { MAX_BOARDS }
 }
 
 /// A first layer, whose planes are mostly empty. For each square, lists the rows of a `[filter² × planes, channels]`

@@ -1,11 +1,13 @@
-use candle_core::Device;
+use candle_core::{Device, Tensor};
 use thiserror::Error;
+
+use super::bags::Bags;
 
 /// Where batched networks run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 #[non_exhaustive]
 pub enum DeviceChoice {
-    /// A GPU if this build has one, else the CPU
+    /// A GPU if this build has one that works, else the CPU
     #[default]
     Auto,
     Cpu,
@@ -21,21 +23,48 @@ pub struct DeviceError {
 }
 
 pub fn open(choice: DeviceChoice) -> Result<Device, DeviceError> {
-    let missing = |kind| {
-        move |error: candle_core::Error| DeviceError {
-            kind,
-            cause: error.to_string().lines().take(1).collect(),
-        }
-    };
     match choice {
         DeviceChoice::Cpu => Ok(Device::Cpu),
-        DeviceChoice::Cuda => Device::new_cuda(0).map_err(missing("cuda")),
-        DeviceChoice::Metal => Device::new_metal(0).map_err(missing("metal")),
-        DeviceChoice::Auto => open(DeviceChoice::Cuda).or_else(|_| open(DeviceChoice::Metal)).or_else(|_| {
-            tracing::info!("no GPU is available to this build; networks run on the CPU");
-            Ok(Device::Cpu)
-        }),
+        DeviceChoice::Cuda => proven("cuda", Device::new_cuda_with_stream(0)),
+        DeviceChoice::Metal => proven("metal", Device::new_metal(0)),
+        DeviceChoice::Auto => {
+            let built = [
+                (cfg!(feature = "cuda"), DeviceChoice::Cuda),
+                (cfg!(feature = "metal"), DeviceChoice::Metal),
+            ];
+            let try_one = |(_, choice)| open(choice).inspect_err(|error| tracing::warn!("{error}")).ok();
+            Ok(built.into_iter().filter(|&(is_built, _)| is_built).find_map(try_one).unwrap_or_else(|| {
+                tracing::info!("no GPU is available to this build; networks run on the CPU");
+                Device::Cpu
+            }))
+        }
     }
+}
+
+/// A new handle to the same card, with a stream of its own. Threads that share a handle wait for each other.
+pub fn reopen(device: &Device) -> Result<Device, DeviceError> {
+    open(match device {
+        Device::Cpu => DeviceChoice::Cpu,
+        Device::Cuda(_) => DeviceChoice::Cuda,
+        Device::Metal(_) => DeviceChoice::Metal,
+    })
+}
+
+/// Kernels are compiled when first used, so a card or a driver that is too old opens well and fails later.
+fn proven(kind: &'static str, opened: candle_core::Result<Device>) -> Result<Device, DeviceError> {
+    let prove = |device: Device| {
+        let table = Tensor::new(&[[1_f32, 2.0], [3.0, -4.0]], &device)?;
+        let mut bags = Bags::default();
+        [&[0, 1][..], &[0]].into_iter().for_each(|rows| bags.push(rows.iter().copied()));
+        let answer = bags.sum(&table)?.relu()?.matmul(&table)?.to_vec2::<f32>()?;
+        if answer != [[4.0, 8.0], [7.0, -6.0]] {
+            candle_core::bail!("a trial sum came out wrong")
+        }
+        Ok(device)
+    };
+    opened
+        .and_then(prove)
+        .map_err(|error| DeviceError { kind, cause: error.to_string().lines().take(1).collect() })
 }
 
 pub fn name(device: &Device) -> &'static str {
@@ -43,5 +72,99 @@ pub fn name(device: &Device) -> &'static str {
         Device::Cpu => "cpu",
         Device::Cuda(_) => "cuda",
         Device::Metal(_) => "metal",
+    }
+}
+
+/// Whether a network on this device uses our own kernels. Elsewhere it is built from candle's operations.
+pub fn has_own_kernels(device: &Device) -> bool {
+    #[cfg(test)]
+    if tests::AS_ON_A_GPU.get() {
+        return false;
+    }
+    device.is_cpu()
+}
+
+#[cfg(test)]
+pub(super) mod tests {
+    use std::cell::Cell;
+
+    use shakmaty::{Chess, Position};
+
+    use super::*;
+    use crate::{
+        chess::random,
+        nets::{
+            deepchess::{Bits, DeepChess, Subject},
+            human::{Encoded, Glance, Human, Pace, Situation},
+            puzzle::{Family, PuzzleNet},
+            scorer::{CNN, MLP, Scorer},
+        },
+    };
+
+    thread_local! {
+        pub static AS_ON_A_GPU: Cell<bool> = const { Cell::new(false) };
+    }
+
+    /// The results of our own kernels, and of the code that a GPU runs.
+    pub fn both_ways<T>(run: impl Fn() -> T) -> [T; 2] {
+        let results = [false, true].map(|as_on_a_gpu| {
+            AS_ON_A_GPU.set(as_on_a_gpu);
+            run()
+        });
+        AS_ON_A_GPU.set(false);
+        results
+    }
+
+    fn assert_agree(model: &str, tolerance: f32, run: impl Fn(&[u8]) -> Vec<f32>) {
+        let weights =
+            std::fs::read(format!("{}/models/{model}.safetensors", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let [own, plain] = both_ways(|| run(&weights));
+        assert!(own.len() == plain.len() && own.iter().any(|value| *value != own[0]), "{model}");
+        assert!(
+            own.iter().zip(&plain).all(|(a, b)| (a - b).abs() <= tolerance),
+            "{model}: {own:?} {plain:?}"
+        );
+    }
+
+    #[test]
+    fn the_trial_passes_on_a_device_that_works() {
+        assert!(both_ways(|| proven("cpu", Ok(Device::Cpu))).iter().all(Result::is_ok));
+    }
+
+    #[test]
+    fn the_built_in_networks_answer_the_same_through_the_code_that_a_gpu_runs() {
+        let positions: Vec<Chess> = random::positions(1, 60)
+            .into_iter()
+            .filter(|position| !position.is_game_over())
+            .step_by(6)
+            .collect();
+        for design in [&MLP, &CNN] {
+            assert_agree(design.name, 1.0, |weights| {
+                let scores =
+                    Scorer::read(design, weights, &Device::Cpu).unwrap().evaluate(&positions).unwrap();
+                scores.into_iter().map(|cp| cp as f32).collect()
+            });
+        }
+        let candidates: Vec<_> =
+            positions.iter().map(|position| (position.clone(), position.legal_moves()[0])).collect();
+        for family in [Family::Convolutional, Family::Flat] {
+            assert_agree(family.name(), 1e-4, |weights| {
+                PuzzleNet::read(family, weights, &Device::Cpu).unwrap().probabilities(&candidates).unwrap()
+            });
+        }
+        assert_agree("deepchess", 1e-4, |weights| {
+            let pair = |two: &[Chess]| [0, 1].map(|which| Subject::new(Bits::of(&two[which])));
+            let pairs: Vec<_> = positions.windows(2).map(pair).collect();
+            DeepChess::read(weights, &Device::Cpu).unwrap().compare(&pairs).unwrap()
+        });
+        let encode = |position: &Chess| {
+            let glance = |(n, m)| Glance { m, standing: n, settled: 9 * n };
+            let glances: Vec<_> = (0..).zip(position.legal_moves()).map(glance).collect();
+            Encoded::new(&Situation { position, recent: &[], rating: 1_500, pace: Pace::Rapid }, &glances)
+        };
+        let encoded: Vec<_> = positions.iter().map(encode).collect();
+        assert_agree("human", 1e-4, |weights| {
+            Human::read(weights, &Device::Cpu).unwrap().probabilities(&encoded).unwrap().concat()
+        });
     }
 }

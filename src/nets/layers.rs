@@ -5,6 +5,7 @@ use candle_core::{CpuStorage, CustomOp2, Layout, Result, Shape, Tensor};
 use super::{
     bags::Bags,
     contiguous,
+    device::has_own_kernels,
     kernels::vectorised,
     weights::{Spec, Weights},
 };
@@ -47,7 +48,11 @@ impl Weights {
 
     pub fn activate(&self, name: &str, sums: &Tensor, activation: Activation) -> Result<Tensor> {
         let bias = &self.0[&bias_of(name)];
-        if sums.device().is_cpu() { sums.apply_op2(bias, activation) } else { activation.plain(sums, bias) }
+        if has_own_kernels(sums.device()) {
+            sums.apply_op2(bias, activation)
+        } else {
+            activation.plain(sums, bias)
+        }
     }
 }
 

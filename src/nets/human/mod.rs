@@ -17,7 +17,8 @@ pub use scene::{Glance, Pace, Situation};
 use shakmaty::{Chess, Position};
 
 use super::{
-    bags::Bags,
+    bags::{Bags, select_rows},
+    device::has_own_kernels,
     weights::{Spec, Weights, WeightsError},
 };
 
@@ -101,7 +102,7 @@ impl Human {
             .flat_map(|(position, &count)| std::iter::repeat_n(position, count))
             .collect();
         let modulations = self.modulations(boards)?;
-        let logits = if modulations.device().is_cpu() {
+        let logits = if has_own_kernels(modulations.device()) {
             self.logits_fused(moves, owners, &modulations)?
         } else {
             self.logits_plain(moves, owners, &modulations)?
@@ -129,10 +130,7 @@ impl Human {
 
     /// The same from candle's own operations, which is what a GPU runs.
     fn logits_plain(&self, moves: Bags, owners: Vec<u32>, modulations: &Tensor) -> Result<Tensor> {
-        let modulations = modulations
-            .contiguous()?
-            .index_select(&Tensor::new(owners, modulations.device())?, 0)?
-            .chunk(2, 1)?;
+        let modulations = select_rows(modulations, owners)?.chunk(2, 1)?;
         let moves = ((moves.sum(self.weight("moves"))? * &modulations[0])? + &modulations[1])?.relu()?;
         let hidden = moves.matmul(self.weight("hidden"))?.relu()?;
         (hidden.matmul(self.weight("output"))? + moves.matmul(self.weight("skip"))?)?.flatten_all()
@@ -156,8 +154,7 @@ fn pad(logits: &Tensor, counts: &[usize]) -> Result<Tensor> {
     }
     // Low enough to count for nothing, and not so low that its exponential is a slow subnormal number.
     let lowest = (logits.min_all()?.detach() - 30.0)?.reshape(1)?;
-    let padded =
-        Tensor::cat(&[logits, &lowest], 0)?.index_select(&Tensor::new(places, logits.device())?, 0)?;
+    let padded = select_rows(&Tensor::cat(&[logits, &lowest], 0)?.unsqueeze(1)?, places)?;
     padded.reshape((counts.len(), longest))
 }
 
@@ -166,7 +163,7 @@ mod tests {
     use candle_core::Var;
 
     use super::*;
-    use crate::nets::assert_close;
+    use crate::nets::{assert_close, device::tests::both_ways};
 
     #[test]
     fn the_fused_pass_equals_the_plain_one_and_every_weight_gets_a_gradient() {
@@ -186,10 +183,8 @@ mod tests {
             Encoded::new(&Situation { position: &position, recent: &[], rating, pace: Pace::Rapid }, &glances)
         };
         let encoded = Encoded::join(&[at(900), at(2_400)]);
-        let [fused, plain] = [Human::logits_fused, Human::logits_plain].map(|logits| {
-            let modulations = net.modulations(encoded.boards.clone()).unwrap();
-            let logits =
-                logits(&net, encoded.moves.clone(), [[0; 20], [1; 20]].concat(), &modulations).unwrap();
+        let [fused, plain] = both_ways(|| {
+            let logits = net.forward(encoded.clone()).unwrap();
             let gradients = logits.sqr().unwrap().mean_all().unwrap().backward().unwrap();
             variables
                 .iter()

@@ -1,11 +1,14 @@
 //! Sums of embedding rows, with a backward pass that touches only the rows that were used.
 
+mod padded;
+
 use std::sync::Arc;
 
-use candle_core::{CpuStorage, CustomOp1, DType, Layout, Result, Shape, Tensor};
+use candle_core::{CpuStorage, CustomOp1, Layout, Result, Shape, Tensor};
 
 use super::{
     contiguous,
+    device::has_own_kernels,
     kernels::{FLOAT_LANES as LANES, add_to_rows, sum_rows, vectorised},
 };
 
@@ -58,24 +61,20 @@ impl Bags {
 
     /// For each list, the sum of those rows of `table`.
     pub fn sum(self, table: &Tensor) -> Result<Tensor> {
-        if table.device().is_cpu() {
+        if has_own_kernels(table.device()) {
             table.contiguous()?.apply_op1(BagSum(Arc::new(self)))
         } else {
-            self.sum_gathered(table)
+            padded::sum(table, self.iter().map(|rows| rows.iter().map(|&row| row.into()).collect()).collect())
         }
     }
+}
 
-    /// The same from candle's own operations, which is what a GPU runs.
-    fn sum_gathered(&self, table: &Tensor) -> Result<Tensor> {
-        let owners: Vec<u32> =
-            (0..).zip(self.iter()).flat_map(|(bag, rows)| rows.iter().map(move |_| bag)).collect();
-        let gathered = table.index_select(
-            &Tensor::from_iter(self.rows.iter().map(|&row| u32::from(row)), table.device())?,
-            0,
-        )?;
-        let sums = Tensor::zeros((self.count(), table.dim(1)?), DType::F32, table.device())?;
-        sums.index_add(&Tensor::new(owners, table.device())?, &gathered, 0)
+/// `index_select` on rows, with a backward pass that suits the device.
+pub fn select_rows(table: &Tensor, rows: Vec<u32>) -> Result<Tensor> {
+    if table.track_op() && !has_own_kernels(table.device()) {
+        return padded::sum(table, rows.into_iter().map(|row| vec![row]).collect());
     }
+    table.contiguous()?.index_select(&Tensor::new(rows, table.device())?, 0)
 }
 
 /// For widths that the kernels do not fit. It stops at the end of the shorter slice.
@@ -132,21 +131,25 @@ mod tests {
     use candle_core::{Device, Var};
 
     use super::*;
+    use crate::nets::device::tests::both_ways;
 
     #[test]
-    fn the_sparse_sum_equals_the_gathered_one_forwards_and_backwards() {
-        for width in [64, 40] {
-            let values = Tensor::arange(0_f32, 5.0 * width as f32, &Device::Cpu).unwrap();
-            let table = Var::from_tensor(&values.reshape((5, width)).unwrap()).unwrap();
+    fn the_sparse_sum_equals_the_padded_one_forwards_and_backwards() {
+        // Lists of one piece, of several, and of pieces of pieces.
+        for (width, longest) in [(64, 3), (40, 70), (32, 1_100)] {
+            let values = Tensor::from_iter((0..6 * width).map(|n| (n % 7) as f32), &Device::Cpu).unwrap();
+            let table = Var::from_tensor(&values.reshape((6, width)).unwrap()).unwrap();
             let mut bags = Bags::default();
-            [vec![0, 3, 3], vec![], vec![4, 0]].into_iter().for_each(|rows| bags.push(rows));
-            let [gathered, sparse] = [bags.sum_gathered(&table), bags.sum(&table)].map(|sums| {
-                let sums = sums.unwrap();
+            [vec![0, 3, 3], vec![], (0..longest).map(|n| n % 5).collect()]
+                .into_iter()
+                .for_each(|rows| bags.push(rows));
+            let [sparse, padded] = both_ways(|| {
+                let sums = bags.clone().sum(&table).unwrap();
                 let gradients = sums.sqr().unwrap().sum_all().unwrap().backward().unwrap();
                 [sums.to_vec2::<f32>().unwrap(), gradients.get(&table).unwrap().to_vec2().unwrap()]
             });
-            assert_eq!(sparse, gathered);
-            assert_eq!(sparse[0][0][0], 6.0 * width as f32);
+            assert_eq!(sparse, padded);
+            assert_eq!(sparse[0][0][0], (2 * (3 * width % 7)) as f32);
         }
     }
 }
