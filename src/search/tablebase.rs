@@ -1,6 +1,10 @@
 //! Syzygy endgame tables, at the root and in the search.
 
-use std::{fs, io, path::Path};
+use std::{
+    collections::BTreeSet,
+    env, fs, io,
+    path::{Path, PathBuf},
+};
 
 use shakmaty::{Chess, Move, Position};
 use shakmaty_syzygy::{Tablebase, Wdl};
@@ -25,17 +29,61 @@ pub(super) struct RootVerdict {
     pub score: i32,
 }
 
+fn split_folders(list: &Path) -> Vec<PathBuf> {
+    // A folder's own name may hold a separator.
+    if list.is_dir() {
+        return vec![list.to_owned()];
+    }
+    let list = list.to_string_lossy();
+    list.split(',')
+        .map(str::trim)
+        .flat_map(env::split_paths)
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .collect()
+}
+
+/// Each ending has a file of results and a file of distances.
+fn missing_halves(names: &BTreeSet<String>) -> Vec<String> {
+    let other_half = |name: &String| match name.rsplit_once('.')? {
+        (ending, "rtbw") => Some(format!("{ending}.rtbz")),
+        (ending, "rtbz") => Some(format!("{ending}.rtbw")),
+        _ => None,
+    };
+    names.iter().filter_map(other_half).filter(|other| !names.contains(other)).collect()
+}
+
 impl Tablebases {
-    pub fn open(folder: &Path) -> io::Result<Self> {
-        let mut tables = Tablebase::new();
-        if tables.add_directory(folder)? == 0 {
-            return Err(io::Error::other("it holds no .rtbw or .rtbz files"));
+    /// `list` is one folder, or several that are separated by commas or as in `PATH`.
+    pub fn open(list: &Path) -> io::Result<Self> {
+        let (mut tables, mut names) = (Tablebase::new(), BTreeSet::new());
+        let folders = split_folders(list);
+        if folders.is_empty() {
+            return Err(io::Error::other("it names no folder"));
         }
-        let name = |entry: io::Result<fs::DirEntry>| Ok(entry?.file_name().to_string_lossy().into_owned());
-        let mut names = fs::read_dir(folder)?.map(name).collect::<io::Result<Vec<_>>>()?;
+        for folder in &folders {
+            let mut add = || {
+                if tables.add_directory(folder)? == 0 {
+                    return Err(io::Error::other("it holds no .rtbw or .rtbz files"));
+                }
+                for entry in fs::read_dir(folder)? {
+                    names.insert(entry?.file_name().to_string_lossy().into_owned());
+                }
+                Ok(())
+            };
+            add().map_err(|error| match folders.len() {
+                1 => error,
+                _ => io::Error::new(error.kind(), format!("{}: {error}", folder.display())),
+            })?;
+        }
         names.retain(|name| name.contains(".rtb"));
-        names.sort();
-        Ok(Self { tables, fingerprint: fingerprint(names.join("/").as_bytes()) })
+        if let missing @ [first, ..] = &missing_halves(&names)[..] {
+            tracing::warn!(
+                "{} Syzygy files are missing, such as {first}: an ending is played from its tables only with both \
+                 its .rtbw and its .rtbz file",
+                missing.len()
+            );
+        }
+        Ok(Self { tables, fingerprint: fingerprint(Vec::from_iter(names).join("/").as_bytes()) })
     }
 
     pub(super) fn covers(&self, position: &Chess) -> bool {
