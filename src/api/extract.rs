@@ -13,6 +13,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::{
     App,
+    body_room::BodyRoom,
     problem::{Problem, Result},
 };
 use crate::{
@@ -33,12 +34,23 @@ pub fn too_large(most: usize) -> Problem {
 }
 
 pub async fn read_body(headers: &HeaderMap, body: Body, most: usize, app: &App) -> Result<Vec<u8>> {
+    read_body_within(headers, body, most, app, |_| true).await
+}
+
+/// `has_room` is asked before the body grows to so many bytes.
+pub async fn read_body_within(
+    headers: &HeaderMap,
+    body: Body,
+    most: usize,
+    app: &App,
+    mut has_room: impl FnMut(usize) -> bool,
+) -> Result<Vec<u8>> {
     let (declared, drained) = (declared_length(headers).unwrap_or(0), most.saturating_add(DRAINED_BYTES));
     if declared > drained || (declared > most && headers.contains_key(header::EXPECT)) {
         return Err(too_large(most));
     }
     let (started, patience) = (Instant::now(), Duration::from_secs(app.options.client_timeout_s));
-    let (mut chunks, mut bytes, mut length) = (body.into_data_stream(), Vec::new(), 0);
+    let (mut chunks, mut bytes, mut length) = (body.into_data_stream(), Some(Vec::new()), 0);
     while length <= drained {
         let next = timeout_at(started + patience * (1 + (length >> 20) as u32), chunks.next()).await;
         let Some(chunk) =
@@ -49,11 +61,15 @@ pub async fn read_body(headers: &HeaderMap, body: Body, most: usize, app: &App) 
         let chunk =
             chunk.map_err(|_| Problem::new(Code::MalformedRequest, "the request's body broke off"))?;
         length += chunk.len();
-        if length.max(declared) <= most {
-            bytes.extend_from_slice(&chunk);
-        }
+        bytes = bytes.filter(|_| length.max(declared) <= most && has_room(length));
+        bytes.iter_mut().for_each(|bytes| bytes.extend_from_slice(&chunk));
     }
-    if length > most { Err(too_large(most)) } else { Ok(bytes) }
+    if length > most {
+        return Err(too_large(most));
+    }
+    bytes.ok_or_else(|| {
+        Problem::new(Code::QueueFull, "too many large requests are in hand; try again shortly")
+    })
 }
 
 fn field_problem(path: &serde_path_to_error::Path, cause: &dyn std::fmt::Display) -> Problem {
@@ -101,7 +117,9 @@ impl<T: DeserializeOwned + Send + 'static> FromRequest<Arc<App>> for Payload<T> 
     async fn from_request(request: Request, app: &Arc<App>) -> Result<Self> {
         let (mut parts, body) = request.into_parts();
         let caller = Caller::from_request_parts(&mut parts, app).await?;
-        let bytes = read_body(&parts.headers, body, app.options.max_body_bytes, app).await?;
+        let room: BodyRoom = parts.extensions.remove().unwrap_or_default();
+        let has_room = |bytes| room.grow_to(bytes, &app.body_quota, &caller.tenant);
+        let bytes = read_body_within(&parts.headers, body, app.options.max_body_bytes, app, has_room).await?;
         app.service.read_text(&caller.tenant, bytes.len(), move || Ok(parse_json(&bytes))).await?.map(Self)
     }
 }

@@ -1,6 +1,7 @@
 //! HTTP: one file for each resource, and one mapping from errors to statuses.
 
 mod access;
+mod body_room;
 mod extract;
 mod observe;
 mod openapi;
@@ -11,7 +12,7 @@ mod server;
 mod sse;
 mod upload;
 
-use std::{path::PathBuf, sync::Arc};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use access::{Access, AccessOptions};
 use anyhow::{Context, Result, ensure};
@@ -19,7 +20,7 @@ use axum::{
     Router,
     extract::DefaultBodyLimit,
     http::{HeaderName, HeaderValue, Method, header},
-    middleware::from_fn_with_state,
+    middleware::{from_fn, from_fn_with_state},
     response::{Html, IntoResponse},
     routing::get,
 };
@@ -29,12 +30,18 @@ pub use server::serve;
 use tokio::sync::Semaphore;
 use tower_http::{
     catch_panic::CatchPanicLayer,
+    compression::{CompressionLayer, CompressionLevel, DefaultPredicate, Predicate, predicate::SizeAbove},
     cors::CorsLayer,
     services::{ServeDir, ServeFile},
 };
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
-use crate::service::{Code, Error, Service};
+use crate::service::{Code, Error, Quota, Service};
+
+/// A smaller answer fits in one packet anyway.
+const COMPRESSED_FROM: u64 = 1_024;
+/// The longest that Chromium keeps the answer to a preflight.
+const PREFLIGHT_LIFE: Duration = Duration::from_secs(7_200);
 
 #[derive(Clone, Debug, clap::Args)]
 pub struct HttpOptions {
@@ -66,6 +73,7 @@ struct App {
     options: HttpOptions,
     access: Access,
     streams: Arc<Semaphore>,
+    body_quota: Quota,
     /// Kilobytes of uploads that may be in memory at once.
     upload_room: Arc<Semaphore>,
 }
@@ -79,11 +87,16 @@ pub fn router(service: Arc<Service>, options: HttpOptions) -> Result<Router> {
     let app = Arc::new(App {
         access: Access::new(&options.access)?,
         streams: Arc::new(Semaphore::new(options.max_streams as usize)),
+        body_quota: body_room::quota(options.max_body_bytes),
         upload_room: Arc::new(Semaphore::new(upload::room(&service.limits))),
         service,
         options,
     });
     let refuse = |code, detail: &'static str| async move || Problem::from(Error::new(code, detail));
+    // Event streams are left as they are, by default. The fastest level, since this runs on the async threads.
+    let compression = CompressionLayer::new()
+        .quality(CompressionLevel::Fastest)
+        .compress_when(DefaultPredicate::new().and(SizeAbove::new(COMPRESSED_FROM)));
     let docs = SwaggerUi::new("/docs")
         .external_url_unchecked("/openapi.json", document())
         .config(Config::default().validator_url("none"));
@@ -95,11 +108,14 @@ pub fn router(service: Arc<Service>, options: HttpOptions) -> Result<Router> {
         .method_not_allowed_fallback(refuse(Code::MethodNotAllowed, "this route does not take that method"))
         .layer(DefaultBodyLimit::disable())
         .layer(from_fn_with_state(app.clone(), access::admit))
+        .layer(from_fn(body_room::hold_until_answered))
         .layer(CatchPanicLayer::custom(|_| {
             Problem::from(Error::internal("a handler panicked")).into_response()
         }))
+        .layer(from_fn(sse::keep_browsers_trying))
+        .layer(compression)
         .layer(cors)
-        .layer(axum::middleware::from_fn(observe::observe))
+        .layer(from_fn(observe::observe))
         .with_state(app))
 }
 
@@ -125,7 +141,8 @@ fn cors(origins: &[String]) -> Result<CorsLayer> {
             last_event_id,
             observe::REQUEST_ID,
         ])
-        .expose_headers([header::LOCATION, header::RETRY_AFTER, observe::REQUEST_ID]))
+        .expose_headers([header::LOCATION, header::RETRY_AFTER, observe::REQUEST_ID])
+        .max_age(PREFLIGHT_LIFE))
 }
 
 fn pages(web_dir: Option<PathBuf>) -> Result<Router<Arc<App>>> {

@@ -17,7 +17,7 @@ pub const CONTENT_TYPE: &str = "application/problem+json";
 
 pub type Result<T> = std::result::Result<T, Problem>;
 
-#[derive(Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct Problem {
     pub title: &'static str,
     pub status: u16,
@@ -83,7 +83,8 @@ impl Problem {
 impl IntoResponse for Problem {
     fn into_response(self) -> Response {
         let (status, wait) = (status(self.code), self.retry_after_s);
-        let mut response = (status, [(header::CONTENT_TYPE, CONTENT_TYPE)], Json(self)).into_response();
+        let mut response = (status, [(header::CONTENT_TYPE, CONTENT_TYPE)], Json(&self)).into_response();
+        response.extensions_mut().insert(self);
         let extra = match status {
             StatusCode::TOO_MANY_REQUESTS => Some((header::RETRY_AFTER, wait.unwrap_or(1).into())),
             StatusCode::SERVICE_UNAVAILABLE => Some((header::RETRY_AFTER, wait.unwrap_or(5).into())),

@@ -3,7 +3,9 @@
 use std::{convert::Infallible, time::Duration};
 
 use axum::{
-    http::{HeaderMap, StatusCode},
+    extract::Request,
+    http::{HeaderMap, Method, StatusCode, header},
+    middleware::Next,
     response::{
         IntoResponse, Response,
         sse::{Event, KeepAlive, Sse},
@@ -20,6 +22,8 @@ use super::{
 use crate::service::{Code, Error};
 
 const HEARTBEAT: Duration = Duration::from_secs(5);
+/// How long a browser waits before it connects again.
+const RECONNECT: Duration = Duration::from_secs(2);
 /// The name and the id of a stream's last event.
 const DONE: &str = "done";
 
@@ -40,7 +44,25 @@ pub fn event(name: &str, id: impl ToString, data: &impl Serialize) -> Event {
 pub fn last_event(outcome: std::result::Result<impl Serialize, Error>) -> Event {
     match outcome {
         Ok(data) => event(DONE, DONE, &data),
-        Err(error) => event("problem", "problem", &Problem::from(error)),
+        Err(error) => problem_event(&error.into()),
+    }
+}
+
+fn problem_event(problem: &Problem) -> Event {
+    event("problem", "problem", problem).retry(RECONNECT)
+}
+
+/// An `EventSource` gives up for good at any status but 200, and connects again when a stream ends. So to it,
+/// a 503 goes as a stream that holds only the problem.
+pub async fn keep_browsers_trying(request: Request, next: Next) -> Response {
+    let is_event_source = request.method() == Method::GET
+        && request.headers().get(header::ACCEPT).is_some_and(|accepted| accepted == "text/event-stream");
+    let response = next.run(request).await;
+    match response.extensions().get::<Problem>() {
+        Some(problem) if is_event_source && response.status() == StatusCode::SERVICE_UNAVAILABLE => {
+            Sse::new(stream::iter([Ok::<_, Infallible>(problem_event(problem))])).into_response()
+        }
+        _ => response,
     }
 }
 

@@ -26,6 +26,8 @@ use crate::{
 };
 
 const DEFAULT_MOVETIME_MS: u64 = 1_000;
+/// Several times the most moves that a position has.
+const MAX_SEARCH_MOVES: u64 = 1_024;
 /// For sizing the hash table of a timed search.
 const NODES_PER_MS: u64 = 2_000;
 
@@ -266,8 +268,9 @@ impl Service {
     /// Checks a request. A long one is read on the pool.
     pub async fn question(&self, caller: &Caller, request: &AnalyzeRequest) -> Result<Arc<Question>> {
         self.load_model(&caller.tenant, request.model.as_deref().unwrap_or(DEFAULT_MODEL)).await?;
-        let bytes =
-            request.position_fields().text_bytes() + text_bytes(request.search_moves.iter().flatten());
+        let search_moves = request.search_moves.as_deref().unwrap_or_default();
+        bounded("the length of search_moves", Some(search_moves.len() as u64), 0, MAX_SEARCH_MOVES)?;
+        let bytes = request.position_fields().text_bytes(&self.limits)? + text_bytes(search_moves);
         let (request, registry, limits) = (request.clone(), self.registry.clone(), self.limits.clone());
         self.read_text(&caller.tenant, bytes, move || Question::new(&request, &registry, &limits)).await
     }

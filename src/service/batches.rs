@@ -3,32 +3,15 @@
 //! A tenant's first few inputs go straight to the batcher, where concurrent requests share a pass. Any more
 //! take turns on the pool, so that no tenant can fill a batcher's queue or keep a core busy for free.
 
-use std::{collections::HashMap, sync::Arc};
-
-use parking_lot::Mutex;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
-
 use super::{Caller, Result, Service};
 use crate::{chess::Game, engines::Prediction, nets::batcher::Batcher};
 
 /// Inputs that one tenant may have at the batchers without holding a core.
-const DIRECT_INPUTS: usize = 128;
+pub(super) const DIRECT_INPUTS: usize = 128;
 /// A prediction looks at every legal move, so it counts for so many inputs.
 const INPUTS_PER_PREDICTION: usize = 8;
 /// Inputs between checkpoints.
 const CHUNK: usize = 256;
-
-#[derive(Default)]
-pub(super) struct DirectInputs(Mutex<HashMap<Arc<str>, Arc<Semaphore>>>);
-
-impl DirectInputs {
-    fn reserve(&self, caller: &Caller, inputs: usize) -> Option<OwnedSemaphorePermit> {
-        let mut tenants = self.0.lock();
-        let room =
-            tenants.entry(caller.tenant.clone()).or_insert_with(|| Semaphore::new(DIRECT_INPUTS).into());
-        room.clone().try_acquire_many_owned(inputs.try_into().ok()?).ok()
-    }
-}
 
 impl Service {
     /// One output for each input.
@@ -38,7 +21,7 @@ impl Service {
         batcher: Batcher<I, O>,
         inputs: Vec<I>,
     ) -> Result<Vec<O>> {
-        if let Some(_room) = self.direct_inputs.reserve(caller, inputs.len()) {
+        if let Some(_room) = self.direct_inputs.reserve(&caller.tenant, inputs.len()) {
             return Ok(batcher.run(inputs).await?);
         }
         self.run(&caller.tenant, move |turn| {
@@ -60,7 +43,8 @@ impl Service {
         ratings: &[u16],
     ) -> Result<Vec<Prediction>> {
         let (_, predictor) = self.registry.predictor()?;
-        if let Some(_room) = self.direct_inputs.reserve(caller, INPUTS_PER_PREDICTION * ratings.len()) {
+        if let Some(_room) = self.direct_inputs.reserve(&caller.tenant, INPUTS_PER_PREDICTION * ratings.len())
+        {
             return Ok(predictor.predict(game, ratings).await?);
         }
         let (game, ratings) = (game.clone(), ratings.to_vec());

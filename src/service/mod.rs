@@ -12,6 +12,7 @@ pub mod features;
 mod limits;
 mod pool;
 pub mod position;
+mod quota;
 pub mod ranking;
 pub mod reviews;
 
@@ -20,12 +21,12 @@ use std::{
     time::{Duration, Instant},
 };
 
-use batches::DirectInputs;
 use cache::Cache;
 pub use error::{Code, Error, Result};
 pub use limits::{Limits, bounded, counted};
 use pool::Pool;
 pub use pool::Turn;
+pub use quota::Quota;
 use tokio::sync::watch;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
@@ -53,7 +54,7 @@ pub struct Service {
     /// Cancelled when the server begins to stop.
     pub shutdown: CancellationToken,
     pool: Pool,
-    direct_inputs: DirectInputs,
+    direct_inputs: Quota,
     cache: Cache,
     store: Option<Store>,
     /// Rung when this replica adds or finishes review work, which spares it the wait for the next poll.
@@ -67,7 +68,7 @@ impl Service {
             registry: Arc::new(registry),
             shutdown: CancellationToken::new(),
             pool: Pool::start(&limits)?,
-            direct_inputs: DirectInputs::default(),
+            direct_inputs: Quota::new(batches::DIRECT_INPUTS),
             cache: Cache::new(store.clone(), limits.cache_memory_mb),
             store,
             review_bell: watch::Sender::new(()),

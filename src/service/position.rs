@@ -53,9 +53,13 @@ macro_rules! position_request {
         }
 
         impl $crate::service::position::HasPosition for $name {
-            fn position_fields(&self) -> $crate::service::position::PositionRequest {
-                let Self { fen, pgn, moves, chess960, .. } = self;
-                $crate::service::position::PositionRequest { fen: fen.clone(), pgn: pgn.clone(), moves: moves.clone(), chess960: *chess960 }
+            fn position_fields(&self) -> $crate::service::position::PositionFields<'_> {
+                $crate::service::position::PositionFields {
+                    fen: self.fen.as_deref(),
+                    pgn: self.pgn.as_deref(),
+                    moves: self.moves.as_deref(),
+                    chess960: self.chess960,
+                }
             }
         }
     };
@@ -68,12 +72,33 @@ position_request!(
 );
 
 pub trait HasPosition {
-    fn position_fields(&self) -> PositionRequest;
+    fn position_fields(&self) -> PositionFields<'_>;
 }
 
-impl PositionRequest {
-    pub(super) fn text_bytes(&self) -> usize {
-        text_bytes(self.fen.iter().chain(&self.pgn).chain(self.moves.iter().flatten()))
+#[derive(Clone, Copy)]
+pub struct PositionFields<'a> {
+    pub fen: Option<&'a str>,
+    pub pgn: Option<&'a str>,
+    pub moves: Option<&'a [String]>,
+    pub chess960: Option<bool>,
+}
+
+impl PositionFields<'_> {
+    /// Refuses a list of moves that is far too long, before anyone copies it.
+    pub(super) fn text_bytes(self, limits: &Limits) -> Result<usize> {
+        let moves = self.moves.unwrap_or_default();
+        check_plies(moves.len(), limits)?;
+        Ok(self.fen.map_or(0, str::len) + self.pgn.map_or(0, str::len) + text_bytes(moves))
+    }
+
+    fn to_request(self) -> PositionRequest {
+        let Self { fen, pgn, moves, chess960 } = self;
+        PositionRequest {
+            fen: fen.map(str::to_owned),
+            pgn: pgn.map(str::to_owned),
+            moves: moves.map(<[_]>::to_vec),
+            chess960,
+        }
     }
 }
 
@@ -82,11 +107,16 @@ pub(super) fn text_bytes<'a>(texts: impl IntoIterator<Item = &'a String>) -> usi
     texts.into_iter().map(|text| text.len() + 1).sum()
 }
 
+fn check_plies(plies: usize, limits: &Limits) -> Result<()> {
+    super::bounded("the number of plies", Some(plies as u64), 0, limits.max_plies as u64).map(drop)
+}
+
 impl Service {
     /// The game that a request's position fields describe. A long one is read on the pool.
     pub(super) async fn resolve(&self, caller: &Caller, request: &impl HasPosition) -> Result<Resolved> {
         let (fields, limits) = (request.position_fields(), self.limits.clone());
-        self.read_text(&caller.tenant, fields.text_bytes(), move || fields.position(&limits)).await
+        let (bytes, request) = (fields.text_bytes(&limits)?, fields.to_request());
+        self.read_text(&caller.tenant, bytes, move || request.position(&limits)).await
     }
 }
 
@@ -117,12 +147,7 @@ pub fn resolve(
         (None, None) => from_fen(&fen::write(&Chess::new()))?,
     };
     let moves = moves.unwrap_or_default();
-    super::bounded(
-        "the number of plies",
-        Some((game.moves().len() + moves.len()) as u64),
-        0,
-        limits.max_plies as u64,
-    )?;
+    check_plies(game.moves().len() + moves.len(), limits)?;
     for (index, text) in moves.iter().enumerate() {
         game.play(read_move(game.position(), text, &format!("moves[{index}]"))?);
     }
