@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
-    chess::{Game, Score, fen, notation, pgn},
+    chess::{Game, Score, fen, import::Import, notation, pgn},
     engines::{ModelOptions, Registry, Searcher},
     eval::batched::BatchedEvaluator,
     search::{self, Limits, Memory, Task, Unmonitored},
@@ -28,10 +28,12 @@ pub fn clean_fen(text: &str) -> Result<String, Error> {
     Ok(fen::write(&fen::parse(text, None).map_err(refusal)?.position))
 }
 
-/// Reads a PGN file in any common encoding and notation, and writes each game in export format.
+/// Reads a PGN file in any common encoding and notation, or the JSON that chess.com or Lichess exports, and writes
+/// each game as PGN in export format.
 pub fn clean_pgn(bytes: &[u8]) -> Vec<Result<String, Error>> {
     let text = pgn::decode(bytes);
-    pgn::Reader::new(&text, pgn::Limits::default())
+    Import::new(pgn::Limits::default())
+        .games(&text)
         .map(|game| Ok(game.map_err(refusal)?.to_string()))
         .collect()
 }

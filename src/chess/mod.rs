@@ -1,4 +1,4 @@
-//! Positions, games and scores; FEN and PGN in and out; attack facts.
+//! Positions, games and scores; FEN and PGN in and out; other sites' exports; ratings; attack facts.
 
 pub mod activity;
 pub mod attacks;
@@ -6,11 +6,13 @@ pub mod diagram;
 pub mod exchange;
 pub mod fen;
 mod game;
+pub mod import;
 pub mod notation;
 pub mod openings;
 mod outcome;
 pub mod pgn;
 pub mod random;
+pub mod rating;
 mod score;
 mod warning;
 mod wording;

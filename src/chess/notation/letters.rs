@@ -29,7 +29,7 @@ impl Language {
     ];
 
     /// Splits a leading piece letter or figurine from `text`.
-    pub(super) fn split_role<'a>(&self, text: &'a str) -> Option<(Role, &'a str)> {
+    pub fn split_role<'a>(&self, text: &'a str) -> Option<(Role, &'a str)> {
         const ROLES: [Role; 6] =
             [Role::King, Role::Queen, Role::Rook, Role::Bishop, Role::Knight, Role::Pawn];
         let first = text.chars().next()?;

@@ -104,7 +104,7 @@ fn tidy(text: &str) -> Cow<'_, str> {
 }
 
 fn read(text: &str, language: &Language) -> Option<Written> {
-    if matches!(text, "--" | "Z0" | "0000" | "@@@@") {
+    if matches!(text, "--" | "---" | "----" | "Z0" | "0000" | "@@@@" | "null") {
         return Some(Written::Null);
     }
     if text.chars().all(|c| matches!(c, 'O' | 'o' | '0' | '-')) {

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use thiserror::Error;
 use utoipa::ToSchema;
 
-use crate::chess::{Side, fen::FenError, notation::MoveError};
+use super::{UnreadGame, lexer::Token};
+use crate::chess::{Side, excerpt, fen::FenError, notation::MoveError};
 
 /// Where a fault lies, as far as known, counted from 1.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -49,17 +50,36 @@ pub enum Fault {
     TooLong(usize),
     #[error("variations are nested deeper than the limit of {0} levels")]
     TooDeep(usize),
+    #[error("the game's text is longer than the limit of {0} bytes for one game")]
+    TooLarge(usize),
+    #[error("the game has more than the limit of {0} moves, numbers, comments and symbols for one game")]
+    TooManyParts(usize),
+    #[error("the side lines have more than the limit of {0} plies that are reviewed in one game")]
+    TooManySidePlies(usize),
+    #[error("the JSON is not valid: {0}")]
+    Json(String),
+    #[error("this JSON is no game as chess.com or Lichess exports it: {0}")]
+    Record(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
 pub struct PgnError {
     pub fault: Fault,
     pub at: Box<Location>,
+    /// The game that has the fault.
+    pub unread: Option<Box<UnreadGame>>,
+}
+
+impl PgnError {
+    pub(super) fn at_token(fault: Fault, token: &Token, text: &str) -> Self {
+        let at = Location { line: Some(token.line), token: Some(excerpt(text)), ..Location::default() };
+        Self { fault, at: Box::new(at), unread: None }
+    }
 }
 
 impl From<Fault> for PgnError {
     fn from(fault: Fault) -> Self {
-        Self { fault, at: Box::default() }
+        Self { fault, at: Box::default(), unread: None }
     }
 }
 

@@ -2,6 +2,10 @@
 
 use std::borrow::Cow;
 
+use super::{
+    ShouldStop,
+    enclosed::{scan_comment, scan_tag},
+};
 use crate::chess::notation::plain_char;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -12,6 +16,8 @@ pub enum Kind<'a> {
     UnclosedComment,
     Open,
     Close,
+    /// A `}` or a `]` with nothing to close.
+    StrayCloser,
     Nag(u8),
     Number(u32),
     Result(&'static str),
@@ -22,10 +28,20 @@ pub enum Kind<'a> {
 pub struct Token<'a> {
     pub kind: Kind<'a>,
     pub text: &'a str,
+    /// In bytes, from the start of the text.
+    pub offset: usize,
     pub line: usize,
     /// Line ends since the token before: 0 on the same line, 2 or more after a blank line.
     pub breaks_before: usize,
 }
+
+impl Token<'_> {
+    pub fn end(&self) -> usize {
+        self.offset + self.text.len()
+    }
+}
+
+const TOKENS_BETWEEN_CHECKS: usize = 1_024;
 
 /// Annotation symbols and their numeric glyphs, longest first. Glyph 0 is a mark that says nothing new.
 const SYMBOLS: [(&str, u8); 38] = [
@@ -70,7 +86,7 @@ const SYMBOLS: [(&str, u8); 38] = [
 ];
 const SYMBOL_WORDS: [(&str, u8); 8] =
     [("N", 146), ("TN", 146), ("RR", 145), ("inf", 13), ("~", 13), ("ep", 0), ("e.p", 0), ("mate", 0)];
-const RESULTS: [(&str, &str); 10] = [
+pub const RESULTS: [(&str, &str); 11] = [
     ("1-0", "1-0"),
     ("0-1", "0-1"),
     ("1/2-1/2", "1/2-1/2"),
@@ -80,18 +96,22 @@ const RESULTS: [(&str, &str); 10] = [
     ("0:1", "0-1"),
     ("½:½", "1/2-1/2"),
     ("1/2", "1/2-1/2"),
+    ("½", "1/2-1/2"),
     ("*", "*"),
 ];
 
 pub struct Lexer<'a> {
     rest: &'a str,
+    length: usize,
     line: usize,
     breaks: usize,
+    tokens_read: usize,
+    should_stop: ShouldStop<'a>,
 }
 
 impl<'a> Lexer<'a> {
-    pub fn new(text: &'a str, first_line: usize) -> Self {
-        Self { rest: text, line: first_line, breaks: 1 }
+    pub fn new(text: &'a str, first_line: usize, should_stop: ShouldStop<'a>) -> Self {
+        Self { rest: text, length: text.len(), line: first_line, breaks: 1, tokens_read: 0, should_stop }
     }
 
     fn advance(&mut self, length: usize) -> &'a str {
@@ -159,6 +179,7 @@ impl<'a> Lexer<'a> {
         match first {
             '(' => (Kind::Open, 1),
             ')' => (Kind::Close, 1),
+            '}' | ']' => (Kind::StrayCloser, 1),
             _ => {
                 let length = word_length(text).max(first.len_utf8());
                 let symbol = SYMBOL_WORDS.iter().find(|(word, _)| *word == &text[..length]);
@@ -172,9 +193,15 @@ impl<'a> Iterator for Lexer<'a> {
     type Item = Token<'a>;
 
     fn next(&mut self) -> Option<Token<'a>> {
+        self.tokens_read += 1;
+        if self.tokens_read.is_multiple_of(TOKENS_BETWEEN_CHECKS) && (self.should_stop)() {
+            self.rest = "";
+        }
         self.skip_space();
+        let offset = self.length - self.rest.len();
         let (kind, length) = self.scan_token(self.rest.chars().next()?);
-        let token = Token { kind, text: self.advance(length), line: self.line, breaks_before: self.breaks };
+        let token =
+            Token { kind, text: self.advance(length), offset, line: self.line, breaks_before: self.breaks };
         self.line += count_lines(token.text);
         self.breaks = 0;
         Some(token)
@@ -256,95 +283,4 @@ fn word_length(text: &str) -> usize {
         }
     }
     text.len()
-}
-
-fn is_quote(c: char) -> bool {
-    plain_char(c) == Some('"')
-}
-
-/// The name of the tag that `text` starts, and what follows its opening quote.
-fn tag_start(text: &str) -> Option<(&str, &str)> {
-    let inner = text.strip_prefix('[')?.trim_start_matches(' ');
-    let (name, rest) =
-        inner.split_at(inner.find(|c: char| !(c.is_alphanumeric() || "_-+#=:?.".contains(c)))?);
-    let rest = rest.trim_start_matches([' ', '\t', '\u{a0}']);
-    Some((name, rest.strip_prefix(|c| is_quote(c) || c == '\'')?)).filter(|_| !name.is_empty())
-}
-
-fn scan_tag(text: &str) -> (Kind<'_>, usize) {
-    let Some((name, rest)) = tag_start(text) else {
-        let end = text.char_indices().skip(1).find(|(_, c)| "[]\r\n".contains(*c));
-        return (Kind::BadTag, end.map_or(text.len(), |(index, c)| index + usize::from(c == ']')));
-    };
-    let single_quoted = text[..text.len() - rest.len()].ends_with('\'');
-    // The value ends at a quote before a bracket, so bare quotes inside it stay text.
-    let mut ending = None;
-    let (mut escaped, mut scanned) = (false, rest.len());
-    for (index, c) in rest.char_indices() {
-        if c == '\n' || c == '\r' || (c == '[' && ending.is_some() && tag_start(&rest[index..]).is_some()) {
-            scanned = index;
-            break;
-        }
-        if (is_quote(c) || (single_quoted && c == '\''))
-            && let Some(after) = rest[index + c.len_utf8()..].trim_start_matches(' ').strip_prefix(']')
-        {
-            ending = Some((index, after));
-            // An escaped quote ends the value only if nothing else does, as in a path that ends in a backslash.
-            if !escaped {
-                break;
-            }
-        }
-        escaped = c == '\\' && !escaped;
-    }
-    match ending {
-        Some((end, after)) => (Kind::Tag(name, unescape(&rest[..end])), text.len() - after.len()),
-        None => (Kind::BadTag, text.len() - rest.len() + scanned),
-    }
-}
-
-fn unescape(value: &str) -> Cow<'_, str> {
-    if !value.contains('\\') {
-        return Cow::Borrowed(value);
-    }
-    let mut chars = value.chars().peekable();
-    let mut plain = String::new();
-    while let Some(c) = chars.next() {
-        plain.push(if c == '\\' {
-            chars.next_if(|&next| next == '\\' || next == '"').unwrap_or(c)
-        } else {
-            c
-        });
-    }
-    Cow::Owned(plain)
-}
-
-/// A comment ends at its brace. One that runs into the next game's tags was never closed.
-fn scan_comment(text: &str) -> (Kind<'_>, usize) {
-    for (index, byte) in text.bytes().enumerate() {
-        match byte {
-            b'}' if !is_escaped_brace(text, index) => return (Kind::Comment(&text[1..index]), index + 1),
-            b'[' if starts_next_game(&text[..index], &text[index..]) => {
-                return (Kind::UnclosedComment, index);
-            }
-            _ => {}
-        }
-    }
-    (Kind::UnclosedComment, text.len())
-}
-
-/// Some programs write `\}` for a brace in a comment. It is one only if another brace closes the comment.
-fn is_escaped_brace(text: &str, index: usize) -> bool {
-    let backslashes = text[..index].bytes().rev().take_while(|&byte| byte == b'\\').count();
-    backslashes % 2 == 1 && text[index + 1..].bytes().find(|byte| b"{}".contains(byte)) == Some(b'}')
-}
-
-fn starts_next_game(before: &str, rest: &str) -> bool {
-    if tag_start(rest).is_none() {
-        return false;
-    }
-    let content = before.trim_end_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
-    let after_a_game =
-        count_lines(&before[content.len()..]) >= 2 || RESULTS.iter().any(|(form, _)| content.ends_with(form));
-    // A comment that quotes a tag goes on to its own closing brace.
-    after_a_game && rest.bytes().take(4096).find(|byte| b"{}".contains(byte)) != Some(b'}')
 }

@@ -1,18 +1,16 @@
-//! Plays a game's tokens on a board.
+//! Makes a game of its tokens: the tags, the start position, the language of the moves and the result.
 
-use std::slice;
-
-use shakmaty::{Chess, Position};
+use shakmaty::Chess;
 
 use super::{
-    Fault, Limits, Location, Node, PgnError, PgnGame, Variation,
+    Fault, OnError, PgnError, PgnGame, Reader, Tags, UnreadGame,
+    enclosed::mend_tag,
+    header::standard_result,
     lexer::{Kind, Token},
     split::RawGame,
+    walk::{self, Reading, Setting},
 };
-use crate::chess::{
-    Warning, excerpt, fen,
-    notation::{Language, MoveError, parse_move_in, plain_char},
-};
+use crate::chess::{Warning, excerpt, fen, notation::Language};
 
 /// Tags that programs read, so their case is put right.
 const KNOWN_TAGS: [&str; 13] = [
@@ -31,54 +29,97 @@ const KNOWN_TAGS: [&str; 13] = [
     "TimeControl",
 ];
 
-pub fn resolve(raw: RawGame, limits: Limits, chess960: bool) -> Result<PgnGame, PgnError> {
-    let mut game = PgnGame { warnings: raw.warnings, ..PgnGame::default() };
-    let header_comments = read_tags(&raw.tags, &mut game)?;
-    game.start = read_start(&raw.tags, &mut game, chess960)?;
-    check_brackets(&raw.movetext, limits)?;
-
-    let (main_line, warnings) = read_in_any_language(&raw.movetext, &game.start, limits)?;
-    game.main_line = main_line;
-    game.main_line.comments.splice(..0, header_comments);
-    game.warnings.extend(warnings);
-    settle_result(&raw.movetext, &mut game);
-    Ok(game)
+/// A game that is refused comes with its own tags and text.
+pub fn resolve(mut raw: RawGame, reader: &Reader) -> Result<PgnGame, PgnError> {
+    let mut game = PgnGame { warnings: std::mem::take(&mut raw.warnings), ..PgnGame::default() };
+    match fill(&mut game, &raw, reader) {
+        Ok(()) => Ok(game),
+        Err(error) => {
+            let unread = UnreadGame::new(game.tags, reader.text, &raw.movetext, &error.fault);
+            Err(PgnError { unread: Some(Box::new(unread)), ..error })
+        }
+    }
 }
 
-fn fault_at(fault: Fault, token: &Token, text: &str) -> PgnError {
-    let at = Location { line: Some(token.line), token: Some(excerpt(text)), ..Location::default() };
-    PgnError { fault, at: Box::new(at) }
+fn fill(game: &mut PgnGame, raw: &RawGame, reader: &Reader) -> Result<(), PgnError> {
+    let header_comments = read_tags(&raw.tags, game);
+    add_missing_tags(game, &reader.default_tags);
+    raw.excess.clone().map_or(Ok(()), Err)?;
+    let header_comments = header_comments?;
+    settle_result(&raw.movetext, game);
+    game.start = read_start(&raw.tags, game, reader.chess960)?;
+    let unopened = check_brackets(&raw.movetext, reader.limits.variation_depth)?;
+
+    let setting = Setting { start: &game.start, result: game.header().result(), limits: reader.limits };
+    let reading = read_in_any_language(&raw.movetext, setting, reader)?;
+    // A `)` too many is harmless, unless a side line that lost its `(` has run into the main line.
+    let is_misnumbered = reading.warnings.iter().any(|warning| warning.code == walk::NUMBER_MISMATCH);
+    if let Some(error) = unopened.filter(|_| is_misnumbered || reading.bad_move.is_some()) {
+        return Err(error);
+    }
+    game.main_line = reading.main_line;
+    game.main_line.comments.splice(..0, header_comments);
+    game.warnings.extend(reading.warnings);
+    if let Some(error) = reading.bad_move {
+        if reader.on_error == OnError::Refuse || game.main_line.nodes.is_empty() {
+            return Err(error);
+        }
+        game.warnings.push(Warning::new("game_truncated", format!("{error}; the game was read up to there")));
+    }
+    Ok(())
 }
 
 /// Fills in the tags and returns the comments among them.
 fn read_tags(tokens: &[Token], game: &mut PgnGame) -> Result<Vec<String>, PgnError> {
-    let mut comments = Vec::new();
+    let mut comments = Ok(Vec::new());
     for token in tokens {
-        match &token.kind {
-            Kind::Tag(name, value) => {
-                let name =
-                    KNOWN_TAGS.into_iter().find(|known| known.eq_ignore_ascii_case(name)).unwrap_or(name);
-                let value = value.replace(char::is_control, " ");
-                if let Some(old) =
-                    game.tags.insert(name.to_owned(), value.clone()).filter(|old| *old != value)
-                {
-                    let detail =
-                        format!("the tag {} comes twice; \"{}\" was replaced", excerpt(name), excerpt(&old));
-                    warn_once(&mut game.warnings, "tag_repeated", detail);
-                }
+        match (&token.kind, mend_tag(token)) {
+            (Kind::Tag(name, value), _) => set_tag(game, name, value),
+            (Kind::Comment(text), _) => {
+                comments.iter_mut().for_each(|comments| comments.push(tidy_comment(text)))
             }
-            Kind::Comment(text) => comments.push(tidy_comment(text)),
-            _ => return Err(fault_at(Fault::Tag, token, token.text)),
+            (Kind::StrayCloser, _) => warn_of_stray(&mut game.warnings, token),
+            (_, Some((name, value))) => {
+                set_tag(game, name, value);
+                let detail = format!(
+                    "the tag {} at line {} lacks a quote or a bracket, and was read as \"{}\"",
+                    excerpt(name),
+                    token.line,
+                    excerpt(value)
+                );
+                warn_once(&mut game.warnings, "tag_repaired", detail);
+            }
+            _ => comments = comments.and(Err(PgnError::at_token(Fault::Tag, token, token.text))),
         }
     }
-    Ok(comments)
+    comments
+}
+
+fn set_tag(game: &mut PgnGame, name: &str, value: &str) {
+    let name = KNOWN_TAGS.into_iter().find(|known| known.eq_ignore_ascii_case(name)).unwrap_or(name);
+    let value = value.replace(char::is_control, " ");
+    if let Some(old) = game.tags.insert(name.to_owned(), value.clone()).filter(|old| *old != value) {
+        let detail = format!("the tag {} comes twice; \"{}\" was replaced", excerpt(name), excerpt(&old));
+        warn_once(&mut game.warnings, "tag_repeated", detail);
+    }
+}
+
+fn add_missing_tags(game: &mut PgnGame, defaults: &Tags) {
+    for (name, value) in defaults {
+        if game.header().known(name).is_none() {
+            game.tags.insert(name.clone(), value.replace(char::is_control, " "));
+        }
+    }
 }
 
 fn read_start(tokens: &[Token], game: &mut PgnGame, known_chess960: bool) -> Result<Chess, PgnError> {
     let refuse = |fault: Fault, name: &str, value: &str| {
         let is_tag =
             |token: &&Token| matches!(token.kind, Kind::Tag(found, _) if found.eq_ignore_ascii_case(name));
-        tokens.iter().rfind(is_tag).map_or(fault.clone().into(), |token| fault_at(fault, token, value))
+        tokens
+            .iter()
+            .rfind(is_tag)
+            .map_or(fault.clone().into(), |token| PgnError::at_token(fault, token, value))
     };
     let variant = game.tag("Variant").unwrap_or_default();
     let spelling: String = variant.chars().filter(|c| c.is_alphanumeric()).collect::<String>().to_lowercase();
@@ -101,173 +142,83 @@ fn read_start(tokens: &[Token], game: &mut PgnGame, known_chess960: bool) -> Res
     Ok(parsed.position)
 }
 
-/// An unclosed bracket makes later moves look illegal, so it is reported first.
-fn check_brackets(tokens: &[Token], limits: Limits) -> Result<(), PgnError> {
-    let deepest = limits.variation_depth.min(Limits::DEEPEST);
-    let mut open = Vec::new();
+/// An unclosed bracket makes later moves look illegal, so it is reported first. Returns the first `)` too many.
+fn check_brackets(tokens: &[Token], variation_depth: usize) -> Result<Option<PgnError>, PgnError> {
+    let deepest = variation_depth.min(super::Limits::DEEPEST);
+    let fault = |fault, token: &Token| PgnError::at_token(fault, token, token.text);
+    let (mut open, mut unopened) = (Vec::new(), None);
     for token in tokens {
         match token.kind {
-            Kind::UnclosedComment => return Err(fault_at(Fault::UnclosedComment, token, token.text)),
-            Kind::Open if open.len() == deepest => return Err(fault_at(Fault::TooDeep(deepest), token, "(")),
+            Kind::UnclosedComment => return Err(fault(Fault::UnclosedComment, token)),
+            Kind::Open if open.len() == deepest => return Err(fault(Fault::TooDeep(deepest), token)),
             Kind::Open => open.push(token),
-            Kind::Close => _ = open.pop().ok_or_else(|| fault_at(Fault::UnopenedVariation, token, ")"))?,
+            Kind::Close if open.pop().is_none() => unopened = unopened.or(Some(token)),
             _ => {}
         }
     }
-    open.last().map_or(Ok(()), |token| Err(fault_at(Fault::UnclosedVariation, token, "(")))
+    match open.last() {
+        Some(token) => Err(fault(Fault::UnclosedVariation, token)),
+        None => Ok(unopened.map(|token| fault(Fault::UnopenedVariation, token))),
+    }
 }
 
-/// English if it fits; otherwise the one reading that makes the whole game legal.
-fn read_in_any_language(
-    tokens: &[Token],
-    start: &Chess,
-    limits: Limits,
-) -> Result<(Variation, Vec<Warning>), PgnError> {
-    let attempt = |language| {
-        let mut walk =
-            Walk { tokens: tokens.iter(), language, limits, warnings: Vec::new(), numbering: None };
-        let line = walk.variation(start.clone(), true);
-        line.map(|line| (line, walk.warnings)).map_err(|error| (error, walk.tokens.len()))
+/// English if it fits; otherwise the language that reads the most, if that gives one game.
+fn read_in_any_language(tokens: &[Token], setting: Setting, reader: &Reader) -> Result<Reading, PgnError> {
+    let merit = |reading: &Reading| {
+        (reading.bad_move.is_none(), reading.main_line.nodes.len(), std::cmp::Reverse(reading.cut_lines))
     };
-    let (mut error, mut tokens_left) = match attempt(&Language::ENGLISH) {
-        Ok(read) => return Ok(read),
-        Err((error, _)) if !matches!(error.fault, Fault::Move(_)) => return Err(error),
-        Err(failure) => failure,
-    };
+    let english = walk::read(tokens, setting, &Language::ENGLISH)?;
     // Another language must be shown by a letter that English lacks, or one slip could pass as Portuguese.
     let is_foreign = |token: &Token| {
         token.kind == Kind::Word
             && token.text.starts_with(|c: char| c.is_uppercase() && !"KQRBNO".contains(c))
     };
-    let mut found: Option<(&Language, Variation, Vec<Warning>)> = None;
-    for language in Language::OTHERS.iter().filter(|_| tokens.iter().any(is_foreign)) {
-        match (attempt(language), &found) {
-            (Ok((line, warnings)), None) => found = Some((language, line, warnings)),
-            (Ok((line, _)), Some((first, first_line, _))) if line != *first_line => {
-                return Err(PgnError {
-                    fault: Fault::AmbiguousLanguage(first.name, language.name),
-                    at: error.at,
-                });
-            }
-            (Err((further, left)), _) if left < tokens_left => (error, tokens_left) = (further, left),
-            _ => {}
+    if (english.bad_move.is_none() && english.cut_lines == 0) || !tokens.iter().any(is_foreign) {
+        return Ok(english);
+    }
+    let first_slip = english.bad_move.as_ref().map(|error| error.at.clone()).unwrap_or_default();
+    let (mut best, mut language, mut rival) = (english, None, None);
+    for other in Language::OTHERS.iter().take_while(|_| !(reader.should_stop)()) {
+        let reading = walk::read(tokens, setting, other)?;
+        if merit(&reading) > merit(&best) {
+            (best, language, rival) = (reading, Some(other.name), None);
+        } else if merit(&reading) == merit(&best) && !reading.main_line.has_moves_of(&best.main_line) {
+            rival = rival.or(Some(other.name));
         }
     }
-    let (language, line, mut warnings) = found.ok_or(error)?;
-    warnings.push(Warning::new(
-        "piece_letters_translated",
-        format!("the piece letters were read as {}", language.name),
-    ));
-    Ok((line, warnings))
-}
-
-struct Walk<'a> {
-    tokens: slice::Iter<'a, Token<'a>>,
-    language: &'a Language,
-    limits: Limits,
-    warnings: Vec<Warning>,
-    /// How far the written move numbers are from the position's.
-    numbering: Option<i64>,
-}
-
-impl Walk<'_> {
-    fn variation(&mut self, mut position: Chess, is_main: bool) -> Result<Variation, PgnError> {
-        let mut line = Variation::default();
-        let mut before = position.clone();
-        let mut early_nags = Vec::new();
-        while let Some(token) = self.tokens.next() {
-            match token.kind {
-                Kind::Close => break,
-                Kind::Open => {
-                    let Some(node) = line.nodes.last_mut() else {
-                        return Err(fault_at(Fault::VariationWithoutMove, token, "("));
-                    };
-                    let side_line = self.variation(before.clone(), false)?;
-                    if side_line.nodes.is_empty() {
-                        node.comments.extend(side_line.comments);
-                    } else {
-                        node.variations.push(side_line);
-                    }
-                }
-                Kind::Comment(text) => {
-                    if text.contains('{') && token.text.starts_with('{') {
-                        let detail = format!(
-                            "the comment at line {} holds a {{; any moves before it were read as text",
-                            token.line
-                        );
-                        warn_once(&mut self.warnings, "brace_in_comment", detail);
-                    }
-                    let comments =
-                        line.nodes.last_mut().map_or(&mut line.comments, |node| &mut node.comments);
-                    comments.extend(Some(tidy_comment(text)).filter(|comment| !comment.is_empty()));
-                }
-                Kind::Nag(0) | Kind::Result(_) => {}
-                Kind::Nag(glyph) => {
-                    line.nodes.last_mut().map_or(&mut early_nags, |node| &mut node.nags).push(glyph)
-                }
-                Kind::Number(number) if is_main => self.check_number(number, &position, token),
-                Kind::Number(_) => {}
-                Kind::Word => {
-                    before = position.clone();
-                    let too_long = line.nodes.len() >= self.limits.plies;
-                    let played = match parse_move_in(&position, token.text, self.language) {
-                        _ if too_long => Err(Fault::TooLong(self.limits.plies)),
-                        Ok(m) => Ok(Some(m)),
-                        Err(MoveError::Null) if !is_main && !position.is_check() => Ok(None),
-                        Err(error) => Err(Fault::Move(error)),
-                    };
-                    let played = played.map_err(|fault| move_fault(fault, token, &position))?;
-                    line.nodes.push(Node {
-                        played,
-                        nags: std::mem::take(&mut early_nags),
-                        ..Node::default()
-                    });
-                    position = super::write::advance(position, played);
-                }
-                _ => return Err(move_fault(Fault::Move(MoveError::Unreadable), token, &position)),
-            }
-        }
-        Ok(line)
+    if let Some((first, second)) = language.zip(rival).filter(|_| best.bad_move.is_none()) {
+        return Err(PgnError { at: first_slip, ..Fault::AmbiguousLanguage(first, second).into() });
     }
-
-    /// A jump in the numbering often means that a pair of moves is missing.
-    fn check_number(&mut self, written: u32, position: &Chess, token: &Token) {
-        let gap = i64::from(written) - i64::from(position.fullmoves().get());
-        let expected_gap = *self.numbering.get_or_insert(gap);
-        if gap != expected_gap {
-            let expected = i64::from(position.fullmoves().get()) + expected_gap;
-            let detail = format!("line {} has move number {written} where {expected} was due", token.line);
-            warn_once(&mut self.warnings, "move_number_mismatch", detail);
-        }
-    }
+    let translated =
+        |name| Warning::new("piece_letters_translated", format!("the piece letters were read as {name}"));
+    best.warnings.extend(language.map(translated));
+    Ok(best)
 }
 
-fn move_fault(fault: Fault, token: &Token, position: &Chess) -> PgnError {
-    let mut error = fault_at(fault, token, token.text);
-    error.at.move_number = Some(position.fullmoves().get());
-    error.at.side = Some(position.turn().into());
-    error
-}
-
-fn warn_once(warnings: &mut Vec<Warning>, code: &str, detail: String) {
+pub fn warn_once(warnings: &mut Vec<Warning>, code: &str, detail: String) {
     if !warnings.iter().any(|warning| warning.code == code) {
         warnings.push(Warning::new(code, detail));
     }
 }
 
-fn tidy_comment(text: &str) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join(" ")
+pub fn warn_of_stray(warnings: &mut Vec<Warning>, token: &Token) {
+    let detail = format!("the {} at line {} closes nothing and was ignored", token.text, token.line);
+    warn_once(warnings, "stray_bracket", detail);
+}
+
+pub fn tidy_comment(text: &str) -> String {
+    let mut words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    let mut tidy = words.next().unwrap_or_default().to_owned();
+    words.for_each(|word| tidy.extend([" ", word]));
+    tidy
 }
 
 /// Gives the `Result` tag its standard spelling, and takes it from the moves where it says nothing.
 fn settle_result(tokens: &[Token], game: &mut PgnGame) {
-    if let Some(tag) = game.tags.get_mut("Result") {
-        let plain: String = tag.chars().filter_map(plain_char).filter(|&c| c != ' ').collect();
-        let plain = plain.replace('½', "1/2").replace(':', "-");
-        if matches!(plain.as_str(), "1-0" | "0-1" | "1/2-1/2") {
-            *tag = plain;
-        }
+    if let Some(tag) = game.tags.get_mut("Result")
+        && let Some(standard) = standard_result(tag)
+    {
+        *tag = standard.to_owned();
     }
     let last = tokens.iter().rfind(|token| !matches!(token.kind, Kind::Comment(_)));
     let Some(&Kind::Result(written @ ("1-0" | "0-1" | "1/2-1/2"))) = last.map(|token| &token.kind) else {

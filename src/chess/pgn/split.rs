@@ -2,7 +2,10 @@
 
 use std::{collections::HashSet, iter::Peekable};
 
-use super::lexer::{Kind, Lexer, Token};
+use super::{
+    Fault, Limits, PgnError,
+    lexer::{Kind, Lexer, Token},
+};
 use crate::chess::{Warning, excerpt, notation::looks_like_move};
 
 /// A bound on the warnings about prose that one game collects.
@@ -13,17 +16,45 @@ pub struct RawGame<'a> {
     pub tags: Vec<Token<'a>>,
     pub movetext: Vec<Token<'a>>,
     pub warnings: Vec<Warning>,
+    /// The limit on one game that it passed. Its tokens from there on were not kept.
+    pub excess: Option<PgnError>,
+}
+
+/// Counts one game's tokens against the limits.
+struct Allowance {
+    limits: Limits,
+    start: Option<usize>,
+    tokens: usize,
+    excess: Option<PgnError>,
+}
+
+impl Allowance {
+    fn admits(&mut self, token: &Token) -> bool {
+        self.tokens += 1;
+        let fault = if self.excess.is_some() {
+            return false;
+        } else if token.end() - *self.start.get_or_insert(token.offset) > self.limits.game_bytes {
+            Fault::TooLarge(self.limits.game_bytes)
+        } else if self.tokens > self.limits.game_parts() {
+            Fault::TooManyParts(self.limits.game_parts())
+        } else {
+            return true;
+        };
+        self.excess = Some(PgnError::at_token(fault, token, token.text));
+        false
+    }
 }
 
 pub struct Splitter<'a> {
     tokens: Peekable<Lexer<'a>>,
+    limits: Limits,
     /// One game is held back, so that text after the last game has a game to be reported on.
     held: Option<RawGame<'a>>,
 }
 
 impl<'a> Splitter<'a> {
-    pub fn new(lexer: Lexer<'a>) -> Self {
-        let mut splitter = Self { tokens: lexer.peekable(), held: None };
+    pub fn new(lexer: Lexer<'a>, limits: Limits) -> Self {
+        let mut splitter = Self { tokens: lexer.peekable(), limits, held: None };
         splitter.held = splitter.next_game().ok();
         splitter
     }
@@ -32,9 +63,12 @@ impl<'a> Splitter<'a> {
     fn next_game(&mut self) -> Result<RawGame<'a>, Vec<Warning>> {
         let mut warnings = Vec::new();
         while self.tokens.peek().is_some() {
-            let tags = self.take_tags();
-            let mut movetext = self.take_movetext(!tags.is_empty());
-            let start = if tags.is_empty() { self.movetext_start(&movetext) } else { Some(0) };
+            let mut allowance = Allowance { limits: self.limits, start: None, tokens: 0, excess: None };
+            let tags = self.take_tags(&mut allowance);
+            let mut movetext = self.take_movetext(allowance.tokens > 0, &mut allowance);
+            let excess = allowance.excess;
+            let start =
+                if tags.is_empty() && excess.is_none() { self.movetext_start(&movetext) } else { Some(0) };
             let prose: Vec<_> = movetext.drain(..start.unwrap_or(movetext.len())).collect();
             if let Some(first) = prose.first().filter(|_| warnings.len() < MAX_PROSE_WARNINGS) {
                 let words: Vec<_> = prose.iter().take(20).map(|token| token.text).collect();
@@ -46,32 +80,37 @@ impl<'a> Splitter<'a> {
                 warnings.push(Warning::new("text_ignored", detail));
             }
             if start.is_some() {
-                return Ok(RawGame { tags, movetext, warnings });
+                return Ok(RawGame { tags, movetext, warnings, excess });
             }
         }
         Err(warnings)
     }
 
-    fn take_tags(&mut self) -> Vec<Token<'a>> {
+    fn take_tags(&mut self, allowance: &mut Allowance) -> Vec<Token<'a>> {
         let mut tags = Vec::new();
         let mut names = HashSet::new();
         while let Some(token) = self.tokens.peek() {
             match token.kind {
                 // A second tag section with no moves before it is the next game.
-                Kind::Tag(name, _) if !names.insert(name) && (name == "Event" || token.breaks_before > 1) => {
+                Kind::Tag(name, _)
+                    if allowance.excess.is_none()
+                        && !names.insert(name)
+                        && (name == "Event" || token.breaks_before > 1) =>
+                {
                     break;
                 }
                 Kind::Tag(..) => {}
                 Kind::BadTag if !tags.is_empty() || token.text.contains('"') => {}
                 Kind::Comment(_) if !tags.is_empty() && token.text.starts_with(';') => {}
+                Kind::StrayCloser if !tags.is_empty() => {}
                 _ => break,
             }
-            tags.extend(self.tokens.next());
+            tags.extend(self.tokens.next().filter(|token| allowance.admits(token)));
         }
         tags
     }
 
-    fn take_movetext(&mut self, has_tags: bool) -> Vec<Token<'a>> {
+    fn take_movetext(&mut self, has_tags: bool, allowance: &mut Allowance) -> Vec<Token<'a>> {
         let mut movetext: Vec<Token> = Vec::new();
         let (mut depth, mut last_number, mut has_moves) = (0_usize, 0, false);
         while let Some(token) = self.tokens.peek() {
@@ -87,15 +126,17 @@ impl<'a> Splitter<'a> {
                 // Brackets in prose open nothing.
                 Kind::Open if has_tags || has_moves => depth += 1,
                 Kind::Close => depth = depth.saturating_sub(1),
-                Kind::Word if !has_moves => has_moves = looks_like_move(token.text),
+                Kind::Word if !has_moves && allowance.excess.is_none() => {
+                    has_moves = looks_like_move(token.text)
+                }
                 _ => {}
             }
             let ends = depth == 0 && matches!(token.kind, Kind::Result(_));
-            movetext.extend(self.tokens.next());
+            movetext.extend(self.tokens.next().filter(|token| allowance.admits(token)));
             if ends {
                 let remark =
                     |token: &Token| matches!(token.kind, Kind::Comment(_)) && token.breaks_before == 0;
-                movetext.extend(self.tokens.next_if(remark));
+                movetext.extend(self.tokens.next_if(remark).filter(|token| allowance.admits(token)));
                 break;
             }
         }

@@ -67,12 +67,94 @@ fn a_stream_reads_as_the_whole_text_does() {
 
 #[test]
 fn a_fault_stays_in_its_own_game() {
-    for broken in ["1. e4 { open", "1. e4 ( 1. d4", "1. e4 ) e5", "1. e4 e5 2. Ke3", "1. e4 banana 2. d4"] {
+    for broken in
+        ["1. e4 { open", "1. e4 ( 1. d4", "1. e4 1. d4 ) e5", "1. e4 e5 2. Ke3", "1. e4 banana 2. d4"]
+    {
         let games = read(&format!("[Event \"a\"]\n\n{broken}\n\n[Event \"b\"]\n\n1. d4 d5 *\n"));
         assert_eq!(
             games.iter().map(|game| game.as_ref().ok().map(|game| game.moves().count())).collect::<Vec<_>>(),
             [None, Some(2)],
             "{broken}"
         );
+    }
+}
+
+fn warning_codes(game: &PgnGame) -> Vec<&str> {
+    game.warnings.iter().map(|warning| warning.code.as_str()).collect()
+}
+
+#[test]
+fn a_slip_that_leaves_the_game_clear_is_a_warning() {
+    for (text, plies, code) in [
+        ("1. e4 ) e5", 2, "stray_bracket"),
+        ("[White \"a\"]]\n[Black \"b\"]\n1. e4 } e5 ]", 2, "stray_bracket"),
+        ("[White \"a] [Black \"b\"] 1. e4", 1, "tag_repaired"),
+        ("[White \"a\"\n[Black b]\n[Site c\"]\n\n1. e4", 1, "tag_repaired"),
+        ("1. e4 (1. d4 d4 (1... d5) 2. c4) (1. c4) e5", 2, "variation_cut"),
+        ("[White \"a\"] (1. d4) 1. e4 (better is c4) e5", 2, "variation_cut"),
+        ("1. e4 e5 2. Ke4 Kd5 1-0", 2, "board_signal_ignored"),
+        ("1. f3 e5 2. g4 Qh4# 3. Kd4", 4, "board_signal_ignored"),
+    ] {
+        let game = read_one(text, Limits::default(), false).unwrap_or_else(|error| panic!("{text}: {error}"));
+        assert_eq!((game.moves().count(), warning_codes(&game)[0]), (plies, code), "{text}");
+        assert!(game.tag("White").is_none_or(|name| name == "a"), "{text}");
+    }
+    for unclear in ["1. e4 e5 2. Ke4 0-1", "1. e4 e5 2. Ke4 *", "1. e4 e5 2. Ke4 a6 1-0", "[White \"a] 1. e4"]
+    {
+        assert!(read_one(unclear, Limits::default(), false).is_err(), "{unclear}");
+    }
+}
+
+#[test]
+fn a_cut_side_line_keeps_its_text_and_does_not_hide_the_language() {
+    let game = read_one("1. e4 (1. Sf3 Sf3 {oops} 2. d4) e5 (1... Sc6)", Limits::default(), false).unwrap();
+    assert_eq!(warning_codes(&game), ["variation_cut", "piece_letters_translated"]);
+    assert!(game.to_string().contains("( 1. Nf3 { Sf3 (oops) 2. d4 } )"), "{game}");
+}
+
+#[test]
+fn a_refused_game_is_written_back_without_harming_the_next() {
+    for moves in ["1. e4 e5 2. Ke3 ; why not", "1. e4 { open", "1. e4 ( 1. d4"] {
+        let error = read(&format!("[White \"a\"]\n\n{moves}")).remove(0).unwrap_err();
+        let written = error.unread.unwrap().to_pgn("Refused.");
+        assert!(
+            written.starts_with("[White \"a\"]") && written.contains(&moves.replace('{', "｛")),
+            "{written}"
+        );
+        assert_eq!(read(&format!("{written}\n1. d4 *"))[1].as_ref().unwrap().moves().count(), 1);
+    }
+}
+
+#[test]
+fn a_game_past_the_size_limit_keeps_no_more_tokens_and_spares_the_next() {
+    let limits = Limits { game_bytes: 800, ..Limits::default() };
+    for (filler, fault) in [
+        ("(d4)".repeat(5_000), Fault::TooManyParts(100)),
+        ("!".repeat(5_000), Fault::TooManyParts(100)),
+        (format!("{{{}}}", "a ".repeat(5_000)), Fault::TooLarge(800)),
+    ] {
+        let text = format!("[White \"a\"] 1. e4 {filler} e5 *\n\n1. d4 *");
+        assert!(Reader::new(&text, limits).raw_games().all(|raw| raw.movetext.len() <= 100));
+        let games: Vec<_> =
+            Reader::new(&text, limits).map(|game| game.map_err(|error| error.fault).map(drop)).collect();
+        assert_eq!(games, [Err(fault), Ok(())]);
+    }
+}
+
+#[test]
+fn reading_stops_within_one_game_when_told_to() {
+    let (text, checks) = (format!("1. e4 {}", "(d4)".repeat(50_000)), std::cell::Cell::new(0));
+    let should_stop = || checks.replace(checks.get() + 1) >= 3;
+    assert_eq!(Reader::new(&text, Limits::default()).paced(&should_stop).count(), 0);
+    assert_eq!(checks.get(), 5, "the whole text has 146 checks");
+}
+
+/// With quadratic work any of these would take hours.
+#[test]
+fn the_longest_comments_are_read_and_written() {
+    for word in ["a ", "[% ", "*[a\"\\} "] {
+        let comment = word.repeat((Limits::GAME_BYTES - 20) / word.len());
+        let game = read_one(&format!("1. e4 {{{comment}}}"), Limits::default(), false).unwrap();
+        assert!(game.to_string().len() > comment.len());
     }
 }

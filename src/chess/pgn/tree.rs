@@ -1,12 +1,12 @@
-use indexmap::IndexMap;
-use shakmaty::{Chess, Color, Move};
+use shakmaty::{Chess, Color, KnownOutcome, Move, Position};
 
-use crate::chess::{Game, Score, Warning};
+use super::{Header, Tags, clock::duration_ms};
+use crate::chess::{Game, Score, Warning, rating::RatingScale};
 
 /// A game with everything that was written about it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct PgnGame {
-    pub tags: IndexMap<String, String>,
+    pub tags: Tags,
     pub start: Chess,
     pub main_line: Variation,
     pub warnings: Vec<Warning>,
@@ -45,25 +45,27 @@ impl PgnGame {
         game
     }
 
-    pub fn winner(&self) -> Option<Color> {
-        match self.tag("Result")? {
-            "1-0" => Some(Color::White),
-            "0-1" => Some(Color::Black),
-            _ => None,
-        }
+    pub fn header(&self) -> Header<'_> {
+        Header(&self.tags)
     }
 
+    /// The result that is written, or else the one on the board.
+    pub fn outcome(&self) -> Option<KnownOutcome> {
+        self.header().result().or_else(|| self.to_game().position().outcome().known())
+    }
+
+    pub fn winner(&self) -> Option<Color> {
+        self.header().result()?.winner()
+    }
+
+    /// The number in the tag, on whichever scale.
     pub fn rating(&self, color: Color) -> Option<i64> {
-        let tag = self.tag(color.fold_wb("WhiteElo", "BlackElo"))?;
-        // Provisional ratings end in a question mark, and 0 stands for unrated.
-        tag.trim().trim_end_matches('?').parse().ok().filter(|&rating| rating > 0)
+        Some(self.header().rating(color, RatingScale::LichessRapid)?.given)
     }
 
     /// The starting time and the increment of the `TimeControl` tag, in seconds.
     pub fn time_control(&self) -> Option<(u32, u32)> {
-        let tag = self.tag("TimeControl")?;
-        let (base, increment) = tag.split_once('+').unwrap_or((tag, "0"));
-        Some((base.trim().parse().ok()?, increment.trim().parse().ok()?))
+        self.header().time_control()
     }
 }
 
@@ -72,11 +74,27 @@ impl Variation {
         let nodes = moves.into_iter().map(|m| Node { played: Some(m), ..Node::default() }).collect();
         Self { comments: Vec::new(), nodes }
     }
+
+    /// Puts a comment after the last move, unless it is empty.
+    pub(super) fn add_comment(&mut self, comment: String) {
+        let comments = self.nodes.last_mut().map_or(&mut self.comments, |node| &mut node.comments);
+        comments.extend(Some(comment).filter(|comment| !comment.is_empty()));
+    }
+
+    /// Whether both have the same moves, in their side lines too.
+    pub(super) fn has_moves_of(&self, other: &Self) -> bool {
+        let same = |(a, b): (&Node, &Node)| {
+            a.played == b.played
+                && a.variations.len() == b.variations.len()
+                && a.variations.iter().zip(&b.variations).all(|(a, b)| a.has_moves_of(b))
+        };
+        self.nodes.len() == other.nodes.len() && self.nodes.iter().zip(&other.nodes).all(same)
+    }
 }
 
 impl Node {
     /// The argument of an embedded command such as `[%clk 0:01:00]`.
-    fn command(&self, opening: &str) -> Option<&str> {
+    pub(super) fn command(&self, opening: &str) -> Option<&str> {
         self.comments
             .iter()
             .find_map(|comment| Some(comment.split_once(opening)?.1.split_once(']')?.0.trim()))
@@ -87,10 +105,8 @@ impl Node {
         Score::from_pgn(self.command("[%eval")?)
     }
 
-    /// The mover's time left after this move.
+    /// The mover's time left after this move, as written. [`PgnGame::clocks_ms`] reads more forms.
     pub fn clock_ms(&self) -> Option<u64> {
-        let mut parts = self.command("[%clk")?.split(':').map(|part| part.parse::<f64>().ok());
-        let seconds = parts.try_fold(0.0, |total, part| Some(total * 60.0 + part?))?;
-        (0.0..1e9).contains(&seconds).then(|| (seconds * 1000.0).round() as u64)
+        duration_ms(self.command("[%clk")?)
     }
 }

@@ -2,9 +2,9 @@
 
 use std::fmt::{self, Write};
 
-use shakmaty::{Chess, Color, Move, Position, PositionError};
+use shakmaty::{Chess, Color, KnownOutcome, Move, Position, PositionError};
 
-use super::{PgnGame, Variation};
+use super::{Header, PgnGame, Tags, Variation};
 use crate::chess::{fen, notation};
 
 const LINE_WIDTH: usize = 80;
@@ -23,23 +23,28 @@ impl fmt::Display for PgnGame {
             tags.insert("SetUp".to_owned(), "1".to_owned());
             tags.insert("FEN".to_owned(), start_fen);
         }
-        tags.entry("Result".to_owned()).or_insert_with(|| "*".to_owned());
-        for (name, value) in &tags {
-            let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-            let value = value.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ");
-            writeln!(f, "[{name} \"{value}\"]")?;
-        }
-
         let mut movetext = Movetext::default();
         movetext.variation(&self.main_line, self.start.clone());
-        movetext
-            .word(self.tag("Result").filter(|tag| matches!(*tag, "1-0" | "0-1" | "1/2-1/2")).unwrap_or("*"));
-        writeln!(f, "\n{}", movetext.text)
+        write_game(f, &tags, movetext)
     }
 }
 
+/// Writes the tags, the movetext and the result.
+pub(super) fn write_game(out: &mut impl Write, tags: &Tags, mut movetext: Movetext) -> fmt::Result {
+    for (name, value) in tags {
+        let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        let value = value.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ");
+        writeln!(out, "[{name} \"{value}\"]")?;
+    }
+    if !tags.contains_key("Result") {
+        writeln!(out, "[Result \"*\"]")?;
+    }
+    movetext.word(Header(tags).result().map_or("*", KnownOutcome::as_str));
+    writeln!(out, "\n{}", movetext.text)
+}
+
 /// The position after a move or a pass.
-pub(super) fn advance(mut position: Chess, played: Option<Move>) -> Chess {
+pub fn advance(mut position: Chess, played: Option<Move>) -> Chess {
     match played {
         Some(m) => {
             position.play_unchecked(m);
@@ -52,7 +57,7 @@ pub(super) fn advance(mut position: Chess, played: Option<Move>) -> Chess {
 }
 
 #[derive(Default)]
-struct Movetext {
+pub(super) struct Movetext {
     text: String,
     line_start: usize,
 }
@@ -61,22 +66,32 @@ impl Movetext {
     fn word(&mut self, word: &str) {
         // At the start of a line these would read as an escape or a tag.
         let may_wrap = !word.starts_with(['%', '[']);
-        if may_wrap && self.text.len() - self.line_start + word.len() >= LINE_WIDTH && !self.text.is_empty() {
+        let width = self.text.len() - self.line_start;
+        if may_wrap && width > 0 && width + word.len() >= LINE_WIDTH {
             self.text.push('\n');
             self.line_start = self.text.len();
-        } else if !self.text.is_empty() {
+        } else if width > 0 {
             self.text.push(' ');
         }
         self.text.push_str(word);
     }
 
-    fn comment(&mut self, comment: &str) {
+    /// Text that is not to be touched, on lines of its own: it may end in a comment that runs to the line's end.
+    pub(super) fn verbatim(&mut self, text: &str) {
+        self.text.extend(["\n", text, "\n"]);
+        self.line_start = self.text.len();
+    }
+
+    pub(super) fn comment(&mut self, comment: &str) {
         // PGN has no escape for braces, so they become their full-width twins and stay text.
         let safe = comment.replace('}', "｝").replace('{', "｛");
         self.word("{");
         let mut rest = safe.trim();
+        // A command such as `[%clk 0:01:00]` stays on one line. Past the last `]` none can end.
+        let unclosed_tail = rest.rsplit(']').next().map_or(0, str::len);
         while !rest.is_empty() {
-            let command_end = rest.find(']').filter(|_| rest.starts_with("[%")).unwrap_or(0);
+            let is_command = rest.starts_with("[%") && rest.len() > unclosed_tail;
+            let command_end = if is_command { rest.find(']').unwrap_or(0) } else { 0 };
             let end =
                 rest[command_end..].find(char::is_whitespace).map_or(rest.len(), |space| command_end + space);
             self.word(&rest[..end]);

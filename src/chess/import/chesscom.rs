@@ -1,0 +1,59 @@
+//! A game of chess.com's monthly archive. Its `pgn` is the game; the other fields fill gaps in the tags.
+
+use serde::Deserialize;
+
+use super::{Exported, format_utc, known_tags};
+use crate::chess::pgn::Fault;
+
+const DRAWS: [&str; 6] =
+    ["agreed", "repetition", "stalemate", "insufficient", "50move", "timevsinsufficient"];
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Game {
+    pgn: Option<String>,
+    url: Option<String>,
+    time_control: Option<String>,
+    /// In seconds since 1970.
+    end_time: Option<i64>,
+    rules: Option<String>,
+    white: Player,
+    black: Player,
+}
+
+#[derive(Default, Deserialize)]
+struct Player {
+    username: Option<String>,
+    rating: Option<i64>,
+    result: Option<String>,
+}
+
+impl Game {
+    pub(super) fn export(self) -> Result<Exported, Fault> {
+        let variant = self.rules.filter(|rules| rules != "chess");
+        // The archive has no PGN for bughouse.
+        let no_pgn = match variant {
+            Some(_) => Fault::Variant,
+            None => Fault::Record("it has neither pgn nor moves".to_owned()),
+        };
+        let result = match (self.white.result.as_deref(), self.black.result.as_deref()) {
+            (Some("win"), _) => Some("1-0"),
+            (_, Some("win")) => Some("0-1"),
+            (Some(result), _) if DRAWS.contains(&result) => Some("1/2-1/2"),
+            _ => None,
+        };
+        let tags = known_tags([
+            ("Site", self.white.username.as_ref().map(|_| "Chess.com".to_owned())),
+            ("Date", format_utc(self.end_time.map(|seconds| seconds.saturating_mul(1_000)), "%Y.%m.%d")),
+            ("White", self.white.username),
+            ("Black", self.black.username),
+            ("Result", result.map(str::to_owned)),
+            ("WhiteElo", self.white.rating.map(|rating| rating.to_string())),
+            ("BlackElo", self.black.rating.map(|rating| rating.to_string())),
+            ("TimeControl", self.time_control),
+            ("Variant", variant),
+            ("Link", self.url),
+        ]);
+        Ok(Exported { pgn: self.pgn.ok_or(no_pgn)?, tags, clocks_ms: Vec::new() })
+    }
+}

@@ -1,0 +1,111 @@
+//! Games in whichever form they are uploaded: PGN, chess.com's JSON, or Lichess's JSON and NDJSON.
+
+mod chesscom;
+mod lichess;
+mod records;
+#[cfg(test)]
+mod tests;
+
+use records::{Record, Records};
+pub use records::{is_export, is_json};
+use serde::de::DeserializeOwned;
+
+use super::pgn::{Fault, Limits, OnError, PgnError, PgnGame, Reader, ShouldStop, Tags};
+
+/// How uploaded texts are read.
+#[derive(Clone, Copy)]
+pub struct Import<'a> {
+    pub limits: Limits,
+    pub on_error: OnError,
+    pub should_stop: ShouldStop<'a>,
+}
+
+/// A game of a JSON export, in PGN's terms.
+struct Exported {
+    pgn: String,
+    /// For whatever `pgn` does not say itself.
+    tags: Tags,
+    /// The mover's time left after each move.
+    clocks_ms: Vec<u64>,
+}
+
+impl<'a> Import<'a> {
+    pub fn new(limits: Limits) -> Self {
+        Self { limits, on_error: OnError::Refuse, should_stop: &|| false }
+    }
+
+    /// Counts the games without playing their moves, stopping at `most`.
+    pub fn count_up_to(self, text: &str, most: usize) -> usize {
+        if is_json(text) {
+            Records::new(text).take(most).count()
+        } else {
+            self.reader(text).count_up_to(most)
+        }
+    }
+
+    /// The games of a text, in order, each one read or refused.
+    pub fn games(self, text: &'a str) -> Box<dyn Iterator<Item = Result<PgnGame, PgnError>> + 'a> {
+        if !is_json(text) {
+            return Box::new(self.reader(text));
+        }
+        let game = move |(number, record): (usize, Record)| {
+            let game = record.json.map_err(PgnError::from).and_then(|json| self.read_record(json));
+            game.map_err(|mut error| {
+                (error.at.game, error.at.line) = (Some(number), Some(record.line));
+                error
+            })
+        };
+        Box::new((1..).zip(Records::new(text)).map(game).take_while(move |_| !(self.should_stop)()))
+    }
+
+    fn reader<'t>(self, text: &'t str) -> Reader<'t>
+    where
+        'a: 't,
+    {
+        Reader::new(text, self.limits).on_error(self.on_error).paced(self.should_stop)
+    }
+
+    fn read_record(self, json: &str) -> Result<PgnGame, PgnError> {
+        if json.len() > self.limits.game_bytes {
+            return Err(Fault::TooLarge(self.limits.game_bytes).into());
+        }
+        let Exported { pgn, tags, clocks_ms } = if records::is_lichess_game(json) {
+            parse::<lichess::Game>(json)?.export()?
+        } else {
+            parse::<chesscom::Game>(json)?.export()?
+        };
+        let mut game = self.reader(&pgn).with_tags(tags).one(false)?;
+        for (node, ms) in game.main_line.nodes.iter_mut().zip(clocks_ms) {
+            if node.clock_ms().is_none() {
+                node.comments.push(clock_command(ms));
+            }
+        }
+        Ok(game)
+    }
+}
+
+fn parse<T: DeserializeOwned>(json: &str) -> Result<T, Fault> {
+    if !json.starts_with('{') {
+        return Err(Fault::Record("expected an object".to_owned()));
+    }
+    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(json)).map_err(|error| {
+        let field = super::excerpt(&error.path().to_string());
+        Fault::Record(format!("{field}: {}", super::excerpt(&records::cause(error.inner()))))
+    })
+}
+
+fn clock_command(ms: u64) -> String {
+    let (seconds, fraction) = (ms / 1_000, format!(".{:03}", ms % 1_000));
+    let fraction = fraction.trim_end_matches('0').trim_end_matches('.');
+    format!("[%clk {}:{:02}:{:02}{fraction}]", seconds / 3_600, seconds / 60 % 60, seconds % 60)
+}
+
+/// The tags that have a value.
+fn known_tags<const N: usize>(pairs: [(&str, Option<String>); N]) -> Tags {
+    pairs.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect()
+}
+
+/// A moment in UTC, as a tag has it.
+fn format_utc(ms: Option<i64>, format: &str) -> Option<String> {
+    Some(jiff::Timestamp::from_millisecond(ms?).ok()?.strftime(format).to_string())
+}
