@@ -1,4 +1,4 @@
-//! The database: the analysis cache, reviews and their job queue, on Postgres or SQLite.
+//! The database: the analysis cache, reviews, their jobs and usage, on Postgres or SQLite.
 
 /// Runs the same statements on whichever engine is in use.
 macro_rules! on_pool {
@@ -11,11 +11,15 @@ macro_rules! on_pool {
 }
 
 mod analyses;
+mod attempts;
 mod body;
 mod connect;
+mod erase;
 mod games;
+mod jobs;
 mod queue;
 mod reviews;
+mod usage;
 
 use std::{
     sync::{
@@ -26,14 +30,19 @@ use std::{
 };
 
 pub use analyses::Strength;
+pub use attempts::{Attempt, ClaimedGame, Ending};
 pub use body::Body;
 pub use games::{GameRow, GameState, NewGame};
-pub use queue::GameJob;
+pub use jobs::{GameJob, Job, WebhookJob};
+pub use queue::Handler;
 pub use reviews::{NewReview, ReviewRow};
 use thiserror::Error;
+pub use usage::{Totals, UsageDay, today};
 
 /// For statements that a request waits on.
 const PATIENCE: Duration = Duration::from_secs(5);
+/// For writing or erasing a whole season at once.
+const BULK_PATIENCE: Duration = Duration::from_secs(60);
 
 #[derive(Debug, Error)]
 pub enum StoreError {
@@ -69,6 +78,10 @@ pub struct Store {
 }
 
 impl Store {
+    fn new(pool: Pool) -> Self {
+        Self { pool, available: Arc::default() }
+    }
+
     pub fn is_available(&self) -> bool {
         self.available.load(Relaxed)
     }

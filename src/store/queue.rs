@@ -1,137 +1,172 @@
-//! The apalis queue: one job for each game.
+//! Running jobs: an apalis worker for each queue that has any.
 
-use std::time::Duration;
+use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use apalis::prelude::*;
 use apalis_postgres::PostgresStorage;
 use apalis_sqlite::SqliteStorage;
-use futures_util::{FutureExt, Stream, TryFutureExt, future::BoxFuture};
-use serde::{Deserialize, Serialize};
-use sqlx::{PgConnection, SqliteConnection};
+use futures_util::{FutureExt, future::BoxFuture, stream};
+use sqlx::AssertSqlSafe;
+use tokio::{
+    sync::{Notify, watch},
+    time::timeout,
+};
+use tokio_util::task::AbortOnDropHandle;
 
-use super::{Pool, Result, Store, StoreError, now_ms};
+use super::{BULK_PATIENCE, Job, PATIENCE, Pool, Result, Store, StoreError, jobs::is_queue_of, now_ms};
 
-const QUEUE: &str = "kibitz.games";
 const HEARTBEAT: Duration = Duration::from_secs(2);
-/// After this many, another worker takes up the silent one's games.
-const MISSED_HEARTBEATS: usize = 5;
+/// After this many, another worker takes up the silent one's jobs.
+const MISSED_HEARTBEATS: usize = 3;
+/// apalis's queries have no timeout, so a worker that has had no heartbeat for this long is taken to hang.
+const WORKER_PATIENCE: Duration = Duration::from_secs(15);
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
-const TOP_PRIORITY: usize = 1_000_000;
-/// The game's own count of attempts decides when to give up, so the queue must never do so first.
-const QUEUE_ATTEMPTS: usize = 1_000_000;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct GameJob {
-    version: u32,
-    pub review: String,
-    pub game: i64,
-}
-
-/// Earlier games of any upload go before later ones, so a small review never waits behind a large one.
-fn tasks(review: &str, games: &[i64]) -> Vec<Task<Vec<u8>>> {
-    let task = |(rank, &game): (usize, &i64)| {
-        let job = serde_json::to_vec(&GameJob { version: 1, review: review.to_owned(), game })
-            .expect("a job is plain data");
-        let task =
-            TaskBuilder::new(job).priority(TOP_PRIORITY.saturating_sub(rank)).max_attempts(QUEUE_ATTEMPTS);
-        task.idempotency_key(format!("{review}:{game}")).build()
-    };
-    games.iter().enumerate().map(task).collect()
-}
-
-fn queue_error(error: impl ToString) -> StoreError {
-    StoreError::Queue(error.to_string())
-}
-
-/// The queue's table, inside a transaction of ours.
-pub(super) trait JobTable {
-    async fn push_jobs(&mut self, review: &str, games: &[i64]) -> Result<()>;
-
-    async fn drop_jobs(&mut self, review: &str) -> Result<()>;
-}
-
-impl JobTable for PgConnection {
-    async fn push_jobs(&mut self, review: &str, games: &[i64]) -> Result<()> {
-        apalis_postgres::queries::push_tasks(self, QUEUE, tasks(review, games)).await.map_err(queue_error)
-    }
-
-    async fn drop_jobs(&mut self, review: &str) -> Result<()> {
-        let delete = "DELETE FROM apalis.jobs WHERE status = 'Pending' AND idempotency_key LIKE $1 || ':%'";
-        Ok(sqlx::query(delete).bind(review).execute(self).await.map(drop)?)
-    }
-}
-
-impl JobTable for SqliteConnection {
-    async fn push_jobs(&mut self, review: &str, games: &[i64]) -> Result<()> {
-        apalis_sqlite::queries::push_tasks(self, QUEUE, &tasks(review, games)).await.map_err(queue_error)
-    }
-
-    async fn drop_jobs(&mut self, review: &str) -> Result<()> {
-        let delete = "DELETE FROM Jobs WHERE status = 'Pending' AND idempotency_key LIKE $1 || ':%'";
-        Ok(sqlx::query(delete).bind(review).execute(self).await.map(drop)?)
-    }
-}
+/// Does a job, given the number of the attempt. An error means that it is tried again later.
+pub type Handler<J> =
+    Arc<dyn Fn(J, usize) -> BoxFuture<'static, std::result::Result<(), BoxDynError>> + Send + Sync>;
 
 impl Store {
-    /// Runs `handle` on jobs, `at_once` at a time, until the database fails. `nudges` say that there is new work.
-    pub fn work<F, Fut>(
-        &self,
+    /// Runs jobs of one kind for ever, `at_once` at a time in each lane. `bell` rings when there may be new ones.
+    pub async fn work<J: Job>(&self, at_once: usize, mut bell: watch::Receiver<()>, handler: Handler<J>) {
+        let mut workers: HashMap<String, AbortOnDropHandle<()>> = HashMap::new();
+        loop {
+            if let Ok(queues) = self.queues().await {
+                // Finished jobs stay in their queue until it is tidied, so a worker is not stopped between uploads.
+                workers.retain(|queue, worker| !worker.is_finished() && queues.contains(queue));
+                for queue in queues.into_iter().filter(|queue| is_queue_of::<J>(queue)) {
+                    workers.entry(queue.clone()).or_insert_with(|| {
+                        let worker = self.clone().run_worker(queue, at_once, bell.clone(), handler.clone());
+                        AbortOnDropHandle::new(tokio::spawn(worker))
+                    });
+                }
+            }
+            _ = timeout(POLL_INTERVAL, bell.changed()).await;
+        }
+    }
+
+    /// Ends when the database fails or hangs.
+    async fn run_worker<J: Job>(
+        self,
+        queue: String,
         at_once: usize,
-        nudges: impl Stream<Item = ()> + Unpin + Send + Sync + 'static,
-        handle: F,
-    ) -> BoxFuture<'static, Result<()>>
-    where
-        F: Fn(GameJob) -> Fut + Clone + Send + Sync + 'static,
-        Fut: Future<Output = std::result::Result<(), BoxDynError>> + Send + 'static,
-    {
+        bell: watch::Receiver<()>,
+        handler: Handler<J>,
+    ) {
         // A new name each time, so that whatever an earlier run still holds is seen as orphaned.
         let name = format!("kibitz-{:016x}", rand::random::<u64>());
-        let strategy = Strategy::new().interval(POLL_INTERVAL).stream(nudges);
+        let nudges =
+            stream::unfold(bell, |mut bell| async { bell.changed().await.ok().map(|()| ((), bell)) });
+        let strategy = Strategy::new().interval(POLL_INTERVAL).stream(Box::pin(nudges));
+        let (store, own_queue) = (self.clone(), queue.clone());
+        let handle = move |job: J, attempt: Attempt| {
+            let (store, queue, handler) = (store.clone(), own_queue.clone(), handler.clone());
+            async move {
+                let (key, attempt) = (job.key(), attempt.current());
+                let outcome = handler(job, attempt).await;
+                if outcome.is_err() {
+                    store.postpone(&queue, &key, J::retry_delay(attempt)).await?;
+                }
+                outcome
+            }
+        };
+        let heartbeats = Arc::new(Notify::new());
         macro_rules! run {
             ($storage:expr, $config:expr) => {{
                 let config = $config
-                    .queue(QUEUE)
+                    .queue(&queue)
                     .batch_size(1)
                     .heartbeat_interval(HEARTBEAT)
                     .missed_heartbeats(MISSED_HEARTBEATS);
-                let backend = $storage.with_config(config).poll_with_strategy(strategy);
+                let heartbeats = heartbeats.clone();
                 WorkerBuilder::new(name)
-                    .backend(backend)
+                    .backend($storage.with_config(config).poll_with_strategy(strategy))
                     .concurrency(at_once)
+                    .on_event(move |_, event| {
+                        if matches!(event, Event::HeartBeat) {
+                            heartbeats.notify_one();
+                        }
+                    })
                     .build(handle)
                     .run()
-                    .map_err(queue_error)
                     .boxed()
             }};
         }
-        match &self.pool {
-            Pool::Postgres(pool) => {
-                run!(PostgresStorage::<GameJob>::new(pool), apalis_postgres::Config::default())
-            }
-            Pool::Sqlite(pool) => run!(SqliteStorage::<GameJob>::new(pool), apalis_sqlite::Config::default()),
+        let worker = match &self.pool {
+            Pool::Postgres(pool) => run!(PostgresStorage::<J>::new(pool), apalis_postgres::Config::default()),
+            Pool::Sqlite(pool) => run!(SqliteStorage::<J>::new(pool), apalis_sqlite::Config::default()),
+        };
+        let silence = async { while timeout(WORKER_PATIENCE, heartbeats.notified()).await.is_ok() {} };
+        let error = tokio::select! {
+            Err(error) = worker => StoreError::Queue(error.to_string()),
+            () = silence => StoreError::Away,
+        };
+        tracing::warn!(%error, queue, "a job worker will start again");
+    }
+
+    /// apalis's table of jobs.
+    pub(super) fn jobs_table(&self) -> &'static str {
+        match self.pool {
+            Pool::Postgres(_) => "apalis.jobs",
+            Pool::Sqlite(_) => "Jobs",
         }
+    }
+
+    /// The queues that hold jobs. It hops through the index from name to name, however many jobs there are.
+    async fn queues(&self) -> Result<Vec<String>> {
+        let jobs = self.jobs_table();
+        let select = AssertSqlSafe(format!(
+            "WITH RECURSIVE queues (name) AS (
+                SELECT MIN(job_type) FROM {jobs}
+                UNION ALL
+                SELECT (SELECT MIN(job_type) FROM {jobs} WHERE job_type > name) FROM queues WHERE name IS NOT NULL
+            ) SELECT name FROM queues WHERE name IS NOT NULL"
+        ));
+        let work = async { Ok(on_pool!(self, |pool| sqlx::query_scalar(select).fetch_all(pool).await)?) };
+        self.within(PATIENCE, work).await
+    }
+
+    /// Keeps a failed job waiting, which apalis would hand out again at once.
+    async fn postpone(&self, queue: &str, key: &str, delay: Duration) -> Result<()> {
+        let update = match self.pool {
+            Pool::Postgres(_) => {
+                "UPDATE apalis.jobs SET run_at = to_timestamp($3) WHERE job_type = $1 AND idempotency_key = $2"
+            }
+            Pool::Sqlite(_) => "UPDATE Jobs SET run_at = $3 WHERE job_type = $1 AND idempotency_key = $2",
+        };
+        let due = now_ms() / 1_000 + delay.as_secs() as i64;
+        let work = async {
+            Ok(on_pool!(self, |pool| sqlx::query(update)
+                .bind(queue)
+                .bind(key)
+                .bind(due)
+                .execute(pool)
+                .await
+                .map(drop))?)
+        };
+        self.within(PATIENCE, work).await
     }
 
     /// Deletes finished jobs, and workers that have long been gone.
     pub async fn tidy_queue(&self) -> Result<()> {
-        let long_ago = now_ms() / 1_000 - 3_600;
-        match &self.pool {
-            Pool::Postgres(pool) => {
-                sqlx::query("DELETE FROM apalis.jobs WHERE job_type = $1 AND status = 'Done'")
-                    .bind(QUEUE)
-                    .execute(pool)
-                    .await?;
-                let delete =
-                    "DELETE FROM apalis.workers w WHERE worker_type = $1 AND last_seen < to_timestamp($2)
-                    AND NOT EXISTS (SELECT 1 FROM apalis.jobs WHERE lock_by = w.id)";
-                sqlx::query(delete).bind(QUEUE).bind(long_ago).execute(pool).await?;
+        let (workers, long_ago) = match self.pool {
+            Pool::Postgres(_) => ("apalis.workers", "now() - interval '1 hour'"),
+            Pool::Sqlite(_) => ("Workers", "unixepoch() - 3600"),
+        };
+        let jobs = self.jobs_table();
+        let deletes = [
+            format!("DELETE FROM {jobs} WHERE job_type LIKE 'kibitz.%' AND status = 'Done'"),
+            format!(
+                "DELETE FROM {workers} WHERE worker_type LIKE 'kibitz.%' AND last_seen < {long_ago}
+                AND NOT EXISTS (SELECT 1 FROM {jobs} WHERE lock_by = {workers}.id)"
+            ),
+        ];
+        let work = async {
+            for delete in deletes {
+                on_pool!(self, |pool| sqlx::query(AssertSqlSafe(delete)).execute(pool).await.map(drop))?;
             }
-            Pool::Sqlite(pool) => {
-                sqlx::query("DELETE FROM Jobs WHERE status = 'Done'").execute(pool).await?;
-                let delete = "DELETE FROM Workers WHERE last_seen < $1 AND NOT EXISTS (SELECT 1 FROM Jobs WHERE lock_by = Workers.id)";
-                sqlx::query(delete).bind(long_ago).execute(pool).await?;
-            }
-        }
-        Ok(())
+            Ok(())
+        };
+        self.within(BULK_PATIENCE, work).await
     }
 }

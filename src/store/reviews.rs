@@ -1,29 +1,33 @@
-use std::time::Duration;
+use super::{
+    BULK_PATIENCE, Body, GameJob, GameState, NewGame, PATIENCE, Result, Store, jobs::JobTable, now_ms,
+};
 
-use super::{Body, GameState, NewGame, PATIENCE, Result, Store, now_ms, queue::JobTable};
-
-/// For writing or erasing a whole season at once.
-const BULK_PATIENCE: Duration = Duration::from_secs(60);
 const ROWS_PER_INSERT: usize = 500;
 
 pub struct NewReview {
     pub id: String,
     pub tenant: String,
+    pub player: Option<String>,
     pub expires_at: Option<i64>,
     pub idempotency_key: Option<String>,
     pub request_hash: String,
     pub settings: Body,
     pub players: Body,
+    pub warnings: Body,
     pub games: Vec<NewGame>,
 }
 
 #[derive(sqlx::FromRow)]
 pub struct ReviewRow {
     pub id: String,
+    pub tenant: String,
+    pub player: Option<String>,
     pub created_at: i64,
     pub expires_at: Option<i64>,
     pub request_hash: String,
     pub players: Body,
+    /// `None` in a review that the first release stored.
+    pub warnings: Option<Body>,
     pub total: i64,
     pub done: i64,
     pub failed: i64,
@@ -37,7 +41,7 @@ pub struct ReviewRow {
 macro_rules! select_reviews {
     ($rest:literal) => {
         concat!(
-            "SELECT id, created_at, expires_at, request_hash, players, total, done, failed, total_plies, finished_plies,
+            "SELECT id, tenant, player, created_at, expires_at, request_hash, players, warnings, total, done, failed, total_plies, finished_plies,
                 (SELECT CAST(SUM(searched_plies) AS BIGINT) FROM review_games WHERE review_id = reviews.id AND state = 'running') AS running_plies
             FROM reviews WHERE tenant = $1 AND (expires_at IS NULL OR expires_at > $2) ",
             $rest
@@ -48,14 +52,14 @@ macro_rules! select_reviews {
 impl Store {
     /// Stores the review, its games and their jobs together. `false` if the tenant has used the idempotency key.
     pub async fn create_review(&self, review: &NewReview) -> Result<bool> {
-        let insert = "INSERT INTO reviews (id, tenant, created_at, expires_at, idempotency_key, request_hash, settings, players, total, failed, total_plies)
-            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) ON CONFLICT (tenant, idempotency_key) DO NOTHING";
+        let insert = "INSERT INTO reviews (id, tenant, created_at, expires_at, idempotency_key, request_hash, settings, players, total, failed, total_plies, player, warnings)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13) ON CONFLICT (tenant, idempotency_key) DO NOTHING";
         let release_key = "UPDATE reviews SET idempotency_key = NULL WHERE tenant = $1 AND idempotency_key = $2 AND expires_at <= $3";
-        let queued: Vec<i64> = review
+        let queued: Vec<GameJob> = review
             .games
             .iter()
             .filter(|game| game.state() == GameState::Queued)
-            .map(|game| game.number)
+            .map(|game| GameJob::new(&review.id, game.number))
             .collect();
         let (total, plies) =
             (review.games.len() as i64, review.games.iter().map(|game| game.plies).sum::<i64>());
@@ -82,6 +86,8 @@ impl Store {
                     .bind(total)
                     .bind(total - queued.len() as i64)
                     .bind(plies)
+                    .bind(&review.player)
+                    .bind(&review.warnings)
                     .execute(&mut *transaction)
                     .await?
                     .rows_affected()
@@ -98,11 +104,11 @@ impl Store {
                             .push_bind(game.number)
                             .push_bind(game.state().name())
                             .push_bind(game.plies);
-                        row.push_bind(game.content.as_ref().ok()).push_bind(game.content.as_ref().err());
+                        row.push_bind(&game.source).push_bind(&game.error);
                     });
                     rows.build().execute(&mut *transaction).await?;
                 }
-                transaction.push_jobs(&review.id, &queued).await?;
+                transaction.push_jobs(&review.tenant, &queued).await?;
                 transaction.commit().await?;
             });
             Ok(true)
@@ -154,34 +160,5 @@ impl Store {
             Ok(on_pool!(self, |pool| sqlx::query_as(select).bind(tenant).fetch_one(pool).await)?)
         })
         .await
-    }
-
-    /// Erases the review, its games and their waiting jobs.
-    pub async fn delete_review(&self, id: &str) -> Result<()> {
-        let work = async {
-            on_pool!(self, |pool| {
-                let mut transaction = pool.begin().await?;
-                // Games first, in the order that finishing one takes its locks.
-                for delete in
-                    ["DELETE FROM review_games WHERE review_id = $1", "DELETE FROM reviews WHERE id = $1"]
-                {
-                    sqlx::query(delete).bind(id).execute(&mut *transaction).await?;
-                }
-                transaction.drop_jobs(id).await?;
-                transaction.commit().await?;
-            });
-            Ok(())
-        };
-        self.within(BULK_PATIENCE, work).await
-    }
-
-    pub async fn delete_expired_reviews(&self) -> Result<()> {
-        let select = "SELECT id FROM reviews WHERE expires_at <= $1";
-        let expired: Vec<String> =
-            on_pool!(self, |pool| sqlx::query_scalar(select).bind(now_ms()).fetch_all(pool).await)?;
-        for id in expired {
-            self.delete_review(&id).await?;
-        }
-        Ok(())
     }
 }

@@ -5,12 +5,13 @@ use utoipa::ToSchema;
 use crate::{
     api::{
         State,
+        access::KeyScope,
         extract::Payload,
         problem::{Problem, Result},
     },
     chess::Warning,
     coach::report::PlayerReport,
-    service::{Caller, Code, counted, reviews::ReviewSummary},
+    service::{Code, counted, reviews::ReviewSummary},
 };
 
 const MAX_ITEMS: usize = 100;
@@ -40,8 +41,8 @@ pub struct Report {
 #[utoipa::path(post, path = "/v1/reports", tag = "Coaching", request_body = ReportRequest,
     responses((status = 200, description = "The findings, each with its count and examples", body = Report)))]
 pub async fn create_report(
+    KeyScope(caller): KeyScope,
     app: State,
-    caller: Caller,
     Payload(request): Payload<ReportRequest>,
 ) -> Result<Json<Report>> {
     counted("reviews", request.reviews.len(), MAX_ITEMS)?;

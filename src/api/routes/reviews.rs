@@ -8,26 +8,46 @@ use axum::{
 };
 use futures_util::stream;
 use serde::{Deserialize, Serialize};
+use serde_json::value::{RawValue, to_raw_value};
 use utoipa::{IntoParams, ToSchema};
 
+use super::{games, reports};
 use crate::{
     api::{
-        State,
+        App, State,
+        access::{KeyScope, ReviewScope},
         extract::Query,
         problem::{Problem, Result},
+        routing::{Routes, scoped_routes},
         sse,
         upload::{ReviewRequest, Upload},
     },
     coach::{puzzle::Puzzle, review::ReviewedGame},
     service::{
-        Caller, Service, bounded,
-        reviews::{GameSlot, Progress, ReviewOptions, ReviewStatus, ReviewSummary, Settings},
+        Caller, Error, Service, bounded,
+        reviews::{
+            GameSlot, Owner, Progress, ReviewOptions, ReviewStatus, ReviewSummary, Settings, Submission,
+        },
     },
 };
 
 const DEFAULT_PAGE: u64 = 20;
 const MAX_PAGE: u64 = 100;
 const MAX_WAIT_MS: u64 = 300_000;
+
+pub(super) fn routes() -> Routes {
+    scoped_routes![
+        games::parse_games,
+        create_review,
+        list_reviews,
+        get_review,
+        delete_review,
+        review_events,
+        review_pgn,
+        review_puzzles,
+        reports::create_report,
+    ]
+}
 
 #[derive(Serialize, ToSchema)]
 #[serde(untagged)]
@@ -42,7 +62,8 @@ pub struct Review {
     #[serde(flatten)]
     summary: ReviewSummary,
     /// One page, in upload order.
-    games: Vec<GameEntry>,
+    #[schema(value_type = Vec<GameEntry>)]
+    games: Vec<Box<RawValue>>,
 }
 
 #[derive(Default, Deserialize, IntoParams)]
@@ -58,7 +79,7 @@ pub struct PageQuery {
     wait_ms: Option<u64>,
 }
 
-fn page_size(limit: Option<u64>, least: u64) -> Result<i64> {
+pub(super) fn page_size(limit: Option<u64>, least: u64) -> Result<i64> {
     Ok(bounded("limit", limit, least, MAX_PAGE)?.unwrap_or(DEFAULT_PAGE) as i64)
 }
 
@@ -83,36 +104,61 @@ async fn read_page(
             )
             .await?;
     }
-    let entry = |(index, slot)| match slot {
-        GameSlot::Reviewed(review) => GameEntry::Reviewed(Box::new(review.game)),
-        GameSlot::Pending => GameEntry::Pending { index, pending: true },
-        GameSlot::Failed(error) => GameEntry::Failed { index, error: error.into() },
+    // Each game becomes JSON on the pool, as that is most of the work.
+    let entry = move |index, slot| {
+        let entry = match slot {
+            GameSlot::Reviewed(review) => GameEntry::Reviewed(Box::new(review.game)),
+            GameSlot::Pending => GameEntry::Pending { index, pending: true },
+            GameSlot::Failed(error) => GameEntry::Failed { index, error: error.into() },
+        };
+        to_raw_value(&entry).map_err(Error::internal)
     };
-    let games = service.games(&summary, query.offset.unwrap_or(0).into(), limit).await?;
-    Ok(Review { summary, games: games.into_iter().map(entry).collect() })
+    let games = service.games(&summary, query.offset.unwrap_or(0).into(), limit, entry).await?;
+    Ok(Review { summary, games })
 }
 
 /// Review games
 ///
-/// Takes JSON, a multipart form, or the file's own bytes under any other content type. The review is stored before it is acknowledged.
+/// Takes a JSON request, a multipart form, or a file's own bytes: PGN, or the JSON that chess.com or Lichess exports.
+/// The review is stored before it is acknowledged.
 #[utoipa::path(post, path = "/v1/reviews", tag = "Games",
     params(ReviewRequest, ("Idempotency-Key" = Option<String>, Header, nullable = false, description = "A retry with the same key and request gets the same review")),
     request_body(content((ReviewRequest = "application/json"), (ReviewRequest = "multipart/form-data"), (String = "application/x-chess-pgn"))),
     responses((status = 200, description = "It finished within `wait_ms`", body = Review),
         (status = 202, description = "It is under way", body = Review, headers(("Location" = String, description = "Where to read it")))))]
 pub async fn create_review(
+    KeyScope(caller): KeyScope,
     app: State,
-    caller: Caller,
     headers: HeaderMap,
     upload: Upload,
 ) -> Result<Response> {
-    let ReviewRequest { nodes, movetime_ms, wait_ms, white_rating, black_rating, .. } = upload.options;
-    let settings =
-        Settings::new(ReviewOptions { nodes, movetime_ms, white_rating, black_rating }, &app.service.limits)?;
+    accept_upload(&app, caller, &headers, upload, None).await
+}
+
+/// Stores the upload as a review, and answers with its first page.
+pub(super) async fn accept_upload(
+    app: &App,
+    caller: Caller,
+    headers: &HeaderMap,
+    upload: Upload,
+    owner: Option<Owner>,
+) -> Result<Response> {
+    let Upload { files, options, room } = upload;
+    let ReviewRequest {
+        nodes, movetime_ms, wait_ms, white_rating, black_rating, rating_scale, on_error, ..
+    } = options;
+    let variations = options.variations == Some(true);
+    let options =
+        ReviewOptions { nodes, movetime_ms, white_rating, black_rating, rating_scale, variations, on_error };
+    let settings = Settings::new(options, &app.service.limits)?;
     patience(wait_ms)?;
-    let key = headers.get("idempotency-key").map(|key| key.as_bytes()).filter(|key| !key.is_empty());
-    let summary = app.service.submit_review(&caller.tenant, upload.pgn, settings, key).await?;
-    drop(upload.room);
+    let idempotency_key =
+        headers.get("idempotency-key").map(|key| key.as_bytes().to_vec()).filter(|key| !key.is_empty());
+    let summary = app
+        .service
+        .submit_review(&caller.tenant, Submission { files, settings, owner, idempotency_key })
+        .await?;
+    drop(room);
 
     let location = [(header::LOCATION, format!("/v1/reviews/{}", summary.id))];
     // The review is stored, so the caller must learn its id even if the database has gone since.
@@ -148,8 +194,8 @@ pub struct ReviewList {
 /// List the tenant's reviews
 #[utoipa::path(get, path = "/v1/reviews", tag = "Games", params(ListQuery), responses((status = 200, description = "One page", body = ReviewList)))]
 pub async fn list_reviews(
+    KeyScope(caller): KeyScope,
     app: State,
-    caller: Caller,
     Query(query): Query<ListQuery>,
 ) -> Result<Json<ReviewList>> {
     let (offset, limit) = (query.offset.unwrap_or(0).into(), page_size(query.limit, 1)?);
@@ -163,8 +209,8 @@ pub async fn list_reviews(
 #[utoipa::path(get, path = "/v1/reviews/{id}", tag = "Games", params(("id" = String, Path), PageQuery),
     responses((status = 200, description = "Its progress and one page of its games", body = Review)))]
 pub async fn get_review(
+    ReviewScope(caller): ReviewScope,
     app: State,
-    caller: Caller,
     summary: ReviewSummary,
     Query(query): Query<PageQuery>,
 ) -> Result<Json<Review>> {
@@ -173,7 +219,7 @@ pub async fn get_review(
 
 /// Stop and erase a review
 #[utoipa::path(delete, path = "/v1/reviews/{id}", tag = "Games", params(("id" = String, Path)), responses((status = 204, description = "It is gone")))]
-pub async fn delete_review(app: State, summary: ReviewSummary) -> Result<StatusCode> {
+pub async fn delete_review(_: ReviewScope, app: State, summary: ReviewSummary) -> Result<StatusCode> {
     app.service.delete_review(&summary).await?;
     Ok(StatusCode::NO_CONTENT)
 }
@@ -193,8 +239,8 @@ pub struct ProgressEvent {
     responses((status = 200, description = "Server-sent events", content_type = "text/event-stream", body = sse::StreamEvent),
         (status = 204, description = "`Last-Event-ID` says that the stream has ended")))]
 pub async fn review_events(
+    ReviewScope(caller): ReviewScope,
     app: State,
-    caller: Caller,
     headers: HeaderMap,
     summary: ReviewSummary,
 ) -> Result<Response> {
@@ -231,15 +277,16 @@ pub async fn review_events(
 
 /// The games as annotated PGN
 ///
-/// A game that is pending or failed is there too, with a comment that says so.
+/// A game that is pending or failed is there too, with a comment that says so. If the review is erased
+/// meanwhile, the download breaks off.
 #[utoipa::path(get, path = "/v1/reviews/{id}/pgn", tag = "Games", params(("id" = String, Path)),
     responses((status = 200, description = "UTF-8 PGN", content_type = "application/x-chess-pgn", body = String)))]
-pub async fn review_pgn(app: State, summary: ReviewSummary) -> Response {
+pub async fn review_pgn(_: ReviewScope, app: State, summary: ReviewSummary) -> Response {
     let headers = [
         (header::CONTENT_TYPE, "application/x-chess-pgn; charset=utf-8".to_owned()),
         (header::CONTENT_DISPOSITION, format!("attachment; filename=\"review-{}.pgn\"", &summary.id[..8])),
     ];
-    (headers, Body::from_stream(app.service.annotated_pgn(&summary))).into_response()
+    (headers, Body::from_stream(app.service.annotated_pgn(summary))).into_response()
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -259,6 +306,7 @@ pub struct Puzzles {
 #[utoipa::path(get, path = "/v1/reviews/{id}/puzzles", tag = "Coaching", params(("id" = String, Path), PuzzleQuery),
     responses((status = 200, description = "In the order of the games", body = Puzzles)))]
 pub async fn review_puzzles(
+    _: ReviewScope,
     app: State,
     summary: ReviewSummary,
     Query(query): Query<PuzzleQuery>,

@@ -1,24 +1,21 @@
-//! Reading reviews back: progress, games, annotated PGN, puzzles and reports.
+//! Reading reviews back: progress, games, puzzles and reports.
 
 use std::{sync::Arc, time::Duration};
 
-use futures_util::{Stream, TryStreamExt, stream};
 use serde::{Deserialize, Serialize};
 use shakmaty::Color;
 use tokio::time::{Instant, timeout_at};
 use utoipa::ToSchema;
 
-use super::Source;
 use crate::{
-    chess::{Side, pgn::PgnGame},
+    chess::{Side, Warning},
     coach::{
-        annotate::annotate,
         puzzle::Puzzle,
         report::{PlayerReport, ReportBuilder, name_key},
         review::Review,
         round_to,
     },
-    service::{Code, Error, Result, Service, blocking},
+    service::{Code, Error, Result, Service, Turn},
     store::{GameRow, GameState, ReviewRow, timestamp},
 };
 
@@ -56,10 +53,17 @@ pub struct Player {
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct ReviewSummary {
     pub id: String,
+    #[serde(skip)]
+    pub(super) tenant: Arc<str>,
+    /// The player whose games these are, if they were sent as theirs.
+    #[schema(required)]
+    pub player: Option<String>,
     pub status: ReviewStatus,
     pub progress: Progress,
     /// Those with the most games first, up to 200.
     pub players: Vec<Player>,
+    /// About the upload as a whole. Each game has its own too.
+    pub warnings: Vec<Warning>,
     #[schema(format = DateTime)]
     pub created_at: String,
     /// `null` if it is kept for ever.
@@ -81,9 +85,12 @@ impl ReviewSummary {
         let percent = if done + failed == total { 100.0 } else { round_to(100.0 * share, 1).min(99.9) };
         Ok(Self {
             id: row.id,
+            tenant: row.tenant.into(),
+            player: row.player,
             status,
             progress: Progress { done, failed, total, percent },
             players: row.players.read()?,
+            warnings: row.warnings.map(|body| body.read()).transpose()?.unwrap_or_default(),
             created_at: timestamp(row.created_at),
             expires_at: row.expires_at.map(timestamp),
         })
@@ -101,23 +108,12 @@ pub enum GameSlot {
 }
 
 impl GameSlot {
-    fn new(row: &GameRow) -> Result<Self> {
+    pub(super) fn new(row: &GameRow) -> Result<Self> {
         Ok(match (row.state(), &row.result) {
             (GameState::Done, Some(body)) => Self::Reviewed(body.read()?),
             (GameState::Failed, Some(body)) => Self::Failed(body.read()?),
             _ => Self::Pending,
         })
-    }
-
-    /// The game with its review in it. One that has no review says so, and is not left out.
-    pub fn to_pgn(&self, game: Option<PgnGame>) -> String {
-        let mut game = game.unwrap_or_default();
-        match self {
-            Self::Reviewed(review) => game = annotate(game, &review.game),
-            Self::Pending => game.main_line.comments.push("Not reviewed yet.".to_owned()),
-            Self::Failed(error) => game.main_line.comments.push(format!("Not reviewed: {error}")),
-        }
-        format!("{game}\n")
     }
 }
 
@@ -160,84 +156,84 @@ impl Service {
         Ok(self.store()?.delete_review(&review.id).await?)
     }
 
-    /// Each slot with its index.
-    pub async fn games(
+    /// One page of games, each made into what `convert` makes of its index and its slot.
+    pub async fn games<T: Send + 'static>(
         &self,
         review: &ReviewSummary,
         offset: i64,
         limit: i64,
-    ) -> Result<Vec<(usize, GameSlot)>> {
-        let rows = self.store()?.games(&review.id, offset, limit).await?;
-        blocking(move || rows.iter().map(|row| Ok((row.number as usize, GameSlot::new(row)?))).collect())
-            .await
-    }
-
-    /// `convert` applied to the whole review, a page at a time and off the async threads.
-    fn pages<T, F>(
-        self: &Arc<Self>,
-        review: &ReviewSummary,
-        convert: F,
-    ) -> impl Stream<Item = Result<Vec<T>>> + use<T, F>
-    where
-        T: Send + 'static,
-        F: Fn(GameRow) -> Result<T> + Clone + Send + 'static,
-    {
-        let (service, id) = (self.clone(), review.id.clone());
-        let offsets = stream::iter((0..review.progress.total).step_by(PAGE as usize).map(Ok));
-        offsets.and_then(move |offset| {
-            let (service, id, convert) = (service.clone(), id.clone(), convert.clone());
-            async move {
-                let rows = service.store()?.games(&id, offset, PAGE).await?;
-                blocking(move || rows.into_iter().map(convert).collect()).await
-            }
-        })
-    }
-
-    pub fn annotated_pgn(
-        self: &Arc<Self>,
-        review: &ReviewSummary,
-    ) -> impl Stream<Item = Result<String>> + use<> {
-        let write = |row: GameRow| {
-            let game = row.source.as_ref().map(|body| body.read::<Source>()?.into_game()).transpose()?;
-            Ok(GameSlot::new(&row)?.to_pgn(game))
+        convert: impl Fn(usize, GameSlot) -> Result<T> + Send + 'static,
+    ) -> Result<Vec<T>> {
+        let rows = self.store()?.games(&review.id, offset, limit, false).await?;
+        let convert_all = move |turn: &Turn| {
+            let convert = |row: &GameRow| {
+                turn.checkpoint()?;
+                convert(row.number as usize, GameSlot::new(row)?)
+            };
+            rows.iter().map(convert).collect()
         };
-        self.pages(review, write).map_ok(|games| games.concat())
+        self.run_accepted(&review.tenant, convert_all).await
+    }
+
+    /// Rows that the review must have. If it has none, it was erased while it was being read.
+    pub(super) async fn rows_from(
+        &self,
+        review: &ReviewSummary,
+        offset: i64,
+        limit: i64,
+        with_sources: bool,
+    ) -> Result<Vec<GameRow>> {
+        let rows = self.store()?.games(&review.id, offset, limit, with_sources).await?;
+        if rows.is_empty() {
+            return Err(Error::new(
+                Code::NotFound,
+                format!("review {} was erased while it was being read", review.id),
+            ));
+        }
+        Ok(rows)
+    }
+
+    /// Adds each reviewed game to `state`, a page at a time and on the pool.
+    async fn fold_reviewed<S: Send + 'static>(
+        &self,
+        review: &ReviewSummary,
+        mut state: S,
+        add: impl Fn(&mut S, Review) + Clone + Send + 'static,
+    ) -> Result<S> {
+        for offset in (0..review.progress.total).step_by(PAGE as usize) {
+            let (rows, add) = (self.rows_from(review, offset, PAGE, false).await?, add.clone());
+            let add_page = move |turn: &Turn| {
+                for row in rows {
+                    turn.checkpoint()?;
+                    if let GameSlot::Reviewed(reviewed) = GameSlot::new(&row)? {
+                        add(&mut state, *reviewed);
+                    }
+                }
+                Ok(state)
+            };
+            state = self.run_accepted(&review.tenant, add_page).await?;
+        }
+        Ok(state)
     }
 
     /// With `player`, only those that this player had to solve.
-    pub async fn puzzles(
-        self: &Arc<Self>,
-        review: &ReviewSummary,
-        player: Option<&str>,
-    ) -> Result<Vec<Puzzle>> {
+    pub async fn puzzles(&self, review: &ReviewSummary, player: Option<&str>) -> Result<Vec<Puzzle>> {
         let wanted = player.map(name_key);
-        let of_game = move |row: GameRow| {
-            let GameSlot::Reviewed(review) = GameSlot::new(&row)? else { return Ok(Vec::new()) };
-            let Review { game, mut puzzles } = *review;
-            puzzles.retain(|puzzle| {
+        let add = move |found: &mut Vec<Puzzle>, Review { game, puzzles }| {
+            found.extend(puzzles.into_iter().filter(|puzzle| {
                 wanted.is_none()
                     || game.player(Color::from_white(puzzle.side == Side::White)).map(name_key) == wanted
-            });
-            Ok(puzzles)
+            }));
         };
-        Ok(self.pages(review, of_game).try_concat().await?.concat())
+        self.fold_reviewed(review, Vec::new(), add).await
     }
 
-    pub async fn report(
-        self: &Arc<Self>,
-        reviews: &[ReviewSummary],
-        names: &[String],
-    ) -> Result<PlayerReport> {
+    pub async fn report(&self, reviews: &[ReviewSummary], names: &[String]) -> Result<PlayerReport> {
         let mut builder = ReportBuilder::new(names);
         for review in reviews {
-            let mut pages = std::pin::pin!(self.pages(review, |row| GameSlot::new(&row)));
-            while let Some(slots) = pages.try_next().await? {
-                for slot in slots {
-                    if let GameSlot::Reviewed(reviewed) = slot {
-                        builder.add(&review.id, &reviewed.game);
-                    }
-                }
-            }
+            let id = review.id.clone();
+            let add = move |builder: &mut ReportBuilder, reviewed: Review| builder.add(&id, &reviewed.game);
+            builder = self.fold_reviewed(review, builder, add).await?;
         }
         Ok(builder.finish())
     }

@@ -7,16 +7,23 @@ use std::{
 };
 
 use serde::{Deserialize, Serialize};
-use shakmaty::ByColor;
+use serde_json::json;
+use sha2::{Digest, Sha256};
+use shakmaty::{ByColor, Chess, Color};
 
 use crate::{
-    chess::{Warning, fen, notation, pgn::PgnGame},
+    chess::{
+        Warning, fen,
+        import::Import,
+        notation,
+        pgn::{OnError, PgnGame, Variation},
+        rating::{GameRatings, Rating, RatingScale},
+    },
     coach::{
         self, Budget, rating,
         review::{self, Ratings, Review},
     },
     engines::Provenance,
-    nets::weights::fingerprint,
     service::{
         Code, Error, Limits, Result, Service, bounded,
         coaching::Staff,
@@ -26,6 +33,10 @@ use crate::{
 
 /// About five seconds for 40 moves on one core.
 pub const DEFAULT_NODES: u64 = 60_000;
+/// Reviewed side lines nest in JSON, three levels to each, and many readers of JSON stop at 128.
+const DEEPEST_REVIEWED_VARIATION: usize = 32;
+/// A game's reviewed side lines may together be this many times as long as the longest game.
+const SIDE_LINE_ALLOWANCE: usize = 2;
 
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
 pub struct ReviewOptions {
@@ -41,15 +52,31 @@ pub struct ReviewOptions {
     /// For games with no BlackElo tag
     #[arg(long)]
     pub black_rating: Option<i64>,
+    /// The scale of the ratings, such as chesscom_rapid or fide [default: by each game's Site and TimeControl]
+    #[arg(long)]
+    pub rating_scale: Option<RatingScale>,
+    /// Review the side lines too
+    #[arg(long)]
+    pub variations: bool,
+    /// For a game with a bad move: refuse, or truncate to review it up to there [default: refuse]
+    #[arg(long)]
+    pub on_error: Option<OnError>,
 }
 
 /// Checked options, stored with the review.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Settings {
-    nodes: Option<u64>,
+    pub(super) nodes: Option<u64>,
     movetime_ms: Option<u64>,
     white_rating: Option<i64>,
     black_rating: Option<i64>,
+    // Left out when unused, so that a request has the hash that the first release gave it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rating_scale: Option<RatingScale>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    variations: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    on_error: Option<OnError>,
 }
 
 impl Settings {
@@ -63,37 +90,73 @@ impl Settings {
             movetime_ms: bounded("movetime_ms", options.movetime_ms, 1, limits.max_review_movetime_ms)?,
             white_rating: options.white_rating,
             black_rating: options.black_rating,
+            rating_scale: options.rating_scale,
+            variations: options.variations,
+            on_error: options.on_error,
         })
     }
 
+    /// How games are read for this review.
+    pub fn import(&self, limits: &Limits) -> Import<'static> {
+        let mut pgn = limits.pgn();
+        if self.variations {
+            pgn.variation_depth = pgn.variation_depth.min(DEEPEST_REVIEWED_VARIATION);
+            pgn.side_plies = pgn.plies.saturating_mul(SIDE_LINE_ALLOWANCE);
+        }
+        Import { on_error: self.on_error.unwrap_or_default(), ..Import::new(pgn) }
+    }
+
+    fn given_ratings(&self, game: &PgnGame) -> GameRatings {
+        let scale = self.rating_scale.unwrap_or(RatingScale::Auto);
+        let rating = |color, fallback: Option<i64>| {
+            game.header().rating(color, scale).or(fallback.map(|given| Rating::new(given, scale)))
+        };
+        GameRatings {
+            white: rating(Color::White, self.white_rating),
+            black: rating(Color::Black, self.black_rating),
+        }
+    }
+
+    /// As `human` takes them.
     fn ratings(&self, game: &PgnGame, warnings: &mut Vec<Warning>) -> Ratings {
-        ByColor::new_with(|color| {
-            Some(rating::clamp(
-                game.rating(color).or(color.fold_wb(self.white_rating, self.black_rating))?,
-                warnings,
-            ))
-        })
+        let given = self.given_ratings(game);
+        ByColor::new_with(|color| Some(rating::clamp(given.get(color)?.lichess_rapid, warnings)))
     }
 
     /// Equal for two games whose reviews would be the same search.
     pub(super) fn work_key(&self, game: &PgnGame, engine: &Provenance) -> String {
-        let moves: Vec<_> = game.moves().map(|m| notation::uci(&game.start, m)).collect();
-        let (start, chess960) = (fen::write(&game.start), game.to_game().is_chess960());
-        let (ratings, effort) = (self.ratings(game, &mut Vec::new()), (self.nodes, self.movetime_ms));
-        let text = format!(
-            "{start} {chess960} {moves:?} {:?} {effort:?} {} {} {}",
-            (ratings.white, ratings.black),
-            engine.version,
-            engine.fingerprint,
-            coach::VERSION
-        );
-        fingerprint(text.as_bytes()) + &fingerprint(format!("{text}.").as_bytes())
+        let ratings = self.ratings(game, &mut Vec::new());
+        let work = json!({
+            "start": fen::write(&game.start),
+            "chess960": game.to_game().is_chess960(),
+            "moves": self.reviewed_moves(&game.start, &game.main_line),
+            "ratings": [ratings.white, ratings.black],
+            "nodes": self.nodes,
+            "movetime_ms": self.movetime_ms,
+            "versions": [engine.version, engine.fingerprint, coach::VERSION],
+        });
+        Sha256::digest(work.to_string())[..16].iter().map(|byte| format!("{byte:02x}")).collect()
     }
 
-    /// Puts the upload's own tags, clocks and warnings on a review of its moves.
+    /// In UCI notation, each with its side lines in brackets if they are reviewed.
+    fn reviewed_moves(&self, start: &Chess, line: &Variation) -> String {
+        let mut text = String::new();
+        for node in &line.nodes {
+            text.extend([" ", &node.played.map_or("0000".to_owned(), |m| notation::uci(start, m))]);
+            for side_line in node.variations.iter().filter(|_| self.variations) {
+                text.extend(["(", &self.reviewed_moves(start, side_line), ")"]);
+            }
+        }
+        text
+    }
+
+    /// Puts the upload's own tags, clocks, ratings and warnings on a review of its moves.
     pub(super) fn attach(&self, review: &mut Review, index: usize, game: &PgnGame) {
         review.attach(index, game);
         self.ratings(game, &mut review.game.warnings);
+        //COACH let ratings = self.given_ratings(game);
+        //COACH review.game.rating_scale = ratings.white.or(ratings.black).map(|rating| rating.scale);
+        //COACH review.game.ratings = ratings;
     }
 }
 

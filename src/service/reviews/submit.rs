@@ -1,68 +1,62 @@
 //! Accepting an upload.
 
-use std::cmp::Reverse;
+use std::{cmp::Reverse, collections::HashSet, time::Duration};
 
 use indexmap::IndexMap;
+use shakmaty::Color;
 
-use super::{Player, ReviewSummary, Settings, Source};
+use super::{Player, ReviewSummary, Settings, Source, read_upload};
 use crate::{
-    chess::{
-        excerpt,
-        pgn::{Fault, PgnError, PgnGame, Reader},
-    },
+    chess::{Warning, excerpt, import::Import, pgn::PgnGame},
     coach::report::name_key,
     nets::weights::fingerprint,
-    service::{Code, Error, Limits, Result, Service, blocking},
+    service::{Code, Error, Limits, Result, Service, Turn},
     store::{Body, NewGame, NewReview, ReviewRow, now_ms},
 };
 
 const MAX_PLAYERS: usize = 200;
+/// Games that a review's own warnings name as left out. The others are only counted there.
+const MAX_LEFT_OUT_WARNINGS: usize = 20;
 const DAY_MS: f64 = 86_400_000.0;
+/// On one core, at the default effort.
+const TYPICAL_GAME: Duration = Duration::from_secs(5);
+const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(3_600);
 
-/// Applies `keep` to each game that reads. Fails if there are too many games, or if none reads.
-pub fn read_games<T>(
-    text: &str,
-    limits: &Limits,
-    mut keep: impl FnMut(PgnGame) -> T,
-) -> Result<Vec<Result<T>>> {
-    if Reader::new(text, limits.pgn()).count_up_to(limits.max_games.saturating_add(1)) > limits.max_games {
-        return Err(Error::new(
-            Code::TooManyGames,
-            format!("an upload may hold at most {} games; split the file", limits.max_games),
-        ));
-    }
-    let games: Vec<Result<T>> = Reader::new(text, limits.pgn()).map(|game| Ok(keep(game?))).collect();
-    match games.first() {
-        None => Err(PgnError::from(Fault::NoGame).into()),
-        Some(Err(first)) if games.iter().all(Result::is_err) => Err(first.clone()),
-        _ => Ok(games),
-    }
+/// The player whose games a review holds.
+pub struct Owner {
+    pub id: String,
+    /// Their spellings in tags.
+    pub names: Vec<String>,
+}
+
+pub struct Submission {
+    pub files: Vec<String>,
+    pub settings: Settings,
+    pub owner: Option<Owner>,
+    pub idempotency_key: Option<Vec<u8>>,
 }
 
 impl Service {
     /// Returns once the review is safely stored.
-    pub async fn submit_review(
-        &self,
-        tenant: &str,
-        text: String,
-        settings: Settings,
-        idempotency_key: Option<&[u8]>,
-    ) -> Result<ReviewSummary> {
-        let (store, limits) = (self.store()?, self.limits.clone());
-        let (owner, key) = (tenant.to_owned(), idempotency_key.map(fingerprint));
-        let review = blocking(move || prepare(owner, &text, settings, key, &limits)).await?;
+    pub async fn submit_review(&self, tenant: &str, submission: Submission) -> Result<ReviewSummary> {
+        let (store, limits, own_tenant) = (self.store()?, self.limits.clone(), tenant.to_owned());
+        let review = self.run(tenant, move |turn| prepare(own_tenant, submission, &limits, turn)).await?;
         if let Some(earlier) = self.earlier_attempt(&review).await? {
             return Ok(earlier);
         }
         let (everyones, tenants) = store.backlog(tenant).await?;
         let (new, most) =
-            (review.games.iter().filter(|game| game.content.is_ok()).count(), self.limits.max_queued_games);
+            (review.games.iter().filter(|game| game.error.is_none()).count(), self.limits.max_queued_games);
         let tenants_most = self.limits.tenant_part_of(most);
-        if everyones as usize + new > most || tenants as usize + new > tenants_most {
+        let excess = (everyones as usize + new)
+            .saturating_sub(most)
+            .max((tenants as usize + new).saturating_sub(tenants_most));
+        if excess > 0 {
             let detail = format!(
                 "{new} more games do not fit in the review queue, which holds {most}, and {tenants_most} for one tenant"
             );
-            return Err(Error::new(Code::QueueFull, detail));
+            let wait = TYPICAL_GAME.mul_f64(excess as f64 / self.limits.workers as f64);
+            return Err(Error::new(Code::QueueFull, detail).retry_after(wait.min(LONGEST_RETRY_AFTER)));
         }
         if !store.create_review(&review).await? {
             let conflict = || {
@@ -92,43 +86,90 @@ impl Service {
     }
 }
 
-fn prepare(
-    tenant: String,
-    text: &str,
-    settings: Settings,
-    idempotency_key: Option<String>,
-    limits: &Limits,
-) -> Result<NewReview> {
-    let mut players: IndexMap<String, Player> = IndexMap::new();
-    let read = read_games(text, limits, |game| {
-        for name in ["White", "Black"]
-            .into_iter()
-            .filter_map(|tag| game.tag(tag))
-            .filter(|name| !matches!(name.trim(), "" | "?"))
-        {
-            players
-                .entry(name_key(name))
-                .or_insert_with(|| Player { name: excerpt(name), games: 0 })
-                .games += 1;
-        }
-        (game.main_line.nodes.len() as i64, Body::new(&Source::new(game)))
+fn prepare(tenant: String, submission: Submission, limits: &Limits, turn: &Turn) -> Result<NewReview> {
+    let Submission { files, settings, owner, idempotency_key } = submission;
+    let mut roster = Roster::new(owner.as_ref());
+    let import = Import { should_stop: &|| turn.checkpoint().is_err(), ..settings.import(limits) };
+    let games = read_upload(&files, import, limits.max_games, |number, game| {
+        let (plies, source, error) = match game {
+            Ok(mut game) => {
+                roster.add(number, &mut game);
+                (game.main_line.nodes.len(), Source::new(game), None)
+            }
+            Err(mut error) => {
+                (0, Source::refused(*error.unread.take().unwrap_or_default()), Some(Error::from(error)))
+            }
+        };
+        let (source, error) = (Body::new(&source), error.as_ref().map(Body::new));
+        Ok(NewGame { number: number as i64, plies: plies as i64, source, error })
     })?;
-    let game = |(number, read): (i64, Result<(i64, Body)>)| match read {
-        Ok((plies, source)) => NewGame { number, plies, content: Ok(source) },
-        Err(error) => NewGame { number, plies: 0, content: Err(Body::new(&error)) },
-    };
-    let mut players: Vec<Player> = players.into_values().collect();
-    players.sort_by_key(|player| Reverse(player.games));
-    players.truncate(MAX_PLAYERS);
+    let (players, warnings) = roster.finish();
+    let (player, settings_json) =
+        (owner.map(|owner| owner.id), serde_json::to_vec(&settings).map_err(Error::internal)?);
+    let request = files
+        .iter()
+        .map(String::as_bytes)
+        .chain([&settings_json[..]])
+        .chain(player.as_ref().map(String::as_bytes));
     Ok(NewReview {
         id: format!("{:032x}", rand::random::<u128>()),
         tenant,
         expires_at: (limits.retention_days > 0.0).then(|| now_ms() + (limits.retention_days * DAY_MS) as i64),
-        idempotency_key,
-        request_hash: fingerprint(text.as_bytes())
-            + &fingerprint(&serde_json::to_vec(&settings).map_err(Error::internal)?),
+        idempotency_key: idempotency_key.as_deref().map(fingerprint),
+        request_hash: request.map(fingerprint).collect(),
+        player,
         settings: Body::new(&settings),
         players: Body::new(&players),
-        games: (1..).zip(read).map(game).collect(),
+        warnings: Body::new(&warnings),
+        games,
     })
+}
+
+/// Who played an upload's games, and which of them its owner did not.
+struct Roster {
+    /// By name key, as are `owners_names`.
+    players: IndexMap<String, Player>,
+    owners_names: Option<HashSet<String>>,
+    left_out: Vec<Warning>,
+}
+
+impl Roster {
+    fn new(owner: Option<&Owner>) -> Self {
+        let owners_names = owner.map(|owner| owner.names.iter().map(|name| name_key(name)).collect());
+        Self { players: IndexMap::new(), owners_names, left_out: Vec::new() }
+    }
+
+    fn add(&mut self, number: usize, game: &mut PgnGame) {
+        let names = [Color::White, Color::Black].map(|color| game.header().player(color));
+        let mut is_left_out = self.owners_names.is_some();
+        for name in names.into_iter().flatten() {
+            let key = name_key(name);
+            is_left_out &= self.owners_names.as_ref().is_some_and(|owners| !owners.contains(&key));
+            self.players.entry(key).or_insert_with(|| Player { name: excerpt(name), games: 0 }).games += 1;
+        }
+        if is_left_out {
+            let [white, black] = names.map(|name| excerpt(name.unwrap_or("?")));
+            let detail = format!(
+                "game {number} ({white} - {black}) was played by none of the player's names and is left out of their history"
+            );
+            self.left_out.push(Warning::new("left_out", detail));
+            game.warnings.extend(self.left_out.last().cloned());
+        }
+    }
+
+    fn finish(self) -> (Vec<Player>, Vec<Warning>) {
+        let (mut players, mut warnings): (Vec<Player>, _) =
+            (self.players.into_values().collect(), self.left_out);
+        players.sort_by_key(|player| Reverse(player.games));
+        players.truncate(MAX_PLAYERS);
+        let more = warnings.len().saturating_sub(MAX_LEFT_OUT_WARNINGS);
+        warnings.truncate(MAX_LEFT_OUT_WARNINGS);
+        if more > 0 {
+            warnings.push(Warning::new(
+                "left_out",
+                format!("{more} more games are left out; each has its own warning"),
+            ));
+        }
+        (players, warnings)
+    }
 }

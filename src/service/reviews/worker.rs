@@ -1,6 +1,7 @@
 //! Working on queued games.
 //!
-//! The queue may hand out a game twice, after a crash or a lost connection. Finishing takes effect once.
+//! After an outage the queue hands out a game again whose first attempt may still be searching. So an attempt
+//! shows signs of life in the game's row, and a second one takes over only when they stop.
 
 use std::{
     sync::{
@@ -10,25 +11,27 @@ use std::{
     time::Duration,
 };
 
-use futures_util::stream;
+use futures_util::FutureExt;
 use tokio::time::sleep;
 
 use super::{Settings, Source};
 use crate::{
     chess::pgn::Location,
     coach::review::Review,
-    service::{Code, Error, Result, Service, coaching::Staff},
-    store::{Body, GameJob, Store, StoreError},
+    service::{Code, Error, Result, Service, Turn, coaching::Staff},
+    store::{Attempt, Body, ClaimedGame, Ending, GameJob, Handler, Store, StoreError},
 };
 
 const MAX_ATTEMPTS: i64 = 5;
 const RETRY_INTERVAL: Duration = Duration::from_millis(500);
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
+const BEAT_INTERVAL: Duration = Duration::from_millis(750);
+/// An attempt is dead after so many intervals in a row without a sign of life, while the database answered.
+const SILENT_INTERVALS: usize = 8;
 
 /// Tries until the database takes it, so that an outage costs no finished work.
-async fn insist<T, F: Future<Output = Result<T, StoreError>>>(attempt: impl Fn() -> F) -> T {
+async fn insist<T, F: Future<Output = Result<T, StoreError>>>(step: impl Fn() -> F) -> T {
     loop {
-        match attempt().await {
+        match step().await {
             Ok(value) => return value,
             Err(StoreError::Away) => {}
             Err(error) => tracing::warn!(%error, "a review step will be tried again"),
@@ -38,83 +41,115 @@ async fn insist<T, F: Future<Output = Result<T, StoreError>>>(attempt: impl Fn()
 }
 
 impl Service {
+    /// Each tenant has a lane of its own, and the pool shares the cores among the lanes' games.
     pub(in crate::service) async fn work_on_reviews(self: &Arc<Self>, store: &Store) {
-        loop {
-            if store.is_available() {
-                let nudges = stream::unfold(self.review_bell.subscribe(), |mut bell| async {
-                    bell.changed().await.ok().map(|()| ((), bell))
-                });
-                let (service, shared_store) = (self.clone(), store.clone());
-                let handle = move |job| {
-                    // On a task of its own, the game outlives a queue worker that loses its connection.
-                    let task = service.tasks.spawn(service.clone().run_job(shared_store.clone(), job));
-                    async move { Ok(task.await??) }
-                };
-                if let Err(error) = store.work(self.limits.workers, Box::pin(nudges), handle).await {
-                    tracing::warn!(%error, "the review worker will start again");
-                }
-            }
-            sleep(RETRY_INTERVAL).await;
-        }
+        let (service, shared_store) = (self.clone(), store.clone());
+        let handler: Handler<GameJob> = Arc::new(move |job, _| {
+            // On a task of its own, the game outlives a queue worker that loses its connection.
+            let task = service.tasks.spawn(service.clone().run_job(shared_store.clone(), Attempt::new(job)));
+            async move { Ok(task.await??) }.boxed()
+        });
+        store.work(self.limits.workers, self.review_bell.subscribe(), handler).await;
     }
 
-    async fn run_job(self: Arc<Self>, store: Store, job: GameJob) -> Result<()> {
+    async fn run_job(self: Arc<Self>, store: Store, attempt: Attempt) -> Result<()> {
         let searched = Arc::new(AtomicUsize::new(0));
-        tokio::select! {
-            outcome = self.attempt(&store, &job, searched.clone()) => outcome,
-            () = report_progress(&store, &job, &searched) => Ok(()),
-            () = self.shutdown.cancelled() => {
-                store.release_game(&job).await?;
-                Err(Error::shutting_down())
+        let work = async {
+            let Some(claimed) = claim(&store, &attempt).await else { return Ok(()) };
+            tokio::select! {
+                outcome = self.complete(&store, &attempt.job, claimed, searched.clone()) => outcome,
+                () = report_progress(&store, &attempt, &searched) => Ok(()),
             }
+        };
+        let outcome =
+            self.shutdown.run_until_cancelled(work).await.unwrap_or_else(|| Err(Error::shutting_down()));
+        if outcome.is_err() {
+            store.release_game(&attempt, !self.shutdown.is_cancelled()).await?;
         }
+        outcome
     }
 
-    async fn attempt(&self, store: &Store, job: &GameJob, searched: Arc<AtomicUsize>) -> Result<()> {
-        let Some(claimed) = insist(|| store.claim_game(job)).await else { return Ok(()) };
-        let index = job.game as usize;
-        let (work_key, result) = if claimed.attempts > MAX_ATTEMPTS {
-            let error = Error::new(
-                Code::ReviewFailed,
-                format!("game {index} could not be reviewed in {MAX_ATTEMPTS} attempts"),
-            );
-            (
-                None,
-                Body::new(&Error {
-                    at: Some(Box::new(Location { game: Some(index), ..Location::default() })),
-                    ..error
-                }),
-            )
+    async fn complete(
+        &self,
+        store: &Store,
+        job: &GameJob,
+        claimed: ClaimedGame,
+        searched: Arc<AtomicUsize>,
+    ) -> Result<()> {
+        let receivers = 0;
+        let ending = if claimed.attempts > MAX_ATTEMPTS {
+            let detail = format!("game {} could not be reviewed in {MAX_ATTEMPTS} attempts", job.game);
+            let at = Some(Box::new(Location { game: Some(job.game as usize), ..Location::default() }));
+            Ending::Failed { error: Body::new(&Error { at, ..Error::new(Code::ReviewFailed, detail) }) }
         } else {
-            let (settings, game): (Settings, _) =
-                (claimed.settings.read()?, claimed.source.read::<Source>()?.into_game()?);
-            let work_key = settings.work_key(&game, &Staff::new(&self.registry)?.engine);
-            let review =
-                match insist(|| store.result_of(&work_key)).await.and_then(|body| body.read::<Review>().ok())
-                {
-                    Some(mut earlier) => {
-                        settings.attach(&mut earlier, index, &game);
-                        earlier
-                    }
-                    None => {
-                        metrics::counter!("kibitz_games_searched_total").increment(1);
-                        self.review_game(&claimed.tenant, index, &game, settings, searched).await?
-                    }
-                };
-            (Some(work_key), Body::new(&review))
+            self.review_claimed(store, job, claimed, searched).await?
         };
-        insist(|| store.finish_game(job, work_key.as_deref(), &result)).await;
+        insist(|| store.finish_game(job, &ending, receivers)).await;
         self.review_bell.send_replace(());
         Ok(())
     }
+
+    async fn review_claimed(
+        &self,
+        store: &Store,
+        job: &GameJob,
+        claimed: ClaimedGame,
+        searched: Arc<AtomicUsize>,
+    ) -> Result<Ending> {
+        let ClaimedGame { tenant, player, settings, source, .. } = claimed;
+        let (index, settings) = (job.game as usize, settings.read::<Settings>()?);
+        let game = self.run_accepted(&tenant, move |turn| source.read::<Source>()?.into_game(turn)).await?;
+        let work_key = settings.work_key(&game, &Staff::new(&self.registry)?.engine);
+        let earlier = match insist(|| store.result_of(&work_key)).await {
+            Some(body) => self.run_accepted(&tenant, move |_| Ok(body.read::<Review>().ok())).await?,
+            None => None,
+        };
+        let review = match earlier {
+            Some(mut earlier) => {
+                settings.attach(&mut earlier, index, &game);
+                earlier
+            }
+            None => {
+                metrics::counter!("kibitz_games_searched_total").increment(1);
+                self.review_game(&tenant, index, &game, settings, searched).await?
+            }
+        };
+        //PLAYERS
+        _ = (player, settings.nodes);
+        //COACH let work_key = (!review.game.degraded).then_some(work_key);
+        let work_key = Some(work_key);
+        self.run_accepted(&tenant, move |_: &Turn| {
+            Ok(Ending::Reviewed { result: Body::new(&review), work_key })
+        })
+        .await
+    }
 }
 
-/// Ends when the game has been deleted, or finished by someone else.
-async fn report_progress(store: &Store, job: &GameJob, searched: &AtomicUsize) {
+/// `None` once the game is finished or gone.
+async fn claim(store: &Store, attempt: &Attempt) -> Option<ClaimedGame> {
+    let mut last_beats = None;
     loop {
-        sleep(PROGRESS_INTERVAL).await;
-        let plies = searched.load(Relaxed) as i64;
-        if plies > 0 && matches!(store.note_progress(job, plies).await, Ok(false)) {
+        if let Some(claimed) = insist(|| store.claim_game(attempt, last_beats)).await {
+            return Some(claimed);
+        }
+        let mut silent_intervals = 0;
+        while silent_intervals < SILENT_INTERVALS {
+            match store.game_beats(&attempt.job).await {
+                Ok(None) => return None,
+                Ok(beats) if beats == last_beats => silent_intervals += 1,
+                Ok(beats) => (last_beats, silent_intervals) = (beats, 0),
+                Err(_) => silent_intervals = 0,
+            }
+            sleep(BEAT_INTERVAL).await;
+        }
+    }
+}
+
+/// Ends when the game has been deleted, or taken over.
+async fn report_progress(store: &Store, attempt: &Attempt, searched: &AtomicUsize) {
+    loop {
+        sleep(BEAT_INTERVAL).await;
+        if matches!(store.note_progress(attempt, searched.load(Relaxed) as i64).await, Ok(false)) {
             return;
         }
     }

@@ -1,0 +1,106 @@
+//! A review as annotated PGN, a piece at a time.
+
+use std::{collections::HashMap, sync::Arc};
+
+use bytes::Bytes;
+use futures_util::{Stream, stream};
+use parking_lot::Mutex;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+
+use super::{GameSlot, ReviewSummary, Source};
+use crate::{
+    chess::pgn::{PgnGame, UnreadGame},
+    coach::annotate::annotate,
+    service::{Error, Result, Service, Turn},
+    store::GameRow,
+};
+
+/// A piece holds this many games at most, and ends with the game that takes it past so many bytes.
+const PIECE_GAMES: i64 = 16;
+const PIECE_BYTES: usize = 256 << 10;
+/// Pieces that are being written or sent for one tenant. Its other downloads wait, and hold nothing.
+const PIECES_AT_ONCE: usize = 4;
+
+/// Each tenant's places for pieces.
+#[derive(Default)]
+pub struct Downloads(Mutex<HashMap<Arc<str>, Arc<Semaphore>>>);
+
+impl Downloads {
+    async fn place(&self, tenant: &Arc<str>) -> Result<OwnedSemaphorePermit> {
+        let new = || Arc::new(Semaphore::new(PIECES_AT_ONCE));
+        let places = self.0.lock().entry(tenant.clone()).or_insert_with(new).clone();
+        places.acquire_owned().await.map_err(Error::internal)
+    }
+}
+
+/// Keeps its place until the connection has sent it.
+struct Piece {
+    text: String,
+    _place: OwnedSemaphorePermit,
+}
+
+impl AsRef<[u8]> for Piece {
+    fn as_ref(&self) -> &[u8] {
+        self.text.as_bytes()
+    }
+}
+
+impl GameSlot {
+    /// The game with its review in it. One that has no review says so, and is not left out.
+    pub fn annotated(&self, game: Result<PgnGame, UnreadGame>) -> String {
+        let remark = match self {
+            Self::Failed(error) => format!("Not reviewed: {error}"),
+            _ => "Not reviewed yet.".to_owned(),
+        };
+        let pgn = match (self, game) {
+            (Self::Reviewed(review), Ok(game)) => annotate(game, &review.game).to_string(),
+            (_, Ok(mut game)) => {
+                game.main_line.comments.push(remark);
+                game.to_string()
+            }
+            (_, Err(unread)) => unread.to_pgn(&remark),
+        };
+        pgn + "\n"
+    }
+
+    pub fn to_pgn(&self, game: Option<PgnGame>) -> String {
+        self.annotated(game.ok_or_else(UnreadGame::default))
+    }
+}
+
+/// The text of the first rows, and the number of the last game in it.
+fn write_piece(rows: Vec<GameRow>, turn: &Turn) -> Result<(String, i64)> {
+    let (mut text, mut last) = (String::new(), 0);
+    for row in rows {
+        // The first release kept no source for a refused game.
+        let game = match row.source.as_ref().map(|body| body.read::<Source>()).transpose()? {
+            Some(source @ Source { unread: None, .. }) => Ok(source.into_game(turn)?),
+            refused => Err(refused.and_then(|source| source.unread).unwrap_or_default()),
+        };
+        text += &GameSlot::new(&row)?.annotated(game);
+        last = row.number;
+        if text.len() >= PIECE_BYTES {
+            break;
+        }
+    }
+    Ok((text, last))
+}
+
+impl Service {
+    /// Ends in an error if the review is erased meanwhile, so that a part cannot pass for the whole.
+    pub fn annotated_pgn(
+        self: &Arc<Self>,
+        review: ReviewSummary,
+    ) -> impl Stream<Item = Result<Bytes>> + use<> {
+        stream::try_unfold((self.clone(), review, 0), move |(service, review, written)| async move {
+            if written >= review.progress.total {
+                return Ok(None);
+            }
+            let place = Downloads::default().place(&review.tenant).await?;
+            let rows = service.rows_from(&review, written, PIECE_GAMES, true).await?;
+            let (text, written) =
+                service.run_accepted(&review.tenant, move |turn| write_piece(rows, turn)).await?;
+            Ok(Some((Bytes::from_owner(Piece { text, _place: place }), (service, review, written))))
+        })
+    }
+}

@@ -1,0 +1,69 @@
+//! Telling a site that a review has ended, as Standard Webhooks specifies.
+
+mod delivery;
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result, bail, ensure};
+use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
+use delivery::Courier;
+use url::Url;
+
+#[derive(Clone, clap::Args)]
+pub struct WebhookOptions {
+    /// Comma-separated URL or TENANT=URL, told when a review ends; a bare URL serves the tenants that have none
+    #[arg(long, env = "KIBITZ_WEBHOOKS", value_delimiter = ',', hide_env_values = true)]
+    webhooks: Vec<String>,
+    /// Signs webhooks: whsec_ and then random bytes in base64
+    #[arg(long, env = "KIBITZ_WEBHOOK_SECRET", hide_env_values = true)]
+    webhook_secret: Option<String>,
+}
+
+/// Where each tenant's webhooks go. The default is nowhere.
+#[derive(Default)]
+pub struct Webhooks {
+    /// Under `None`, those of the tenants that have none of their own.
+    receivers: HashMap<Option<String>, Vec<Url>>,
+    courier: Option<Courier>,
+}
+
+impl Webhooks {
+    /// The messages name an entry by its number, because a URL may hold a password.
+    pub fn new(options: &WebhookOptions) -> Result<Self> {
+        let entries = options.webhooks.iter().map(|entry| entry.trim()).filter(|entry| !entry.is_empty());
+        let mut receivers: HashMap<_, Vec<Url>> = HashMap::new();
+        for (number, entry) in (1..).zip(entries) {
+            let (tenant, url) = match entry.split_once('=') {
+                Some((tenant, url)) if !tenant.contains("://") => (Some(tenant.trim()), url),
+                _ => (None, entry),
+            };
+            match Url::parse(url) {
+                Ok(url) if tenant != Some("") && matches!(url.scheme(), "http" | "https") => {
+                    receivers.entry(tenant.map(str::to_owned)).or_default().push(url);
+                }
+                _ => bail!("entry {number} of --webhooks must be URL or TENANT=URL, with http:// or https://"),
+            }
+        }
+        if receivers.is_empty() {
+            return Ok(Self::default());
+        }
+        let secret = options.webhook_secret.as_deref().map(str::trim).filter(|secret| !secret.is_empty());
+        let key = signing_key(secret.context("--webhooks needs --webhook-secret")?)?;
+        Ok(Self { receivers, courier: Some(Courier::new(key)?) })
+    }
+
+    pub(super) fn receivers(&self, tenant: &str) -> &[Url] {
+        let own = self.receivers.get(&Some(tenant.to_owned()));
+        own.or(self.receivers.get(&None)).map_or(&[], Vec::as_slice)
+    }
+}
+
+fn signing_key(secret: &str) -> Result<Vec<u8>> {
+    let encoded = secret.strip_prefix("whsec_").map(|encoded| encoded.trim_end_matches('='));
+    let key = encoded.and_then(|encoded| STANDARD_NO_PAD.decode(encoded).ok()).unwrap_or_default();
+    ensure!(
+        !key.is_empty(),
+        "--webhook-secret must be whsec_ and then base64, such as whsec_$(openssl rand -base64 32)"
+    );
+    Ok(key)
+}

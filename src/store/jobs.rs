@@ -1,0 +1,133 @@
+//! Durable jobs, as rows in apalis's table.
+//!
+//! A job waits in the queue of its kind and its lane, such as `kibitz.games/club`. Each queue has its own
+//! workers, so no lane waits for another, and a replica never meets a kind of job that it does not know.
+
+use std::time::Duration;
+
+use apalis::prelude::{Task, TaskBuilder};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use sqlx::{PgConnection, SqliteConnection};
+
+use super::{Result, StoreError};
+
+const TOP_PRIORITY: usize = 1_000_000;
+/// A job's handler decides when to give up, so the queue must never do so first.
+const QUEUE_ATTEMPTS: usize = 1_000_000;
+
+/// Work that is done at least once. Its JSON is stored, so fields are only added, with defaults.
+pub trait Job: Clone + Serialize + DeserializeOwned + Unpin + Send + Sync + 'static {
+    /// Starts with `kibitz.`, and has no `/`.
+    const KIND: &'static str;
+
+    /// Unique in its queue. It starts with the id of the job's review, and is erased with that review.
+    fn key(&self) -> String;
+
+    /// The wait after the `attempt`th attempt has failed.
+    fn retry_delay(attempt: usize) -> Duration;
+}
+
+/// One game to review.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct GameJob {
+    version: u32,
+    pub review: String,
+    pub game: i64,
+}
+
+impl GameJob {
+    pub(super) fn new(review: &str, game: i64) -> Self {
+        Self { version: 1, review: review.to_owned(), game }
+    }
+}
+
+impl Job for GameJob {
+    const KIND: &'static str = "kibitz.games";
+
+    fn key(&self) -> String {
+        format!("{}:{}", self.review, self.game)
+    }
+
+    fn retry_delay(_: usize) -> Duration {
+        Duration::from_secs(1)
+    }
+}
+
+/// The outbox row that tells one of a tenant's receivers that a review has ended.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct WebhookJob {
+    pub(super) version: u32,
+    /// A place in the tenant's list, and not a URL, so that the operator can still correct that.
+    pub receiver: usize,
+    pub ended_at: i64,
+    pub review: ReviewCounts,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, sqlx::FromRow)]
+pub struct ReviewCounts {
+    pub id: String,
+    pub tenant: String,
+    pub player: Option<String>,
+    pub done: i64,
+    pub failed: i64,
+    pub total: i64,
+}
+
+impl Job for WebhookJob {
+    const KIND: &'static str = "kibitz.webhooks";
+
+    fn key(&self) -> String {
+        format!("{}:{}", self.review.id, self.receiver)
+    }
+
+    /// Two seconds at first, doubling up to an hour.
+    fn retry_delay(attempt: usize) -> Duration {
+        Duration::from_secs((1 << attempt.min(12)).min(3_600))
+    }
+}
+
+/// The first job of any push goes before the second of any other, so a small review never waits behind a large one.
+fn tasks<J: Job>(jobs: &[J]) -> Vec<Task<Vec<u8>>> {
+    let task = |(rank, job): (usize, &J)| {
+        let payload = serde_json::to_vec(job).expect("a job is plain data");
+        let task = TaskBuilder::new(payload)
+            .priority(TOP_PRIORITY.saturating_sub(rank))
+            .max_attempts(QUEUE_ATTEMPTS);
+        task.idempotency_key(job.key()).build()
+    };
+    jobs.iter().enumerate().map(task).collect()
+}
+
+fn queue_name<J: Job>(lane: &str) -> String {
+    format!("{}/{lane}", J::KIND)
+}
+
+/// The first release had one queue, named by its kind alone.
+pub(super) fn is_queue_of<J: Job>(queue: &str) -> bool {
+    queue.split('/').next() == Some(J::KIND)
+}
+
+/// apalis's table, inside a transaction of ours.
+pub(super) trait JobTable {
+    async fn push_jobs<J: Job>(&mut self, lane: &str, jobs: &[J]) -> Result<()>;
+}
+
+impl JobTable for PgConnection {
+    async fn push_jobs<J: Job>(&mut self, lane: &str, jobs: &[J]) -> Result<()> {
+        let pushed = apalis_postgres::queries::push_tasks(self, &queue_name::<J>(lane), tasks(jobs)).await;
+        pushed.map_err(|error| match error {
+            apalis_postgres::Error::Database(error) => error.into(),
+            error => StoreError::Queue(error.to_string()),
+        })
+    }
+}
+
+impl JobTable for SqliteConnection {
+    async fn push_jobs<J: Job>(&mut self, lane: &str, jobs: &[J]) -> Result<()> {
+        let pushed = apalis_sqlite::queries::push_tasks(self, &queue_name::<J>(lane), &tasks(jobs)).await;
+        pushed.map_err(|error| match error {
+            apalis_sqlite::Error::Database(error) => error.into(),
+            error => StoreError::Queue(error.to_string()),
+        })
+    }
+}
