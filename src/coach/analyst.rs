@@ -1,6 +1,11 @@
-use std::time::{Duration, Instant};
+//! The searches of one piece of coaching, and the budget that they spend.
 
-use shakmaty::Move;
+use std::{
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    time::{Duration, Instant},
+};
+
+use shakmaty::{Move, Position};
 
 use crate::{
     chess::Game,
@@ -8,10 +13,11 @@ use crate::{
     search::{Limits, Memory, Monitor, RankedLine, Tablebases, Task},
 };
 
-/// What one position may cost, on average.
+/// What one position may cost, on average. Searches are priced in shares of it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Budget {
     pub nodes: Option<u64>,
+    /// Time on a core: waiting for one is free.
     pub time: Option<Duration>,
     pub depth: Option<u32>,
 }
@@ -32,42 +38,132 @@ impl Budget {
     fn limits(self, share: f64) -> Limits {
         Limits {
             nodes: self.nodes.map(|nodes| ((nodes as f64 * share) as u64).max(Self::LEAST_NODES)),
-            deadline: self.time.map(|time| Instant::now() + time.mul_f64(share)),
             depth: self.depth,
-            target: None,
+            ..Limits::default()
         }
+    }
+
+    /// The shares that a search used, by the limit that it came nearest.
+    fn cost(self, nodes: u64, time: Duration) -> f64 {
+        let by_nodes = self.nodes.map_or(0.0, |budget| nodes as f64 / budget as f64);
+        let by_time = self.time.map_or(0.0, |budget| time.div_duration_f64(budget));
+        by_nodes.max(by_time)
+    }
+}
+
+/// Measures one search's time on a core, ends the search when that is up, and notes if its owner ends it first.
+struct CoreTimer<'a> {
+    owner: &'a dyn Monitor,
+    started: Instant,
+    waited_before: Duration,
+    allowed: Option<Duration>,
+    was_cut_short: AtomicBool,
+}
+
+impl<'a> CoreTimer<'a> {
+    fn start(owner: &'a dyn Monitor, allowed: Option<Duration>) -> Self {
+        let (started, waited_before) = (Instant::now(), owner.waited());
+        Self { owner, started, waited_before, allowed, was_cut_short: AtomicBool::new(false) }
+    }
+
+    fn used(&self) -> Duration {
+        self.started.elapsed().saturating_sub(self.owner.waited().saturating_sub(self.waited_before))
+    }
+}
+
+impl Monitor for CoreTimer<'_> {
+    fn should_stop(&self, thread: usize) -> bool {
+        if self.owner.should_stop(thread) {
+            self.was_cut_short.store(true, Relaxed);
+            return true;
+        }
+        self.allowed.is_some_and(|allowed| self.used() >= allowed)
+    }
+
+    fn waited(&self) -> Duration {
+        self.owner.waited()
     }
 }
 
 /// The engine and the model of people, as the coach calls on them. One hash table serves all its searches.
 pub struct Analyst<'a> {
-    pub searcher: &'a dyn Searcher,
     pub predictor: &'a Predictor,
-    pub tablebases: Option<&'a Tablebases>,
-    pub memory: &'a mut Memory,
-    pub monitor: &'a dyn Monitor,
-    pub budget: Budget,
+    searcher: &'a dyn Searcher,
+    tablebases: Option<&'a Tablebases>,
+    memory: &'a mut Memory,
+    monitor: &'a dyn Monitor,
+    budget: Budget,
+    /// Shares spent so far.
+    spent: f64,
+    /// What `spent` may reach. Past it every search gets the least that still gives an answer.
+    limit: f64,
+    is_degraded: bool,
 }
 
-impl Analyst<'_> {
+impl<'a> Analyst<'a> {
+    /// No search gets more than this part of what is left, so that those after it get something too.
+    const LARGEST_BITE: f64 = 0.5;
+
+    pub fn new(
+        searcher: &'a dyn Searcher,
+        predictor: &'a Predictor,
+        tablebases: Option<&'a Tablebases>,
+        memory: &'a mut Memory,
+        monitor: &'a dyn Monitor,
+        budget: Budget,
+    ) -> Self {
+        let (spent, limit, is_degraded) = (0.0, f64::INFINITY, false);
+        Self { predictor, searcher, tablebases, memory, monitor, budget, spent, limit, is_degraded }
+    }
+
+    /// Whether any search was ended before it had used its share.
+    pub fn is_degraded(&self) -> bool {
+        self.is_degraded
+    }
+
+    /// The shares that may still be spent.
+    pub fn left(&self) -> f64 {
+        (self.limit - self.spent).max(0.0)
+    }
+
+    /// Runs `work` on at most `shares` of what is left. What it does not spend stays for later.
+    pub fn within<T>(&mut self, shares: f64, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.limit;
+        self.limit = outer.min(self.spent + shares);
+        let result = work(self);
+        self.limit = outer;
+        result
+    }
+
     /// The best `lines` among `moves`, or among all if that is empty, at `share` times the budget.
     pub fn lines(&mut self, game: &Game, share: f64, lines: usize, moves: &[Move]) -> Vec<RankedLine> {
+        let share = share.min(Self::LARGEST_BITE * self.left());
         let task = Task {
             lines,
             root_moves: moves,
             tablebases: self.tablebases,
             ..Task::new(game, self.budget.limits(share))
         };
-        self.searcher.search(&task, self.memory, self.monitor).lines
+        let timer = CoreTimer::start(self.monitor, self.budget.time.map(|time| time.mul_f64(share)));
+        let report = self.searcher.search(&task, self.memory, &timer);
+        // The least search can cost more than its share of a tiny budget, and must not starve the others.
+        self.spent += self.budget.cost(report.nodes, timer.used()).min(share);
+        self.is_degraded |= timer.was_cut_short.into_inner();
+        report.lines
     }
 
     pub fn best(&mut self, game: &Game, share: f64) -> RankedLine {
         self.lines(game, share, 1, &[]).swap_remove(0)
     }
 
+    /// The best line that starts with `first`.
+    pub fn line_of(&mut self, game: &Game, share: f64, first: Move) -> RankedLine {
+        self.lines(game, share, 1, &[first]).swap_remove(0)
+    }
+
     /// The best line that starts with none of `excluded`.
     pub fn best_without(&mut self, game: &Game, share: f64, excluded: &[Move]) -> Option<RankedLine> {
-        let mut others = shakmaty::Position::legal_moves(game.position());
+        let mut others = game.position().legal_moves();
         others.retain(|m| !excluded.contains(m));
         (!others.is_empty()).then(|| self.lines(game, share, 1, &others).swap_remove(0))
     }

@@ -12,6 +12,14 @@ const LINE_PLIES: usize = 8;
 /// Glyphs from `!` to `?!`, of which a move has one.
 const MOVE_GLYPHS: std::ops::RangeInclusive<u8> = 1..=6;
 
+pub fn without_earlier_review(pgn: PgnGame) -> PgnGame {
+    pgn
+}
+
+pub fn annotate_in(pgn: PgnGame, review: &ReviewedGame, _language: super::Language) -> PgnGame {
+    annotate(pgn, review)
+}
+
 pub fn annotate(mut pgn: PgnGame, review: &ReviewedGame) -> PgnGame {
     let mut tag = |name: &str, value: String| _ = pgn.tags.entry(name.to_owned()).or_insert(value);
     if let Some(opening) = &review.opening {

@@ -11,12 +11,14 @@ pub mod reason;
 pub mod report;
 pub mod review;
 pub mod sparring;
+pub mod wording;
 
 pub use analyst::{Analyst, Budget};
 pub use phase::{ByPhase, Phase};
+pub use wording::Language;
 
 /// Part of the key under which reviewed games are reused. Raise it with any change that can alter a review.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// For figures in responses.
 pub fn round_to(value: f64, decimals: i32) -> f64 {

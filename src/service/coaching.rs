@@ -152,14 +152,14 @@ impl Staff {
         monitor: &'a dyn Monitor,
         budget: Budget,
     ) -> Analyst<'a> {
-        Analyst {
-            searcher: &*self.searcher,
-            predictor: &self.predictor,
-            tablebases: self.registry.tablebases.as_ref(),
+        Analyst::new(
+            &*self.searcher,
+            &self.predictor,
+            self.registry.tablebases.as_ref(),
             memory,
             monitor,
             budget,
-        }
+        )
     }
 }
 

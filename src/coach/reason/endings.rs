@@ -22,6 +22,9 @@ pub fn immediate_draw(fault: Fault) -> Option<Reason> {
         None => format!("allows {draw}"),
     };
     Some(Reason {
+        theme: super::Theme::Draw,
+        concept: None,
+        certainty: super::Certainty::Proved,
         kind: ReasonKind::Allowed,
         motifs: Vec::new(),
         squares: vec![fault.played.to().to_string()],
@@ -39,6 +42,9 @@ pub fn reason(fault: Fault) -> Option<Reason> {
         let (start, proof) = (game.position(), &line.moves[..plies]);
         let lead = |position: &Chess| exchange::balance(position.board(), start.turn());
         Some(Reason {
+            theme: super::Theme::Draw,
+            concept: None,
+            certainty: super::Certainty::Proved,
             kind,
             motifs: Vec::new(),
             squares: vec![proof[0].to().to_string()],

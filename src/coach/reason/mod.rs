@@ -7,15 +7,15 @@ mod playout;
 mod sentence;
 mod tactic;
 mod threats;
+mod types;
 
 use gains::Horizon;
 pub use motifs::Motif;
 use playout::play_out;
-use serde::{Deserialize, Serialize};
 use shakmaty::Move;
 use tactic::Tactic;
 pub use threats::{loose_pieces, threats};
-use utoipa::ToSchema;
+pub use types::{Certainty, Concept, Reason, ReasonKind, Theme};
 
 use super::{
     Analyst,
@@ -30,30 +30,6 @@ const PAWN: i32 = 100;
 /// Plies. A gain that takes longer is no tactic, and its line is summed up and not quoted.
 const LONGEST_TACTIC: usize = 7;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum ReasonKind {
-    /// The opponent's punishment; the line starts after the move.
-    Allowed,
-    /// The player's own chance; the line starts before the move.
-    Missed,
-    /// What the opponent would do if it were their turn; the line starts after a pass.
-    Threat,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct Reason {
-    pub kind: ReasonKind,
-    pub motifs: Vec<Motif>,
-    /// To highlight.
-    pub squares: Vec<String>,
-    /// The moves that prove it.
-    pub line: Line,
-    /// What the line wins, in pawns: 1, 3, 3, 5, 9.
-    pub material: i32,
-    pub text: String,
-}
-
 /// A move, with the engine's line before it and its line after.
 #[derive(Clone, Copy)]
 pub struct Fault<'a> {
@@ -63,7 +39,16 @@ pub struct Fault<'a> {
     pub reply: &'a RankedLine,
 }
 
+/// What the first move of `line` does.
+pub fn idea(_game: &Game, _line: &RankedLine, _analyst: &mut Analyst) -> Option<Reason> {
+    None
+}
+
 impl Fault<'_> {
+    pub fn reasons(self, analyst: &mut Analyst) -> Vec<Reason> {
+        self.reason(analyst).into_iter().collect()
+    }
+
     /// From the lines as they are, or else from playing them out.
     pub fn reason(self, analyst: &mut Analyst) -> Option<Reason> {
         let plain = endings::immediate_draw(self).or_else(|| gains::reason(self, Horizon::Tactic));
@@ -134,6 +119,9 @@ fn explain(kind: ReasonKind, tactic: &Tactic, score: Score, opening: &str) -> Re
         }
     }
     Reason {
+        theme: Theme::Material,
+        concept: None,
+        certainty: Certainty::Proved,
         kind,
         motifs,
         squares,

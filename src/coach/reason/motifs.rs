@@ -23,6 +23,14 @@ pub enum Motif {
     RelativePin,
     Mate,
     Promotion,
+    RemovesDefender,
+    Deflection,
+    Attraction,
+    InBetweenMove,
+    Interference,
+    DoubleCheck,
+    Overload,
+    IgnoredThreat,
 }
 
 /// A shape that comes later in a line is no longer the reason for its first move.

@@ -27,7 +27,7 @@ pub fn play_out(game: &Game, line: &RankedLine, analyst: &mut Analyst) -> Ranked
         // A mate that the first search did not see may not be forced.
         let agrees = matches!(score, Score::Cp(_))
             && (score.win_percent() - line.score.win_percent()).abs() <= MAX_DRIFT;
-        if !agrees || analyst.monitor.should_stop(0) {
+        if !agrees || analyst.is_degraded() {
             break;
         }
         ahead = next.moves;

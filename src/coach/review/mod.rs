@@ -2,14 +2,16 @@
 
 mod choices;
 mod label;
+mod side_lines;
 mod survey;
 mod types;
 
 use label::Theory;
 use serde::{Deserialize, Serialize};
 use shakmaty::{ByColor, Color, Position};
+pub use side_lines::{review_side_lines, side_lines};
 use survey::{Step, Stop};
-pub use types::{Figures, HumanView, Label, ReviewedGame, ReviewedMove, SideSummary};
+pub use types::{Figures, Flag, HumanView, Label, ReviewedGame, ReviewedMove, SideSummary};
 
 use super::{
     Analyst, ByPhase, Phase,
@@ -72,6 +74,7 @@ pub fn review_game(
         chess960: game.is_chess960(),
         warnings: Vec::new(),
         engine,
+        degraded: analyst.is_degraded(),
         opening: openings::named_positions(game).pop(),
         white: summary(Color::White),
         black: summary(Color::Black),
@@ -93,6 +96,16 @@ pub fn review_last_move(
         reason: reviewed.reason.or_else(|| step.as_fault().quicker_mate()),
         ..reviewed
     }))
+}
+
+fn review_line(
+    game: &Game,
+    first_ply: usize,
+    ratings: Ratings,
+    analyst: &mut Analyst,
+) -> Result<Vec<ReviewedMove>, BatchError> {
+    let stops = survey::survey(game, first_ply, analyst, |_| {});
+    Ok(review_steps(game, &stops, ratings, analyst)?.0)
 }
 
 fn steps(stops: &[Stop]) -> impl Iterator<Item = Step<'_>> {
@@ -169,6 +182,11 @@ fn describe(
         best: Line::new(position, &step.before.line.moves, Some(score_before)),
         acceptable_moves: acceptable.into_iter().map(|m| MoveText::new(position, m)).collect(),
         reason: label.is_fault().then(|| step.as_fault().reason(analyst)).flatten(),
+        reasons: Vec::new(),
+        refutation: None,
+        idea: None,
+        flags: Vec::new(),
+        variations: Vec::new(),
         human,
     })
 }

@@ -1,15 +1,18 @@
 //! A reviewed game, as it is stored and sent. Stored games must stay readable, so fields are only added, with defaults.
 
 use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use shakmaty::Color;
 use utoipa::ToSchema;
 
 use crate::{
     chess::{Line, MoveText, Outcome, Score, Side, Warning, openings::Opening},
-    coach::{ByPhase, Phase, arithmetic::Judgment, reason::Reason},
+    coach::{ByPhase, Language, Phase, arithmetic::Judgment, reason::Reason},
     engines::Provenance,
 };
+
+/// A player with less than this win percent has lost already.
+const LOST: f64 = 10.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -45,6 +48,18 @@ impl Label {
     }
 }
 
+/// An oversight that a coach points out, even where the game is too one-sided for it to change the label.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Flag {
+    /// In one or two moves.
+    MissedMate,
+    /// In one or two moves.
+    AllowedMate,
+    HungPiece,
+    MissedFreePiece,
+}
+
 /// The move through the eyes of players of one rating.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct HumanView {
@@ -58,6 +73,7 @@ pub struct HumanView {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(remote = "Self")]
 pub struct ReviewedMove {
     /// Counted from 1 at the game's start position.
     pub ply: usize,
@@ -84,15 +100,62 @@ pub struct ReviewedMove {
     pub best: Line,
     /// For a faulted move: those that would not have been faulted, best first.
     pub acceptable_moves: Vec<MoveText>,
-    /// For a faulted move, where there is something sure to say.
+    /// The first of `reasons`.
     #[schema(required)]
     pub reason: Option<Reason>,
+    /// For a faulted or flagged move: up to three, the one that a coach would say first in front.
+    #[serde(default)]
+    #[schema(required)]
+    pub reasons: Vec<Reason>,
+    /// For a faulted or flagged move: the opponent's best line after it.
+    #[schema(required)]
+    pub refutation: Option<Line>,
+    /// What the best move does.
+    #[schema(required)]
+    pub idea: Option<Reason>,
+    #[serde(default)]
+    #[schema(required)]
+    pub flags: Vec<Flag>,
     /// Where the mover's rating is known.
     #[schema(required)]
     pub human: Option<HumanView>,
+    /// The upload's side lines that replace this move, if the review was asked for `variations`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[schema(no_recursion)]
+    pub variations: Vec<Vec<ReviewedMove>>,
+}
+
+impl Serialize for ReviewedMove {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Self::serialize(self, serializer)
+    }
+}
+
+/// A move that was stored with one bare `reason` gets the fields that follow from it.
+impl<'de> Deserialize<'de> for ReviewedMove {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let mut read = Self::deserialize(deserializer)?;
+        if let Some(reason) = read.reason.as_mut().filter(|_| read.reasons.is_empty()) {
+            reason.theme = reason.implied_theme();
+            read.reasons.push(reason.clone());
+        }
+        Ok(read)
+    }
 }
 
 impl ReviewedMove {
+    /// Puts every text into `language`.
+    pub fn word(&mut self, language: Language) {
+        let reasons = self.reason.iter_mut().chain(&mut self.reasons).chain(&mut self.idea);
+        reasons.for_each(|reason| reason.word(language));
+        self.variations.iter_mut().flatten().for_each(|m| m.word(language));
+    }
+
+    /// What the move shows its player needs to learn. How a game that is long lost ends shows nothing.
+    pub fn weakness(&self) -> Option<&Reason> {
+        self.reason.as_ref().filter(|_| self.chances().0 >= LOST)
+    }
+
     /// The mover's win percent before and after.
     pub fn chances(&self) -> (f64, f64) {
         let own = |whites: f64| if self.side == Side::White { whites } else { 100.0 - whites };
@@ -134,6 +197,10 @@ pub struct ReviewedGame {
     pub chess960: bool,
     pub warnings: Vec<Warning>,
     pub engine: Provenance,
+    /// Whether a search got less work than was asked for.
+    #[serde(default)]
+    #[schema(required)]
+    pub degraded: bool,
     #[schema(required)]
     pub opening: Option<Opening>,
     pub white: SideSummary,
@@ -144,6 +211,11 @@ pub struct ReviewedGame {
 }
 
 impl ReviewedGame {
+    /// Puts every text into `language`.
+    pub fn word(&mut self, language: Language) {
+        self.moves.iter_mut().for_each(|m| m.word(language));
+    }
+
     pub fn summary(&self, color: Color) -> &SideSummary {
         color.fold_wb(&self.white, &self.black)
     }

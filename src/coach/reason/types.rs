@@ -1,0 +1,112 @@
+//! A reason, as it is stored and sent. Stored reasons must stay readable, so fields are only added, with defaults.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::Motif;
+use crate::{
+    chess::{Line, Score},
+    coach::Language,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ReasonKind {
+    /// The opponent's punishment; the line starts after the move.
+    Allowed,
+    /// The player's own chance; the line starts before the move.
+    Missed,
+    /// What the opponent would do if it were their turn; the line starts after a pass.
+    Threat,
+    /// What the best move does; the line starts with it.
+    Idea,
+}
+
+/// The part of the game that a reason belongs to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Theme {
+    Mate,
+    #[default]
+    Material,
+    Draw,
+    KingSafety,
+    PawnStructure,
+    Activity,
+    Development,
+    Trade,
+    Endgame,
+}
+
+/// What a positional reason is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Concept {
+    DoubledPawns,
+    IsolatedPawn,
+    BackwardPawn,
+    PassedPawn,
+    BishopPair,
+    BadBishop,
+    Outpost,
+    OpenFile,
+    SeventhRank,
+    Centre,
+    KingShelter,
+    KingInCentre,
+    KingAttack,
+    PassivePiece,
+    Development,
+    BadTrade,
+    KingActivity,
+    ActivePiece,
+    /// A threat that must be answered, though it wins nothing by force.
+    Initiative,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Certainty {
+    /// The best defence cannot avoid it.
+    #[default]
+    Proved,
+    /// A positional judgment.
+    Likely,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Reason {
+    pub kind: ReasonKind,
+    #[serde(default)]
+    #[schema(required)]
+    pub theme: Theme,
+    /// `null` unless the reason is positional.
+    #[schema(required)]
+    pub concept: Option<Concept>,
+    #[serde(default)]
+    #[schema(required)]
+    pub certainty: Certainty,
+    pub motifs: Vec<Motif>,
+    /// To highlight. Those of a positional reason hold at the end of its line.
+    pub squares: Vec<String>,
+    /// The moves that prove it.
+    pub line: Line,
+    /// What is held after the last recapture against the best defence, in pawns: 1, 3, 3, 5, 9.
+    pub material: i32,
+    pub text: String,
+}
+
+impl Reason {
+    /// Rewrites `text` from the facts. A reason that was stored without any keeps its English.
+    pub fn word(&mut self, _language: Language) {}
+
+    /// The theme of a reason that was stored before reasons had one.
+    pub(in crate::coach) fn implied_theme(&self) -> Theme {
+        match self.line.score {
+            Some(Score::Mate(_)) => Theme::Mate,
+            Some(Score::Cp(0)) if self.material == 0 => Theme::Draw,
+            _ if self.material == 0 => Theme::Endgame,
+            _ => Theme::Material,
+        }
+    }
+}
