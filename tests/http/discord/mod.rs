@@ -1,0 +1,1 @@
+//! The Discord bot, against a stand-in for Discord.
