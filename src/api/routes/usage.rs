@@ -38,7 +38,10 @@ pub struct Usage {
 fn date(field: &str, text: Option<String>) -> Result<Option<Date>> {
     let read = |text: String| {
         Date::strptime("%Y-%m-%d", &text).map_err(|_| {
-            Problem::new(Code::InvalidValue, format!("{field}: \"{}\" is not a date such as 2025-03-01", excerpt(&text)))
+            Problem::new(
+                Code::InvalidValue,
+                format!("{field}: \"{}\" is not a date such as 2025-03-01", excerpt(&text)),
+            )
         })
     };
     text.map(read).transpose()
@@ -49,7 +52,11 @@ fn date(field: &str, text: Option<String>) -> Result<Option<Date>> {
 /// By day in UTC, on all replicas together. Another replica's last second may be missing.
 #[utoipa::path(get, path = "/v1/usage", tag = "Operations", params(UsageQuery),
     responses((status = 200, description = "The days with any use", body = Usage)))]
-pub async fn usage(KeyScope(caller): KeyScope, app: State, Query(query): Query<UsageQuery>) -> Result<Json<Usage>> {
+pub async fn usage(
+    KeyScope(caller): KeyScope,
+    app: State,
+    Query(query): Query<UsageQuery>,
+) -> Result<Json<Usage>> {
     let (from, to) = (date("from", query.from)?, date("to", query.to)?);
     let to = to.unwrap_or_else(|| today().max(from.unwrap_or(Date::MIN)));
     let from = from.unwrap_or_else(|| to.saturating_sub((DEFAULT_DAYS - 1).days()));

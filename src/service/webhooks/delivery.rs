@@ -93,11 +93,21 @@ impl Service {
         let (result, outcome) = match send.await {
             Ok(()) => ("delivered", Ok(())),
             Err(error) if now_ms() - job.ended_at < GIVE_UP_AFTER_MS => {
-                tracing::warn!(tenant, attempt, error = format!("{error:#}"), "a webhook will be tried again");
+                tracing::warn!(
+                    tenant,
+                    attempt,
+                    error = format!("{error:#}"),
+                    "a webhook will be tried again"
+                );
                 ("failed", Err(error))
             }
             Err(error) => {
-                tracing::error!(tenant, review, error = format!("{error:#}"), "a webhook was given up after a day");
+                tracing::error!(
+                    tenant,
+                    review,
+                    error = format!("{error:#}"),
+                    "a webhook was given up after a day"
+                );
                 ("given_up", Ok(()))
             }
         };

@@ -41,7 +41,9 @@ impl Webhooks {
                 Ok(url) if tenant != Some("") && matches!(url.scheme(), "http" | "https") => {
                     receivers.entry(tenant.map(str::to_owned)).or_default().push(url);
                 }
-                _ => bail!("entry {number} of --webhooks must be URL or TENANT=URL, with http:// or https://"),
+                _ => {
+                    bail!("entry {number} of --webhooks must be URL or TENANT=URL, with http:// or https://")
+                }
             }
         }
         if receivers.is_empty() {
