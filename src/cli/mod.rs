@@ -4,6 +4,7 @@ mod analyze;
 mod bench;
 mod logging;
 mod matches;
+mod migrate;
 mod review;
 mod serve;
 mod train;
@@ -34,6 +35,8 @@ struct Cli {
 enum Command {
     /// Serve the HTTP API
     Serve(serve::Options),
+    /// Run the database's migrations and stop, for servers whose role may not
+    Migrate(migrate::Options),
     /// Analyse one position
     Analyze(analyze::Options),
     /// Review the games of a PGN file
@@ -84,6 +87,7 @@ fn describe(error: &anyhow::Error) -> String {
 fn run(command: Command) -> Result<()> {
     match command {
         Command::Serve(options) => block_on(serve::run(options)),
+        Command::Migrate(options) => block_on(migrate::run(options)),
         Command::Analyze(options) => block_on(analyze::run(options)),
         Command::Review(options) => block_on(review::run(options)),
         Command::Uci(options) => uci::run(&options),

@@ -1,9 +1,9 @@
-use std::{env, time::Duration};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use tokio::{net::TcpListener, signal};
 
-use super::logging::LogFormat;
+use super::{logging::LogFormat, migrate::DatabaseOptions};
 use crate::{
     api::{self, HttpOptions},
     engines::{ModelOptions, Registry},
@@ -13,6 +13,8 @@ use crate::{
 
 /// At shutdown, beyond the longest search.
 const EXTRA_GRACE: Duration = Duration::from_secs(2);
+/// Kept for the database, the page, webhooks and the like.
+const OTHER_FILES: u64 = 256;
 const SHARE_AMONG_TENANTS: u8 = 50;
 
 #[derive(clap::Args)]
@@ -21,9 +23,8 @@ pub struct Options {
     /// The address and port to listen on
     #[arg(long, env = "KIBITZ_LISTEN", default_value = "127.0.0.1:8080")]
     listen: String,
-    /// postgres://... or sqlite://PATH; else DATABASE_URL, else a SQLite file in the user's data folder
-    #[arg(long, env = "KIBITZ_DATABASE_URL", hide_env_values = true)]
-    database_url: Option<String>,
+    #[command(flatten)]
+    database: DatabaseOptions,
     #[arg(long, env = "KIBITZ_LOG_FORMAT", value_enum, default_value_t)]
     pub log_format: LogFormat,
     #[command(flatten)]
@@ -38,9 +39,9 @@ pub async fn run(mut options: Options) -> Result<()> {
     let tenants = options.http.access.tenant_count()?;
     options.limits.tenant_share =
         options.limits.tenant_share.or((tenants > 1).then_some(SHARE_AMONG_TENANTS));
+    options.http.max_connections = allow_connections(options.http.max_connections)?;
     let registry = Registry::open(&options.models)?;
-    let store =
-        Store::open(&database_url(options.database_url)?).await.context("cannot open the database")?;
+    let store = Store::open(&options.database.url()?).await.context("cannot open the database")?;
     let service = Service::new(registry, options.limits, Some(store))?;
     // Loaded now, so that the first timed request does not pay for it.
     Staff::new(&service.registry)?;
@@ -69,16 +70,18 @@ pub async fn run(mut options: Options) -> Result<()> {
     Ok(background.await?)
 }
 
-fn database_url(given: Option<String>) -> Result<String> {
-    if let Some(url) =
-        [given, env::var("DATABASE_URL").ok()].into_iter().flatten().find(|url| !url.is_empty())
-    {
-        return Ok(url);
+/// Each connection is an open file, and the usual soft limit of 1,024 is below `--max-connections`. At the system's
+/// limit the database could not reconnect either, so connections get only what that leaves.
+fn allow_connections(wanted: u32) -> Result<u32> {
+    // As high as it goes, since endgame tables stay open too.
+    let files = rlimit::increase_nofile_limit(u64::MAX).context("cannot raise the limit on open files")?;
+    let allowed = files.saturating_sub(OTHER_FILES).max(files / 2).min(wanted.into()) as u32;
+    if allowed < wanted {
+        tracing::warn!(
+            "the system allows {files} open files, so only {allowed} connections are taken at once"
+        );
     }
-    let folder = dirs::data_dir().context("there is no data folder for this user; give --database-url")?;
-    let path = folder.join("kibitz").join("kibitz.db");
-    tracing::info!("the database is {}", path.display());
-    Ok(format!("sqlite://{}", path.display().to_string().replace('%', "%25").replace('?', "%3F")))
+    Ok(allowed)
 }
 
 #[cfg(unix)]

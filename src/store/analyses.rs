@@ -1,4 +1,8 @@
+use std::time::Duration;
+
 use super::{Body, PATIENCE, Result, Store, now_ms};
+
+const TRIM_PATIENCE: Duration = Duration::from_secs(60);
 
 /// Ranks two results for the same question.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,11 +47,10 @@ impl Store {
     /// Deletes all but the newest `keep`.
     pub async fn trim_analyses(&self, keep: u64) -> Result<()> {
         let delete = "DELETE FROM analyses WHERE stored_at <= (SELECT stored_at FROM analyses ORDER BY stored_at DESC LIMIT 1 OFFSET $1)";
-        on_pool!(self, |pool| sqlx::query(delete)
-            .bind(i64::try_from(keep).unwrap_or(i64::MAX))
-            .execute(pool)
-            .await
-            .map(drop))?;
-        Ok(())
+        let keep = i64::try_from(keep).unwrap_or(i64::MAX);
+        let trim = async {
+            Ok(on_pool!(self, |pool| sqlx::query(delete).bind(keep).execute(pool).await.map(drop))?)
+        };
+        self.within(TRIM_PATIENCE, trim).await
     }
 }
