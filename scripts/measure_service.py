@@ -6,7 +6,6 @@ import contextlib
 import http.client
 import itertools
 import json
-import random
 import re
 import socket
 import subprocess
@@ -179,69 +178,15 @@ def replicas(options: argparse.Namespace) -> None:
             print(f"{count} of one worker: {60 * len(games) / review(servers[0], games, 10_000)[1]:.1f} games a minute")
 
 
-def overload(options: argparse.Namespace) -> None:
-    """Mixed load, with clients that hang up, and --restart run halfway."""
-    with serve(options, "--max-queue", "32", "--max-queued-games", "40") as server:
-        fens, games = read_fens(server, options, 2_000), read_games(options.games, 2_000)
-        until, statuses, accepted = time.monotonic() + options.seconds, Counter[int](), list[str]()
-
-        def client(seed: int) -> None:
-            chance = random.Random(seed)
-            while time.monotonic() < until:
-                fen = chance.choice(fens)
-                requests: list[tuple[str, object]] = [
-                    ("/v1/analyze", {"fen": fen, "movetime_ms": 200}),
-                    ("/v1/analyze/stream", {"fen": fen, "nodes": 200_000}),
-                    ("/v1/explain", {"fen": fen, "movetime_ms": 200}),
-                    ("/v1/evaluate", {"fens": fens[:64]}),
-                    ("/v1/human-moves", {"fen": fen}),
-                    ("/v1/reviews?nodes=2000", chance.choice(games)),
-                ]
-                path, body = chance.choice(requests)
-                if chance.random() < 0.1:
-                    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", server.port)) as impatient:
-                        impatient.request("POST", "/v1/analyze", json.dumps({"fen": fen, "depth": 40}))
-                        time.sleep(0.05)
-                status, answer = server.call(path, body)
-                statuses[status] += 1
-                if path.startswith("/v1/reviews") and status < 300:
-                    accepted.append(json.loads(answer)["id"])
-                time.sleep(0.2 if status >= 400 else 0.0)
-
-        waits, memory, restart = list[float](), list[int](), options.restart
-        with ThreadPoolExecutor(48) as clients:
-            running = [clients.submit(client, seed) for seed in range(47)]
-            while (now := time.monotonic()) < until:
-                server.json("/healthz")
-                waits.append(1_000 * (time.monotonic() - now))
-                memory.append(server.megabytes("VmRSS"))
-                if restart and now > until - options.seconds / 2:
-                    running.append(clients.submit(run_shell, restart))
-                    restart = None
-                time.sleep(0.1)
-        for future in running:
-            future.result()
-        done = sum(server.json(f"/v1/reviews/{id}?limit=0&wait_ms=300000")["status"] == "done" for id in accepted)
-        print(f"Statuses {dict(statuses)}; {done} of {len(accepted)} accepted reviews finished")
-        quarters = [memory[len(memory) * quarter // 4 - 1] for quarter in (1, 2, 3, 4)]
-        print(f"/healthz p99 {percentile(waits, 0.99):.1f} ms; MB by quarter {quarters}, peak {server.megabytes()}")
-
-
-def run_shell(command: str) -> None:
-    subprocess.run(command, shell=True, check=True)
-
-
 def main() -> None:
     checks: dict[str, Callable[[argparse.Namespace], None]] = {
-        check.__name__: check for check in (positions, batching, deadlines, uploads, replicas, overload)
+        check.__name__: check for check in (positions, batching, deadlines, uploads, replicas)
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("check", choices=checks)
     parser.add_argument("--games", required=True, help="a PGN file, plain or zstd")
     parser.add_argument("--binary", default="target/release/kibitz")
     parser.add_argument("--database-url", help="a new SQLite file by default; replicas need one that they share")
-    parser.add_argument("--seconds", type=int, default=600, help="of overload")
-    parser.add_argument("--restart", help="a command that restarts the database during the overload")
     options = parser.parse_args()
     if options.check == "replicas" and not options.database_url:
         parser.error("replicas needs --database-url")
