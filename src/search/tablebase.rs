@@ -78,7 +78,7 @@ impl Tablebases {
         names.retain(|name| name.contains(".rtb"));
         if let missing @ [first, ..] = &missing_halves(&names)[..] {
             tracing::warn!(
-                "{} Syzygy files are missing, such as {first}: an ending is played from its tables only with both \
+                "the Syzygy folders lack {} of their files, such as {first}: an ending is played from its tables only with both \
                  its .rtbw and its .rtbz file",
                 missing.len()
             );

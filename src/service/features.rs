@@ -16,7 +16,7 @@ use crate::{
         openings::{self, Opening},
     },
     coach::round_to,
-    eval::classic::{Census, FULL_PHASE, TERMS},
+    eval::classic::{self, Census, FULL_PHASE, TERMS},
 };
 
 #[derive(Serialize, ToSchema)]
@@ -59,6 +59,7 @@ pub struct Features {
 impl Service {
     pub async fn features(&self, caller: &Caller, request: &PositionRequest) -> Result<Features> {
         let Resolved { game, warnings } = self.resolve(caller, request).await?;
+        self.load_model(&caller.tenant, classic::NAME).await?;
         let (position, status) = (game.position(), game.status());
         let census = Census::of(position);
         let scores = self.registry.itemiser()?.terms(&census);

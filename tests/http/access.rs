@@ -3,19 +3,14 @@ use std::{
     net::TcpStream,
 };
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::*;
 
 const KEYS: [&str; 2] = ["--api-keys", "club:old-secret,club:new-secret,school:other-secret"];
 
-fn call(app: &TestApp, key: &str, method: &str, path: &str, body: Value) -> Reply {
-    let headers = [("authorization", &*format!("Bearer {key}")), ("content-type", "application/json")];
-    app.send(method, path, &headers, if body.is_null() { String::new() } else { body.to_string() })
-}
-
 fn submit(app: &TestApp, key: &str) -> String {
-    text(&call(app, key, "POST", "/v1/reviews", json!({"pgn": "1. e4", "nodes": 300})).json(202)["id"])
+    text(&app.call(key, "POST", "/v1/reviews", json!({"pgn": "1. e4", "nodes": 300})).json(202)["id"])
         .to_owned()
 }
 
@@ -23,14 +18,14 @@ fn submit(app: &TestApp, key: &str) -> String {
 fn reviews_belong_to_the_tenant_and_keys_stay_out_of_the_log() {
     let app = TestApp::start(&KEYS);
     app.get("/v1/models").problem(401, "unauthorized");
-    call(&app, "wrong-secret", "GET", "/v1/models", json!(null)).problem(401, "unauthorized");
+    app.call("wrong-secret", "GET", "/v1/models", json!(null)).problem(401, "unauthorized");
     app.get("/healthz").ok();
     let review = format!("/v1/reviews/{}", submit(&app, "old-secret"));
-    call(&app, "new-secret", "GET", &review, json!(null)).ok();
+    app.call("new-secret", "GET", &review, json!(null)).ok();
     for method in ["GET", "DELETE"] {
-        call(&app, "other-secret", method, &review, json!(null)).problem(404, "not_found");
+        app.call("other-secret", method, &review, json!(null)).problem(404, "not_found");
     }
-    assert_eq!(call(&app, "other-secret", "GET", "/v1/reviews", json!(null)).ok()["reviews"], json!([]));
+    assert_eq!(app.call("other-secret", "GET", "/v1/reviews", json!(null)).ok()["reviews"], json!([]));
     eventually(|| app.log().matches("answered").count() == 7);
     assert!(!app.log().contains("secret") && !app.log().contains(&review));
 }
@@ -41,16 +36,16 @@ fn a_token_does_one_job_on_any_replica_until_it_expires() {
     let [issuer, other] = [(); 2].map(|()| TestApp::on(&database.url, &KEYS));
     let (own, foreign) = (submit(&issuer, "old-secret"), submit(&issuer, "old-secret"));
     let token =
-        |request| text(&call(&issuer, "old-secret", "POST", "/v1/tokens", request).ok()["token"]).to_owned();
+        |request| text(&issuer.call("old-secret", "POST", "/v1/tokens", request).ok()["token"]).to_owned();
     let (reader, analyst) = (token(json!({"review": own})), token(json!({})));
     other.get(&format!("/v1/reviews/{own}?token={reader}")).ok();
     other.get(&format!("/v1/reviews/{foreign}?token={reader}")).problem(404, "not_found");
     other
         .get(&format!("/v1/reviews/{foreign}?token={}", reader.replace(&own, &foreign)))
         .problem(401, "unauthorized");
-    call(&other, &reader, "DELETE", &format!("/v1/reviews/{own}"), json!(null)).problem(403, "forbidden");
-    call(&other, &analyst, "POST", "/v1/analyze", json!({"moves": [], "depth": 1})).ok();
-    call(&other, &analyst, "POST", "/v1/tokens", json!({})).problem(403, "forbidden");
+    other.call(&reader, "DELETE", &format!("/v1/reviews/{own}"), json!(null)).problem(403, "forbidden");
+    other.call(&analyst, "POST", "/v1/analyze", json!({"moves": [], "depth": 1})).ok();
+    other.call(&analyst, "POST", "/v1/tokens", json!({})).problem(403, "forbidden");
     let brief = token(json!({"expires_in_s": 1}));
     eventually(|| other.get(&format!("/v1/models?token={brief}")).status == 401);
 }
@@ -58,7 +53,7 @@ fn a_token_does_one_job_on_any_replica_until_it_expires() {
 #[test]
 fn a_rate_limit_holds_for_each_tenant() {
     let app = TestApp::start(&[KEYS[0], KEYS[1], "--rate-limit", "1"]);
-    let ask = |key| call(&app, key, "GET", "/v1/models", json!(null));
+    let ask = |key| app.call(key, "GET", "/v1/models", json!(null));
     eventually(|| ask("old-secret").header("retry-after") == "1");
     ask("other-secret").ok();
 }
@@ -76,6 +71,8 @@ fn only_listed_origins_are_allowed() {
             "",
         );
         assert_eq!(preflight.header("access-control-allow-origin"), allowed);
+        assert_eq!(preflight.header("access-control-max-age"), "7200");
+        assert!(preflight.header("access-control-allow-methods").contains("PUT"));
     }
 }
 

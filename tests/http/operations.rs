@@ -1,3 +1,7 @@
+mod databases;
+mod fairness;
+mod hosting;
+
 use serde_json::json;
 
 use crate::support::*;

@@ -48,6 +48,17 @@ pub enum Class {
     Background,
 }
 
+impl Class {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Timed => "timed",
+            Self::Patient => "patient",
+            Self::Chore => "chore",
+            Self::Background => "background",
+        }
+    }
+}
+
 pub struct Order {
     pub class: Class,
     pub tenant: Arc<str>,
@@ -194,6 +205,7 @@ impl Shared {
     }
 
     fn run(self: Arc<Self>, id: u64, job: Job, mut memory: Memory) {
+        metrics::counter!("kibitz_jobs_total", "class" => job.order.class.name()).increment(1);
         let turn = Turn::begin(&self.schedule, id, job.order, job.cancelled, job.submitted);
         if turn.checkpoint().is_ok() {
             // The reply channel is dropped in the unwinding, which fails that request alone.

@@ -35,7 +35,18 @@ impl TestApp {
     }
 
     pub fn on(database_url: &str, flags: &[&str]) -> Self {
-        let mut command = kibitz();
+        Self::spawn(kibitz(), database_url, flags)
+    }
+
+    /// In a shell that first runs `commands`, such as `ulimit`.
+    pub fn after_shell(commands: &str, database_url: &str, flags: &[&str]) -> Self {
+        let (kibitz, mut shell) = (kibitz(), Command::new("sh"));
+        kibitz.get_envs().for_each(|(name, _)| _ = shell.env_remove(name));
+        shell.args(["-c", &format!("{commands}; exec \"$@\""), "sh"]).arg(kibitz.get_program());
+        Self::spawn(shell, database_url, flags)
+    }
+
+    fn spawn(mut command: Command, database_url: &str, flags: &[&str]) -> Self {
         command.args(["serve", "--listen", "127.0.0.1:0", "--database-url", database_url]).args(flags);
         let mut child = command.current_dir(std::env::temp_dir()).stderr(Stdio::piped()).spawn().unwrap();
         let (log, (announce, announced)) = (Arc::<Mutex<String>>::default(), mpsc::channel());
@@ -58,7 +69,7 @@ impl TestApp {
         let request = Request::builder().method(method).uri(format!("http://{}{path}", self.address));
         let request = headers.iter().fold(request, |request, &(name, value)| request.header(name, value));
         let response = match body.as_ref() {
-            [] if method != "POST" => self.agent.run(request.body(()).unwrap()),
+            [] if !["POST", "PUT"].contains(&method) => self.agent.run(request.body(()).unwrap()),
             bytes => self.agent.run(request.body(bytes).unwrap()),
         };
         let (parts, mut body) =
@@ -72,6 +83,12 @@ impl TestApp {
 
     pub fn post(&self, path: &str, body: Value) -> Reply {
         self.send("POST", path, &[("content-type", "application/json")], body.to_string())
+    }
+
+    /// With a key or a token. `null` is no body.
+    pub fn call(&self, key: &str, method: &str, path: &str, body: Value) -> Reply {
+        let headers = [("authorization", &*format!("Bearer {key}")), ("content-type", "application/json")];
+        self.send(method, path, &headers, if body.is_null() { String::new() } else { body.to_string() })
     }
 
     /// A file's own bytes.
@@ -101,10 +118,14 @@ impl TestApp {
         self.log.lock().unwrap().clone()
     }
 
+    pub fn process_id(&self) -> u32 {
+        self.child.id()
+    }
+
     pub fn terminate(&self) {
         assert!(
             Command::new("sh")
-                .args(["-c", &format!("kill -TERM {}", self.child.id())])
+                .args(["-c", &format!("kill -TERM {}", self.process_id())])
                 .status()
                 .unwrap()
                 .success()

@@ -9,6 +9,7 @@ use std::{
     thread,
 };
 
+use sqlx::{Connection, Decode, Row, Sqlite, Type};
 use tempfile::TempDir;
 
 use super::succeeds;
@@ -25,13 +26,31 @@ struct Postgres {
     user: Option<u32>,
 }
 
-fn postgres_programs() -> Option<PathBuf> {
-    let debian = fs::read_dir("/usr/lib/postgresql")
+/// In `folders`, or else on the `PATH`.
+pub fn find_program(name: &str, folders: impl IntoIterator<Item = PathBuf>) -> Option<PathBuf> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    folders
         .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path().join("bin"));
-    debian.chain(env::split_paths(&env::var_os("PATH")?)).find(|folder| folder.join("initdb").exists())
+        .chain(env::split_paths(&path))
+        .map(|folder| folder.join(name))
+        .find(|program| program.exists())
+}
+
+/// Says in the test's output that a part of it needs a program that is not installed.
+pub fn left_out<T>(program: &str) -> Option<T> {
+    assert!(env::var_os("REQUIRE_POSTGRES").is_none(), "{program} is not installed");
+    // Not `eprintln`, which the harness would swallow.
+    _ = writeln!(
+        std::io::stderr(),
+        "left out, as {program} is not installed: its part of {}",
+        thread::current().name()?
+    );
+    None
+}
+
+fn postgres_programs() -> Option<PathBuf> {
+    let debian = fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten();
+    Some(find_program("initdb", debian.map(|entry| entry.path().join("bin")))?.parent()?.to_owned())
 }
 
 pub fn on_both_databases(test: impl Fn(&Database)) {
@@ -47,16 +66,7 @@ impl Database {
 
     /// `None` where Postgres is not installed, which the test's output then says.
     pub fn postgres() -> Option<Self> {
-        let Some(programs) = postgres_programs() else {
-            assert!(env::var_os("REQUIRE_POSTGRES").is_none(), "Postgres is not installed");
-            // Not `eprintln`, which the harness would swallow.
-            _ = writeln!(
-                std::io::stderr(),
-                "left out, as Postgres is not installed: its part of {}",
-                thread::current().name()?
-            );
-            return None;
-        };
+        let programs = postgres_programs().or_else(|| left_out("Postgres"))?;
         let folder = TempDir::new_in("/tmp").unwrap();
         let is_root = folder.path().metadata().unwrap().uid() == 0;
         let user =
@@ -87,7 +97,12 @@ impl Database {
     }
 
     pub fn start(&self) {
-        let options = format!("-c listen_addresses='' -c fsync=off -k {}", self.folder.path().display());
+        self.start_with("");
+    }
+
+    pub fn start_with(&self, options: &str) {
+        let options =
+            format!("-c listen_addresses='' -c fsync=off -k {} {options}", self.folder.path().display());
         succeeds(self.program("pg_ctl").args(["start", "--wait", "--log=server.log", "-o", &options]));
     }
 
@@ -98,16 +113,30 @@ impl Database {
 
     /// Runs statements, and returns the first column of the last row as a number.
     pub fn query(&self, sql: &str) -> Option<i64> {
-        use sqlx::{Connection, Row};
+        self.first_column(sql).pop()?
+    }
+
+    /// The first column of every row.
+    pub fn texts(&self, sql: &str) -> Vec<String> {
+        self.first_column(sql).into_iter().map(|text| text.expect("the column holds text")).collect()
+    }
+
+    fn first_column<T>(&self, sql: &str) -> Vec<Option<T>>
+    where
+        T: for<'r> Decode<'r, sqlx::Postgres>
+            + for<'r> Decode<'r, Sqlite>
+            + Type<sqlx::Postgres>
+            + Type<Sqlite>,
+    {
         let sql = sqlx::raw_sql(sqlx::AssertSqlSafe(sql.to_owned()));
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         runtime.block_on(async {
             if self.postgres.is_some() {
                 let mut connection = sqlx::PgConnection::connect(&self.url).await.unwrap();
-                sql.fetch_all(&mut connection).await.unwrap().last()?.try_get(0).ok()
+                sql.fetch_all(&mut connection).await.unwrap().iter().map(|row| row.try_get(0).ok()).collect()
             } else {
                 let mut connection = sqlx::SqliteConnection::connect(&self.url).await.unwrap();
-                sql.fetch_all(&mut connection).await.unwrap().last()?.try_get(0).ok()
+                sql.fetch_all(&mut connection).await.unwrap().iter().map(|row| row.try_get(0).ok()).collect()
             }
         })
     }

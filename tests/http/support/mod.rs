@@ -10,7 +10,7 @@ use std::{
 };
 
 pub use app::{Reply, TestApp};
-pub use database::{Database, on_both_databases};
+pub use database::{Database, find_program, left_out, on_both_databases};
 use serde_json::Value;
 
 pub const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
