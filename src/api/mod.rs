@@ -74,8 +74,7 @@ struct App {
     access: Access,
     streams: Arc<Semaphore>,
     body_quota: Quota,
-    /// Kilobytes of uploads that may be in memory at once.
-    upload_room: Arc<Semaphore>,
+    upload_room: Arc<upload::Room>,
 }
 
 type State = axum::extract::State<Arc<App>>;
@@ -88,7 +87,7 @@ pub fn router(service: Arc<Service>, options: HttpOptions) -> Result<Router> {
         access: Access::new(&options.access)?,
         streams: Arc::new(Semaphore::new(options.max_streams as usize)),
         body_quota: body_room::quota(options.max_body_bytes),
-        upload_room: Arc::new(Semaphore::new(upload::room(&service.limits))),
+        upload_room: upload::Room::new(&service.limits),
         service,
         options,
     });

@@ -7,7 +7,11 @@ use super::{logging::LogFormat, migrate::DatabaseOptions};
 use crate::{
     api::{self, HttpOptions},
     engines::{ModelOptions, Registry},
-    service::{Limits, Service, coaching::Staff},
+    service::{
+        Limits, Service,
+        coaching::Staff,
+        webhooks::{WebhookOptions, Webhooks},
+    },
     store::Store,
 };
 
@@ -33,6 +37,8 @@ pub struct Options {
     http: HttpOptions,
     #[command(flatten)]
     limits: Limits,
+    #[command(flatten)]
+    webhooks: WebhookOptions,
 }
 
 pub async fn run(mut options: Options) -> Result<()> {
@@ -40,9 +46,10 @@ pub async fn run(mut options: Options) -> Result<()> {
     options.limits.tenant_share =
         options.limits.tenant_share.or((tenants > 1).then_some(SHARE_AMONG_TENANTS));
     options.http.max_connections = allow_connections(options.http.max_connections)?;
+    let webhooks = Webhooks::new(&options.webhooks)?;
     let registry = Registry::open(&options.models)?;
     let store = Store::open(&options.database.url()?).await.context("cannot open the database")?;
-    let service = Service::new(registry, options.limits, Some(store))?;
+    let service = Service::with_webhooks(registry, options.limits, Some(store), webhooks)?;
     // Loaded now, so that the first timed request does not pay for it.
     Staff::new(&service.registry)?;
     let router = api::router(service.clone(), options.http.clone())?;
@@ -67,7 +74,9 @@ pub async fn run(mut options: Options) -> Result<()> {
     };
     let background = tokio::spawn(service.clone().run_background());
     tokio::join!(stopping, api::serve(listener, router, &options.http, service.shutdown.clone(), grace));
-    Ok(background.await?)
+    background.await?;
+    service.save_usage().await;
+    Ok(())
 }
 
 /// Each connection is an open file, and the usual soft limit of 1,024 is below `--max-connections`. At the system's

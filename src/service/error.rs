@@ -99,7 +99,12 @@ impl From<PgnError> for Error {
             Fault::Fen(_) => Code::InvalidFen,
             Fault::Move(MoveError::Illegal | MoveError::Null) => Code::IllegalMove,
             Fault::Move(MoveError::Ambiguous | MoveError::PromotionMissing) => Code::AmbiguousMove,
-            Fault::TooLong(_) | Fault::TooDeep(_) => Code::LimitExceeded,
+            Fault::TooLong(_)
+            | Fault::TooDeep(_)
+            | Fault::TooLarge(_)
+            | Fault::TooManyParts(_)
+            | Fault::TooManySidePlies(_) => Code::LimitExceeded,
+            Fault::Json(_) => Code::MalformedJson,
             _ => Code::InvalidPgn,
         };
         let described = Self::new(code, &error);

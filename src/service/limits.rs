@@ -47,6 +47,9 @@ pub struct Limits {
     /// The longest game
     #[arg(long, env = "KIBITZ_MAX_PLIES", default_value_t = 1_000, value_parser = positive)]
     pub max_plies: usize,
+    /// The most text in one game, which may also have an eighth as many moves, numbers, comments and symbols
+    #[arg(long, env = "KIBITZ_MAX_GAME_BYTES", default_value_t = pgn::Limits::GAME_BYTES, value_parser = positive)]
+    pub max_game_bytes: usize,
     /// The deepest nesting of variations, up to 200
     #[arg(long, env = "KIBITZ_MAX_VARIATION_DEPTH", default_value_t = 100, value_parser = clap::value_parser!(u16).range(..=pgn::Limits::DEEPEST as i64))]
     pub max_variation_depth: u16,
@@ -90,6 +93,7 @@ impl Limits {
         pgn::Limits {
             plies: self.max_plies,
             variation_depth: self.max_variation_depth.into(),
+            game_bytes: self.max_game_bytes,
             ..pgn::Limits::default()
         }
     }

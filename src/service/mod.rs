@@ -15,6 +15,8 @@ pub mod position;
 mod quota;
 pub mod ranking;
 pub mod reviews;
+pub mod usage;
+pub mod webhooks;
 
 use std::{
     sync::Arc,
@@ -27,8 +29,11 @@ pub use limits::{Limits, bounded, counted};
 use pool::Pool;
 pub use pool::Turn;
 pub use quota::Quota;
+use reviews::Downloads;
 use tokio::sync::watch;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use usage::Meter;
+use webhooks::Webhooks;
 
 use crate::{engines::Registry, store::Store};
 
@@ -53,18 +58,33 @@ pub struct Service {
     pub limits: Limits,
     /// Cancelled when the server begins to stop.
     pub shutdown: CancellationToken,
+    pub usage: Meter,
     pool: Pool,
     direct_inputs: Quota,
     cache: Cache,
     store: Option<Store>,
     /// Rung when this replica adds or finishes review work, which spares it the wait for the next poll.
     review_bell: watch::Sender<()>,
+    downloads: Downloads,
+    webhooks: Webhooks,
     tasks: TaskTracker,
 }
 
 impl Service {
     pub fn new(registry: Registry, limits: Limits, store: Option<Store>) -> std::io::Result<Arc<Self>> {
+        Self::with_webhooks(registry, limits, store, Webhooks::default())
+    }
+
+    pub fn with_webhooks(
+        registry: Registry,
+        limits: Limits,
+        store: Option<Store>,
+        webhooks: Webhooks,
+    ) -> std::io::Result<Arc<Self>> {
         Ok(Arc::new(Self {
+            usage: Meter::default(),
+            downloads: Downloads::default(),
+            webhooks,
             registry: Arc::new(registry),
             shutdown: CancellationToken::new(),
             pool: Pool::start(&limits)?,
@@ -88,6 +108,8 @@ impl Service {
             () = store.watch() => {}
             () = self.keep_up(store) => {}
             () = self.work_on_reviews(store) => {}
+            () = self.deliver_webhooks(store) => {}
+            () = self.keep_saving_usage() => {}
             () = self.shutdown.cancelled() => {}
         }
         self.tasks.close();

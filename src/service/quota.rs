@@ -18,9 +18,16 @@ impl Quota {
 
     /// Holds `amount` until the permit is dropped; `None` if the tenant has not that much left.
     pub fn reserve(&self, tenant: &Arc<str>, amount: usize) -> Option<OwnedSemaphorePermit> {
-        let mut tenants = self.tenants.lock();
-        let left =
-            tenants.entry(tenant.clone()).or_insert_with(|| Semaphore::new(self.for_each_tenant).into());
-        left.clone().try_acquire_many_owned(amount.try_into().ok()?).ok()
+        self.left(tenant).try_acquire_many_owned(amount.try_into().ok()?).ok()
+    }
+
+    /// Waits until the tenant has one left, and holds it until the permit is dropped.
+    pub async fn wait_for_one(&self, tenant: &Arc<str>) -> OwnedSemaphorePermit {
+        self.left(tenant).acquire_owned().await.expect("a quota is never closed")
+    }
+
+    fn left(&self, tenant: &Arc<str>) -> Arc<Semaphore> {
+        let new = || Semaphore::new(self.for_each_tenant).into();
+        self.tenants.lock().entry(tenant.clone()).or_insert_with(new).clone()
     }
 }

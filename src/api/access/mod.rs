@@ -143,6 +143,7 @@ impl App {
                 Error::new(Code::RateLimited, "this tenant is sending requests faster than its limit");
             return Err(error.retry_after(refusal.wait_time_from(limiter.clock().now())).into());
         }
+        self.service.usage.count_request(&key.tenant);
         let caller = Caller { tenant: key.tenant.clone(), arrived: Instant::now() };
         request.extensions.insert(caller.clone());
         request.extensions.insert(key);

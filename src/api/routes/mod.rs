@@ -11,6 +11,7 @@ mod rank_moves;
 mod reports;
 mod reviews;
 mod tokens;
+mod usage;
 
 pub use reviews::ProgressEvent;
 use utoipa_axum::{router::OpenApiRouter, routes};
@@ -42,15 +43,5 @@ pub(super) fn all() -> Routes {
             .routes(routes!(coaching::explain))
             .routes(routes!(coaching::play)),
     ))
-    // Reviews
-    .merge(Routes::unscoped(
-        OpenApiRouter::new()
-            .routes(routes!(games::parse_games))
-            .routes(routes!(reviews::create_review, reviews::list_reviews))
-            .routes(routes!(reviews::get_review, reviews::delete_review))
-            .routes(routes!(reviews::review_events))
-            .routes(routes!(reviews::review_pgn))
-            .routes(routes!(reviews::review_puzzles))
-            .routes(routes!(reports::create_report)),
-    ))
+    .merge(reviews::routes())
 }
