@@ -33,10 +33,6 @@ pub fn too_large(most: usize) -> Problem {
     Problem::new(Code::TooLarge, format!("the request is larger than the limit of {most} bytes"))
 }
 
-pub async fn read_body(headers: &HeaderMap, body: Body, most: usize, app: &App) -> Result<Vec<u8>> {
-    read_body_within(headers, body, most, app, |_| true).await
-}
-
 /// `has_room` is asked before the body grows to so many bytes.
 pub async fn read_body_within(
     headers: &HeaderMap,
@@ -120,7 +116,7 @@ impl<T: DeserializeOwned + Send + 'static> FromRequest<Arc<App>> for Payload<T> 
         let room: BodyRoom = parts.extensions.remove().unwrap_or_default();
         let has_room = |bytes| room.grow_to(bytes, &app.body_quota, &caller.tenant);
         let bytes = read_body_within(&parts.headers, body, app.options.max_body_bytes, app, has_room).await?;
-        app.service.read_text(&caller.tenant, bytes.len(), move || Ok(parse_json(&bytes))).await?.map(Self)
+        app.service.read_text(&caller.tenant, bytes.len(), move |_| Ok(parse_json(&bytes))).await?.map(Self)
     }
 }
 

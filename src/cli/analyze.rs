@@ -77,7 +77,7 @@ pub async fn run(options: Options) -> Result<()> {
         threads,
         cache: Some(false),
     };
-    let question = Question::new(&request, &service.registry, &service.limits)?;
+    let question = Question::new(&request, &service.registry, &service.limits, &|| false)?;
     let analysis = service.answer(&Caller::local(), question).await?;
     if json { super::print_json(&analysis) } else { Ok(print(&analysis)?) }
 }

@@ -42,9 +42,9 @@ pub struct Options {
 }
 
 pub async fn run(mut options: Options) -> Result<()> {
-    let tenants = options.http.access.tenant_count()?;
+    let tenants = options.http.access.tenants()?;
     options.limits.tenant_share =
-        options.limits.tenant_share.or((tenants > 1).then_some(SHARE_AMONG_TENANTS));
+        options.limits.tenant_share.or((tenants.len() > 1).then_some(SHARE_AMONG_TENANTS));
     options.http.max_connections = allow_connections(options.http.max_connections)?;
     let webhooks = Webhooks::new(&options.webhooks)?;
     let registry = Registry::open(&options.models)?;
@@ -59,7 +59,7 @@ pub async fn run(mut options: Options) -> Result<()> {
         .await
         .with_context(|| format!("cannot listen on {}", options.listen))?;
     let address = listener.local_addr()?;
-    if tenants == 0 && !address.ip().is_loopback() {
+    if tenants.is_empty() && !address.ip().is_loopback() {
         tracing::warn!(
             "listening beyond localhost with no --api-keys: anyone who can reach this address can use it and read its reviews"
         );

@@ -20,7 +20,7 @@ use super::{
     position::{HasPosition, Resolved, position_request, read_move, text_bytes},
 };
 use crate::{
-    chess::{Game, Line, MoveText, Score, Status, Warning, fen, notation},
+    chess::{Game, Line, MoveText, Score, Status, Warning, fen, notation, pgn::ShouldStop},
     engines::{DEFAULT_MODEL, Provenance, Registry, Searcher},
     search::{self, Memory, Monitor, Report, StopReason, Tablebases, Task},
 };
@@ -143,8 +143,13 @@ pub struct Question {
 }
 
 impl Question {
-    pub fn new(request: &AnalyzeRequest, registry: &Registry, limits: &Limits) -> Result<Arc<Self>> {
-        let Resolved { game, warnings } = request.position(limits)?;
+    pub fn new(
+        request: &AnalyzeRequest,
+        registry: &Registry,
+        limits: &Limits,
+        should_stop: ShouldStop,
+    ) -> Result<Arc<Self>> {
+        let Resolved { game, warnings } = request.position_fields().resolve(limits, should_stop)?;
         let (model, searcher) = registry.searcher(request.model.as_deref().unwrap_or(DEFAULT_MODEL))?;
         let named = request.search_moves.iter().flatten().enumerate();
         let named = named
@@ -272,7 +277,10 @@ impl Service {
         bounded("the length of search_moves", Some(search_moves.len() as u64), 0, MAX_SEARCH_MOVES)?;
         let bytes = request.position_fields().text_bytes(&self.limits)? + text_bytes(search_moves);
         let (request, registry, limits) = (request.clone(), self.registry.clone(), self.limits.clone());
-        self.read_text(&caller.tenant, bytes, move || Question::new(&request, &registry, &limits)).await
+        self.read_text(&caller.tenant, bytes, move |should_stop| {
+            Question::new(&request, &registry, &limits, should_stop)
+        })
+        .await
     }
 
     pub async fn analyze(&self, caller: &Caller, request: &AnalyzeRequest) -> Result<Analysis> {

@@ -4,6 +4,7 @@ use super::{
     Result, Service,
     pool::{Class, Order, Turn},
 };
+use crate::chess::pgn::ShouldStop;
 
 /// So few bytes of text are read in well under a millisecond, which is not worth a thread.
 const LIGHT_BYTES: usize = 4_096;
@@ -45,13 +46,17 @@ impl Service {
         .await
     }
 
-    /// Reads `bytes` of a request's text: on the spot if they are few, else as [`Self::run`] does.
+    /// Reads `bytes` of a request's text: on the spot if they are few, else as [`Self::run`] does, with
+    /// its checkpoint in the form that the PGN reader takes.
     pub async fn read_text<T: Send + 'static>(
         &self,
         tenant: &str,
         bytes: usize,
-        read: impl FnOnce() -> Result<T> + Send + 'static,
+        read: impl FnOnce(ShouldStop) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        if bytes <= LIGHT_BYTES { read() } else { self.run(tenant, |_| read()).await }
+        if bytes <= LIGHT_BYTES {
+            return read(&|| false);
+        }
+        self.run(tenant, |turn| read(&|| turn.checkpoint().is_err())).await
     }
 }

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use super::{Caller, Code, Error, Result, Service, counted, evaluation::Answers, position::text_bytes};
 use crate::{
-    chess::{Outcome, Warning, fen},
+    chess::{Outcome, Warning, fen, pgn::ShouldStop},
     coach::round_to,
     nets::deepchess::{self, Bits, Pair, Subject},
 };
@@ -38,7 +38,9 @@ impl Service {
         let (model, batcher) = self.registry.comparer(name)?;
         counted("pairs", request.pairs.len(), MAX_PAIRS)?;
         let bytes = text_bytes(request.pairs.iter().flatten());
-        let read_all = move || Ok(request.pairs.iter().map(|texts| read(texts, request.chess960)).collect());
+        let read_all = move |_: ShouldStop| {
+            Ok(request.pairs.iter().map(|texts| read(texts, request.chess960)).collect())
+        };
         let mut items: Vec<Result<(Comparison, Option<Pair>)>> =
             self.read_text(&caller.tenant, bytes, read_all).await?;
         let open = items.iter_mut().flatten().filter_map(|(result, pair)| Some((result, pair.take()?)));

@@ -9,7 +9,7 @@ use crate::{
     chess::{
         Outcome, Score, Warning,
         fen::{self, ParsedFen},
-        pgn,
+        pgn::{Reader, ShouldStop},
     },
     engines::DEFAULT_MODEL,
 };
@@ -54,8 +54,9 @@ impl Service {
         let (model, batcher) = self.registry.evaluator(name)?;
         let (bytes, limits) =
             (text_bytes(request.fens.iter().flatten().chain(&request.pgn)), self.limits.clone());
-        let (mut results, positions) =
-            self.read_text(&caller.tenant, bytes, move || read(&request, &limits)).await?;
+        let (mut results, positions) = self
+            .read_text(&caller.tenant, bytes, move |should_stop| read(&request, &limits, should_stop))
+            .await?;
         let turns: Vec<_> = positions.iter().map(Position::turn).collect();
         let open = results.iter_mut().flatten().filter(|result| result.outcome.is_none());
         for ((result, cp), turn) in open.zip(self.forward(caller, batcher, positions).await?).zip(turns) {
@@ -67,14 +68,19 @@ impl Service {
 }
 
 /// A result for each position, complete if its game is over, and the positions that still need the network.
-fn read(request: &EvaluateRequest, limits: &Limits) -> Result<(Vec<Result<Evaluation>>, Vec<Chess>)> {
+fn read(
+    request: &EvaluateRequest,
+    limits: &Limits,
+    should_stop: ShouldStop,
+) -> Result<(Vec<Result<Evaluation>>, Vec<Chess>)> {
     let parsed: Vec<Result<ParsedFen>> = match (&request.fens, &request.pgn) {
         (Some(fens), None) => {
             counted("fens", fens.len(), MAX_FENS)?;
             fens.iter().map(|text| Ok(fen::parse(text, request.chess960)?)).collect()
         }
         (None, Some(text)) => {
-            let game = pgn::read_one(text, limits.pgn(), request.chess960 == Some(true))?;
+            let game =
+                Reader::new(text, limits.pgn()).paced(should_stop).one(request.chess960 == Some(true))?;
             let mut position = game.start.clone();
             let first = ParsedFen { position: position.clone(), warnings: game.warnings.clone() };
             let later = game.moves().map(|m| {

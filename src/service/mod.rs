@@ -81,13 +81,14 @@ impl Service {
         store: Option<Store>,
         webhooks: Webhooks,
     ) -> std::io::Result<Arc<Self>> {
+        let usage = Meter::default();
         Ok(Arc::new(Self {
-            usage: Meter::default(),
             downloads: Downloads::default(),
             webhooks,
             registry: Arc::new(registry),
             shutdown: CancellationToken::new(),
-            pool: Pool::start(&limits)?,
+            pool: Pool::start(&limits, usage.clone())?,
+            usage,
             direct_inputs: Quota::new(batches::DIRECT_INPUTS),
             cache: Cache::new(store.clone(), limits.cache_memory_mb),
             store,
@@ -131,9 +132,4 @@ impl Service {
             tokio::time::sleep(UPKEEP_INTERVAL).await;
         }
     }
-}
-
-/// Runs work that is too long for the async threads.
-pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.map_err(Error::internal)?
 }

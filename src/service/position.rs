@@ -6,7 +6,7 @@ use super::{Caller, Code, Error, Limits, Result, Service};
 use crate::chess::{
     Game, Warning, excerpt, fen,
     notation::{self, MoveError},
-    pgn::{self, Location},
+    pgn::{Location, Reader, ShouldStop},
 };
 
 /// Declares a request with the position fields, and with `searching` the search limits too.
@@ -48,7 +48,7 @@ macro_rules! position_request {
 
         impl $name {
             pub(crate) fn position(&self, limits: &$crate::service::Limits) -> $crate::service::Result<$crate::service::position::Resolved> {
-                $crate::service::position::resolve(self.fen.as_deref(), self.pgn.as_deref(), self.moves.as_deref(), self.chess960, limits)
+                $crate::service::position::HasPosition::position_fields(self).resolve(limits, &|| false)
             }
         }
 
@@ -91,6 +91,31 @@ impl PositionFields<'_> {
         Ok(self.fen.map_or(0, str::len) + self.pgn.map_or(0, str::len) + text_bytes(moves))
     }
 
+    pub(super) fn resolve(self, limits: &Limits, should_stop: ShouldStop) -> Result<Resolved> {
+        let Self { fen, pgn, moves, chess960 } = self;
+        let from_fen = |text: &str| {
+            fen::parse(text, chess960).map(|parsed| (Game::new(parsed.position), parsed.warnings))
+        };
+        let (mut game, warnings) = match (fen, pgn) {
+            (Some(_), Some(_)) => return Err(Error::new(Code::InvalidPosition, "give fen or pgn, not both")),
+            (Some(text), None) => from_fen(text)?,
+            (None, Some(text)) => {
+                let read = Reader::new(text, limits.pgn()).paced(should_stop).one(chess960 == Some(true))?;
+                (read.to_game(), read.warnings)
+            }
+            (None, None) if moves.is_none() => {
+                return Err(Error::new(Code::InvalidPosition, "give a position: fen, pgn or moves"));
+            }
+            (None, None) => from_fen(&fen::write(&Chess::new()))?,
+        };
+        let moves = moves.unwrap_or_default();
+        check_plies(game.moves().len() + moves.len(), limits)?;
+        for (index, text) in moves.iter().enumerate() {
+            game.play(read_move(game.position(), text, &format!("moves[{index}]"))?);
+        }
+        Ok(Resolved { game, warnings })
+    }
+
     fn to_request(self) -> PositionRequest {
         let Self { fen, pgn, moves, chess960 } = self;
         PositionRequest {
@@ -116,42 +141,16 @@ impl Service {
     pub(super) async fn resolve(&self, caller: &Caller, request: &impl HasPosition) -> Result<Resolved> {
         let (fields, limits) = (request.position_fields(), self.limits.clone());
         let (bytes, request) = (fields.text_bytes(&limits)?, fields.to_request());
-        self.read_text(&caller.tenant, bytes, move || request.position(&limits)).await
+        self.read_text(&caller.tenant, bytes, move |should_stop| {
+            request.position_fields().resolve(&limits, should_stop)
+        })
+        .await
     }
 }
 
 pub struct Resolved {
     pub game: Game,
     pub warnings: Vec<Warning>,
-}
-
-pub fn resolve(
-    fen: Option<&str>,
-    pgn: Option<&str>,
-    moves: Option<&[String]>,
-    chess960: Option<bool>,
-    limits: &Limits,
-) -> Result<Resolved> {
-    let from_fen =
-        |text: &str| fen::parse(text, chess960).map(|parsed| (Game::new(parsed.position), parsed.warnings));
-    let (mut game, warnings) = match (fen, pgn) {
-        (Some(_), Some(_)) => return Err(Error::new(Code::InvalidPosition, "give fen or pgn, not both")),
-        (Some(text), None) => from_fen(text)?,
-        (None, Some(text)) => {
-            let read = pgn::read_one(text, limits.pgn(), chess960 == Some(true))?;
-            (read.to_game(), read.warnings)
-        }
-        (None, None) if moves.is_none() => {
-            return Err(Error::new(Code::InvalidPosition, "give a position: fen, pgn or moves"));
-        }
-        (None, None) => from_fen(&fen::write(&Chess::new()))?,
-    };
-    let moves = moves.unwrap_or_default();
-    check_plies(game.moves().len() + moves.len(), limits)?;
-    for (index, text) in moves.iter().enumerate() {
-        game.play(read_move(game.position(), text, &format!("moves[{index}]"))?);
-    }
-    Ok(Resolved { game, warnings })
 }
 
 /// `field` names the move's place in the request.

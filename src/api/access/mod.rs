@@ -70,9 +70,9 @@ impl AccessOptions {
         Ok(keys)
     }
 
-    /// 0 where no key is needed.
-    pub fn tenant_count(&self) -> anyhow::Result<usize> {
-        Ok(self.keys()?.into_iter().map(|key| key.tenant).collect::<HashSet<_>>().len())
+    /// Empty where no key is needed.
+    pub fn tenants(&self) -> anyhow::Result<HashSet<Arc<str>>> {
+        Ok(self.keys()?.into_iter().map(|key| key.tenant).collect())
     }
 }
 

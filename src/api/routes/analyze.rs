@@ -89,7 +89,7 @@ pub async fn analyze_batch(
     app.service.question(&caller, &AnalyzeRequest { moves: Some(Vec::new()), ..options.clone() }).await?;
 
     let service = app.service.clone();
-    let ask = move |item: Value| {
+    let ask = move |item: Value, turn: &Turn| {
         let PositionRequest { fen, pgn, moves, chess960 } = match item {
             Value::String(fen) => PositionRequest { fen: Some(fen), ..PositionRequest::default() },
             other => parse_json(other.to_string().as_bytes())?,
@@ -102,10 +102,13 @@ pub async fn analyze_batch(
             search_moves: search_moves.clone(),
             ..options.clone()
         };
-        Ok::<_, Problem>(Question::new(&request, &service.registry, &service.limits)?)
+        Ok::<_, Problem>(Question::new(&request, &service.registry, &service.limits, &|| {
+            turn.checkpoint().is_err()
+        })?)
     };
-    let ask_all =
-        move |turn: &Turn| positions.into_iter().map(|item| turn.checkpoint().map(|()| ask(item))).collect();
+    let ask_all = move |turn: &Turn| {
+        positions.into_iter().map(|item| turn.checkpoint().map(|()| ask(item, turn))).collect()
+    };
     let questions: Vec<_> = app.service.run(&caller.tenant, ask_all).await?;
     let (service, caller) = (&app.service, &caller);
     let answers = questions

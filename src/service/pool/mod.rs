@@ -30,7 +30,7 @@ use tokio::{
 };
 pub use turn::{FULL_TIME_SHARE, Turn};
 
-use super::{Code, Error, Limits, Result};
+use super::{Code, Error, Limits, Result, usage::Meter};
 use crate::search::{self, Memory};
 
 /// Never reached: the lanes decide how many jobs have a thread.
@@ -75,6 +75,7 @@ struct Schedule {
 struct Shared {
     schedule: Mutex<Schedule>,
     threads: Handle,
+    usage: Meter,
 }
 
 pub struct Pool {
@@ -102,7 +103,7 @@ impl Drop for Ticket {
 }
 
 impl Pool {
-    pub fn start(limits: &Limits) -> std::io::Result<Self> {
+    pub fn start(limits: &Limits, usage: Meter) -> std::io::Result<Self> {
         let runtime = runtime::Builder::new_current_thread()
             .thread_name("pool")
             .thread_stack_size(search::STACK_BYTES)
@@ -114,7 +115,11 @@ impl Pool {
             tables: Tables::new(limits.hash_memory_bytes(), limits.workers),
         };
         Ok(Self {
-            shared: Arc::new(Shared { schedule: Mutex::new(schedule), threads: runtime.handle().clone() }),
+            shared: Arc::new(Shared {
+                schedule: Mutex::new(schedule),
+                threads: runtime.handle().clone(),
+                usage,
+            }),
             capacity: limits.max_queue,
             tenant_capacity: limits.tenant_part_of(limits.max_queue),
             runtime: Some(runtime),
@@ -206,7 +211,7 @@ impl Shared {
 
     fn run(self: Arc<Self>, id: u64, job: Job, mut memory: Memory) {
         metrics::counter!("kibitz_jobs_total", "class" => job.order.class.name()).increment(1);
-        let turn = Turn::begin(&self.schedule, id, job.order, job.cancelled, job.submitted);
+        let turn = Turn::begin(&self, id, job.order, job.cancelled, job.submitted);
         if turn.checkpoint().is_ok() {
             // The reply channel is dropped in the unwinding, which fails that request alone.
             _ = catch_unwind(AssertUnwindSafe(|| (job.work)(&turn, &mut memory)));

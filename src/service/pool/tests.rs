@@ -9,7 +9,8 @@ const LONG: Duration = Duration::from_secs(3_600);
 const CLASSES: [Class; 4] = [Class::Timed, Class::Patient, Class::Chore, Class::Background];
 
 fn pool(flags: &str) -> Pool {
-    Pool::start(&Limits::parse_from(["kibitz"].into_iter().chain(flags.split(' ')))).unwrap()
+    Pool::start(&Limits::parse_from(["kibitz"].into_iter().chain(flags.split(' '))), Meter::default())
+        .unwrap()
 }
 
 fn order(class: Class, tenant: &str) -> Order {

@@ -11,7 +11,7 @@ use std::{
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
-use super::{Class, Order, Schedule};
+use super::{Class, Order, Schedule, Shared};
 use crate::{
     search::{Memory, Monitor},
     service::{Code, Error, Result},
@@ -45,7 +45,7 @@ struct State {
 }
 
 pub struct Turn<'a> {
-    schedule: &'a Mutex<Schedule>,
+    shared: &'a Shared,
     id: u64,
     order: Order,
     cancelled: Arc<AtomicBool>,
@@ -57,19 +57,19 @@ pub struct Turn<'a> {
 
 impl<'a> Turn<'a> {
     pub(super) fn begin(
-        schedule: &'a Mutex<Schedule>,
+        shared: &'a Shared,
         id: u64,
         order: Order,
         cancelled: Arc<AtomicBool>,
         submitted: Instant,
     ) -> Self {
         let (started, core_granted, state) = (Instant::now(), Arc::default(), Mutex::default());
-        Self { schedule, id, order, cancelled, submitted, started, core_granted, state }
+        Self { shared, id, order, cancelled, submitted, started, core_granted, state }
     }
 
     pub(super) fn end(self, memory: Memory) {
         let state = self.state.into_inner();
-        let mut schedule = self.schedule.lock();
+        let mut schedule = self.shared.schedule.lock();
         for since in state.core_since.into_iter().chain(state.helpers.into_values()) {
             schedule.cores.release(&self.order, since.elapsed());
         }
@@ -97,7 +97,7 @@ impl<'a> Turn<'a> {
 
     /// How long the job can expect to go on, as things stand. Some of that may be spent waiting for a core.
     pub fn expected_time(&self) -> Option<Duration> {
-        let schedule = self.schedule.lock();
+        let schedule = self.shared.schedule.lock();
         let end = self.ends_at(&schedule, &mut self.state.lock())?;
         Some(end.saturating_duration_since(Instant::now()))
     }
@@ -116,7 +116,7 @@ impl<'a> Turn<'a> {
 
     /// The size for this job's hash table: `wanted`, or what the pool's budget allows.
     pub fn allow_table(&self, wanted: usize) -> usize {
-        let tables = &mut self.schedule.lock().tables;
+        let tables = &mut self.shared.schedule.lock().tables;
         let mut state = self.state.lock();
         tables.release(state.table_bytes);
         state.table_bytes = tables.reserve(self.order.class, wanted);
@@ -126,7 +126,7 @@ impl<'a> Turn<'a> {
     /// How many helper threads would find a core now. Each takes its own at its first checkpoint, so a model
     /// that starts none holds none.
     pub fn idle_cores(&self) -> usize {
-        self.schedule.lock().cores.free()
+        self.shared.schedule.lock().cores.free()
     }
 
     fn ends_at(&self, schedule: &Schedule, state: &mut State) -> Option<Instant> {
@@ -167,7 +167,7 @@ impl<'a> Turn<'a> {
     }
 
     fn main_checkpoint(&self) -> bool {
-        let mut schedule = self.schedule.lock();
+        let mut schedule = self.shared.schedule.lock();
         let core_since = self.state.lock().core_since;
         let mut is_over = self.is_over(&schedule);
         if !is_over && core_since.is_none_or(|since| self.must_offer_core(&schedule, since.elapsed())) {
@@ -184,7 +184,7 @@ impl<'a> Turn<'a> {
 
     /// A helper works only on a core that nobody else wants.
     fn helper_checkpoint(&self, thread: usize) -> bool {
-        let cores = &mut self.schedule.lock().cores;
+        let cores = &mut self.shared.schedule.lock().cores;
         let helpers = &mut self.state.lock().helpers;
         if !helpers.contains_key(&thread) && cores.take_idle() {
             helpers.insert(thread, Instant::now());
@@ -205,6 +205,7 @@ impl Monitor for Turn<'_> {
 
     fn search_finished(&self, nodes: u64) {
         metrics::counter!("kibitz_nodes_total").increment(nodes);
+        self.shared.usage.count_nodes(&self.order.tenant, nodes);
     }
 
     fn waited(&self) -> Duration {

@@ -4,10 +4,7 @@ mod health;
 mod postgres;
 mod sqlite;
 
-use std::{
-    sync::atomic::Ordering::Relaxed,
-    time::Duration,
-};
+use std::{sync::atomic::Ordering::Relaxed, time::Duration};
 
 pub(super) use health::is_refused_write;
 use sqlx::{
