@@ -1,5 +1,7 @@
 //! The OpenAPI document: what the handlers declare, and what all of them share.
 
+mod schemas;
+
 use serde_json::{Value, json};
 use utoipa::OpenApi;
 
@@ -23,7 +25,9 @@ use crate::service::analysis::Deepening;
 struct Base;
 
 /// A real response of each operation, keyed by its id. A test keeps them in step with the server.
-const EXAMPLES: &str = include_str!("examples.json");
+const EXAMPLES: &str = include_str!("../examples.json");
+const PGN: &str = "application/x-chess-pgn";
+const UPLOAD_FORM: &str = "UploadForm";
 
 const PROBLEMS: [(&str, &str); 11] = [
     ("400", "The body cannot be read"),
@@ -52,18 +56,19 @@ pub fn document() -> Value {
         document["components"]["responses"][format!("Problem{status}")] =
             json!({"description": description, "content": content});
     }
-    // utoipa forgets that a generic type's field is optional when it fills in the type.
-    let schemas = document["components"]["schemas"].as_object_mut().into_iter().flatten();
-    for (_, schema) in schemas.filter(|(name, _)| name.starts_with("ByPhase_")) {
-        for phase in schema["properties"].as_object_mut().into_iter().flat_map(|phases| phases.values_mut()) {
-            *phase = json!({"oneOf": [phase.take(), {"type": "null"}]});
-        }
-    }
+    document["components"]["schemas"][UPLOAD_FORM] = json!({
+        "type": "object",
+        "description": "One or more files. An option of the query may be a field of the form instead.",
+        "required": ["pgn"],
+        "properties": {"pgn": {"type": "string", "format": "binary"}},
+    });
+    document["components"]["schemas"].as_object_mut().into_iter().for_each(schemas::mend);
     for (path, item) in document["paths"].as_object_mut().into_iter().flatten() {
         for (method, operation) in item.as_object_mut().into_iter().flatten() {
             let guard =
                 guards.iter().find(|(id, _)| operation["operationId"] == *id).map(|&(_, guard)| guard);
             add_problems(path, method, guard.unwrap_or(Guard::Stored), operation);
+            describe_files(operation);
             add_example(&examples[operation["operationId"].as_str().unwrap_or_default()], operation);
         }
     }
@@ -93,17 +98,40 @@ fn add_problems(path: &str, method: &str, guard: Guard, operation: &mut Value) {
     }
 }
 
+/// A raw upload and a form hold files, for which the documentation's page then shows a file picker.
+fn describe_files(operation: &mut Value) {
+    for (media_type, media) in media_types(operation, "/requestBody/content") {
+        match media_type.as_str() {
+            PGN => media["schema"] = json!({"type": "string", "format": "binary"}),
+            "multipart/form-data" => media["schema"] = schemas::reference(UPLOAD_FORM),
+            _ => {}
+        }
+    }
+}
+
+fn media_types<'a>(
+    operation: &'a mut Value,
+    pointer: &str,
+) -> impl Iterator<Item = (&'a String, &'a mut Value)> + use<'a> {
+    operation.pointer_mut(pointer).and_then(Value::as_object_mut).into_iter().flatten()
+}
+
 fn add_example(example: &Value, operation: &mut Value) {
-    let mut place = |pointer: &str, value: &Value| {
-        let content = operation.pointer_mut(pointer).and_then(Value::as_object_mut);
-        if let Some(media) =
-            content.and_then(|content| content.values_mut().next()).filter(|_| !value.is_null())
-        {
+    let show = |media: &mut Value, value: &Value| {
+        if !value.is_null() {
             media["example"] = value.clone();
         }
     };
-    place("/requestBody/content", &example["request"]);
-    place("/responses/200/content", &example["response"]);
+    for (media_type, media) in media_types(operation, "/requestBody/content") {
+        match media_type.as_str() {
+            "application/json" => show(media, &example["request"]),
+            PGN => show(media, &example["request"]["pgn"]),
+            _ => {}
+        }
+    }
+    media_types(operation, "/responses/200/content")
+        .take(1)
+        .for_each(|(_, media)| show(media, &example["response"]));
     for parameter in operation.get_mut("parameters").and_then(Value::as_array_mut).into_iter().flatten() {
         if let Some(value) = parameter["name"].as_str().and_then(|name| example["parameters"].get(name)) {
             parameter["example"] = value.clone();
