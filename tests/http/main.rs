@@ -7,6 +7,7 @@ mod cache;
 mod coaching;
 mod command_line;
 mod compare;
+mod discord;
 mod durability;
 mod evaluate;
 mod features;

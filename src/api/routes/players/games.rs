@@ -1,0 +1,109 @@
+use axum::{Json, http::HeaderMap, response::Response};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{PagedGamesQuery, Path, games_query, page};
+use crate::{
+    api::{
+        State,
+        access::{KeyScope, PlayerScope},
+        extract::Query,
+        language::LanguageQuery,
+        problem::Result,
+        routes::reviews::{Review, accept_upload},
+        upload::{ReviewRequest, Upload},
+    },
+    coach::{
+        Language,
+        players::{Bucket, progress::ProgressReport},
+        review::ReviewedGame,
+    },
+    service::players::{HistoryGame, Player},
+};
+
+/// Review a player's games
+///
+/// As `POST /v1/reviews`. The games that one of the player's names played join their history, each once, and their
+/// errors become exercises. Any other game gets the warning `left_out`.
+#[utoipa::path(post, path = "/v1/players/{id}/games", tag = "Players",
+    params(("id" = String, Path), ReviewRequest, LanguageQuery,
+        ("Idempotency-Key" = Option<String>, Header, nullable = false, description = "A retry with the same key and request gets the same review")),
+    request_body(content((ReviewRequest = "application/json"), (ReviewRequest = "multipart/form-data"), (String = "application/x-chess-pgn"))),
+    responses((status = 200, description = "It finished within `wait_ms`", body = Review),
+        (status = 202, description = "It is under way", body = Review, headers(("Location" = String, description = "Where to read it")))))]
+pub async fn add_player_games(
+    KeyScope(caller): KeyScope,
+    app: State,
+    player: Player,
+    headers: HeaderMap,
+    language: Language,
+    upload: Upload,
+) -> Result<Response> {
+    let owner = app.service.owner(&player)?;
+    accept_upload(&app, caller, &headers, language, upload, Some(owner)).await
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct History {
+    total: i64,
+    /// Newest first; those without a date last.
+    games: Vec<HistoryGame>,
+    /// `null` on the last page.
+    #[schema(required)]
+    next_offset: Option<i64>,
+}
+
+/// List a player's games
+#[utoipa::path(get, path = "/v1/players/{id}/games", tag = "Players", params(("id" = String, Path), PagedGamesQuery),
+    responses((status = 200, description = "One page", body = History)))]
+pub async fn list_player_games(
+    _: PlayerScope,
+    app: State,
+    player: Player,
+    Query(query): Query<PagedGamesQuery>,
+) -> Result<Json<History>> {
+    let page = page(query.offset, query.limit)?;
+    let (total, games) = app.service.history(&player, query.games()?, page).await?;
+    Ok(Json(History { total, games, next_offset: page.next_offset(total) }))
+}
+
+#[derive(Deserialize)]
+pub struct GamePath {
+    game: String,
+}
+
+/// Read a game of a player's history
+#[utoipa::path(get, path = "/v1/players/{id}/games/{game}", tag = "Players",
+    params(("id" = String, Path), ("game" = String, Path), LanguageQuery),
+    responses((status = 200, description = "The reviewed game", body = ReviewedGame)))]
+pub async fn get_player_game(
+    _: PlayerScope,
+    app: State,
+    player: Player,
+    Path(path): Path<GamePath>,
+    language: Language,
+) -> Result<Json<ReviewedGame>> {
+    Ok(Json(app.service.history_game(&player, &path.game, language).await?))
+}
+
+games_query!(ReportQuery {
+    /// `week` by default.
+    #[param(inline)]
+    bucket: Option<Bucket>,
+});
+
+/// A player's progress
+///
+/// The findings of `/v1/reports`, their trend, whether they changed by more than noise, the same figures for players
+/// of that rating, and what to work on.
+#[utoipa::path(get, path = "/v1/players/{id}/report", tag = "Players", params(("id" = String, Path), ReportQuery, LanguageQuery),
+    responses((status = 200, description = "The report", body = ProgressReport)))]
+pub async fn player_report(
+    _: PlayerScope,
+    app: State,
+    player: Player,
+    language: Language,
+    Query(query): Query<ReportQuery>,
+) -> Result<Json<ProgressReport>> {
+    Ok(Json(app.service.progress(&player, query.games()?, query.bucket.unwrap_or_default(), language).await?))
+}

@@ -1,0 +1,121 @@
+//! The routes under `/v1/players`, and what they read from a request's path.
+
+mod exercises;
+mod games;
+mod openings;
+mod profiles;
+
+use std::sync::Arc;
+
+use axum::{
+    extract::{FromRequestParts, RawPathParams},
+    http::request::Parts,
+};
+use serde::de::DeserializeOwned;
+
+use crate::{
+    api::{
+        App,
+        extract::parse_fields,
+        problem::{Problem, Result},
+        routing::{Routes, scoped_routes},
+    },
+    service::{
+        Caller, Code,
+        players::{Page, Player},
+    },
+};
+
+pub(super) fn routes() -> Routes {
+    scoped_routes![
+        profiles::put_player,
+        profiles::get_player,
+        profiles::list_players,
+        profiles::delete_player,
+        games::add_player_games,
+        games::list_player_games,
+        games::get_player_game,
+        games::player_report,
+        exercises::list_exercises,
+        exercises::exercises_pgn,
+        exercises::get_exercise,
+        exercises::attempt_exercise,
+        openings::put_repertoire,
+        openings::get_repertoire,
+        openings::delete_repertoire,
+        openings::list_deviations,
+        openings::opening_tree,
+    ]
+}
+
+/// Those of the path's parameters that `T` has fields for.
+pub struct Path<T>(T);
+
+impl<T: DeserializeOwned> FromRequestParts<Arc<App>> for Path<T> {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
+        let parameters = RawPathParams::from_request_parts(parts, app).await;
+        let parameters = parameters.map_err(|error| Problem::new(Code::InvalidValue, error.body_text()))?;
+        let fields: Vec<_> =
+            parameters.iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
+        parse_fields(&fields).map(Self)
+    }
+}
+
+#[derive(serde::Deserialize)]
+pub struct PlayerPath {
+    id: String,
+}
+
+/// The player that the path names, if they are the caller's.
+impl FromRequestParts<Arc<App>> for Player {
+    type Rejection = Problem;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
+        let caller = Caller::from_request_parts(parts, app).await?;
+        let Path(PlayerPath { id }) = Path::from_request_parts(parts, app).await?;
+        Ok(app.service.player(&caller.tenant, &id).await?)
+    }
+}
+
+fn page(offset: Option<u32>, limit: Option<u64>) -> Result<Page> {
+    Ok(Page { offset: offset.unwrap_or(0).into(), limit: super::reviews::page_size(limit, 1)? })
+}
+
+/// Declares a query that has the filters on games. serde cannot both flatten a struct and refuse unknown fields.
+macro_rules! games_query {
+    ($name:ident { $($fields:tt)* }) => {
+        #[derive(serde::Deserialize, utoipa::IntoParams)]
+        #[serde(deny_unknown_fields)]
+        #[into_params(parameter_in = Query)]
+        pub struct $name {
+            /// The first day. With `from` or `to`, games without a date are left out.
+            #[param(format = Date)]
+            from: Option<String>,
+            /// The last day.
+            #[param(format = Date)]
+            to: Option<String>,
+            #[param(inline)]
+            speed: Option<$crate::chess::pgn::Speed>,
+            /// The player's.
+            #[param(inline)]
+            side: Option<$crate::chess::Side>,
+            $($fields)*
+        }
+
+        impl $name {
+            fn games(&self) -> $crate::service::Result<$crate::service::players::GameSelection> {
+                $crate::service::players::GameSelection::new(self.from.as_deref(), self.to.as_deref(), self.speed, self.side)
+            }
+        }
+    };
+}
+use games_query;
+
+games_query!(PagedGamesQuery {
+    offset: Option<u32>,
+    /// 20 by default.
+    #[param(minimum = 1, maximum = 100)]
+    limit: Option<u64>,
+});

@@ -1,0 +1,123 @@
+use axum::{Json, http::StatusCode};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{PagedGamesQuery, Path, games_query, page};
+use crate::{
+    api::{
+        State,
+        access::{KeyScope, PlayerScope},
+        extract::Query,
+        language::LanguageQuery,
+        problem::Result,
+        upload::Upload,
+    },
+    chess::{Side, Warning},
+    coach::Language,
+    service::players::{Deviation, OpeningTree, Player, RepertoireSummary},
+};
+
+#[derive(Deserialize)]
+pub struct RepertoirePath {
+    side: Side,
+}
+
+/// Set a repertoire
+///
+/// A PGN with variations, such as a Lichess study. It replaces the side's repertoire. The player's moves in it are
+/// searched before the answer comes, which takes some seconds.
+#[utoipa::path(put, path = "/v1/players/{id}/repertoires/{side}", tag = "Players",
+    params(("id" = String, Path), ("side" = inline(Side), Path), LanguageQuery),
+    request_body(content((String = "application/x-chess-pgn"),
+        (inline(RepertoireRequest) = "application/json"), (inline(RepertoireRequest) = "multipart/form-data"))),
+    responses((status = 200, description = "Its size, and the moves in it that are mistakes", body = RepertoireSummary)))]
+pub async fn put_repertoire(
+    _: KeyScope,
+    app: State,
+    player: Player,
+    Path(path): Path<RepertoirePath>,
+    language: Language,
+    upload: Upload,
+) -> Result<Json<RepertoireSummary>> {
+    Ok(Json(app.service.put_repertoire(&player, path.side, upload.files, language).await?))
+}
+
+/// The part of an [`Upload`] that a repertoire uses.
+#[derive(Serialize, ToSchema)]
+pub struct RepertoireRequest {
+    /// In a form, one or more files under any name.
+    pgn: String,
+}
+
+/// Read what a repertoire's check found
+#[utoipa::path(get, path = "/v1/players/{id}/repertoires/{side}", tag = "Players",
+    params(("id" = String, Path), ("side" = inline(Side), Path), LanguageQuery),
+    responses((status = 200, description = "As when it was set", body = RepertoireSummary)))]
+pub async fn get_repertoire(
+    _: PlayerScope,
+    app: State,
+    player: Player,
+    Path(path): Path<RepertoirePath>,
+    language: Language,
+) -> Result<Json<RepertoireSummary>> {
+    Ok(Json(app.service.repertoire(&player, path.side, language).await?))
+}
+
+/// Erase a repertoire and its drills
+#[utoipa::path(delete, path = "/v1/players/{id}/repertoires/{side}", tag = "Players",
+    params(("id" = String, Path), ("side" = inline(Side), Path)), responses((status = 204, description = "It is gone")))]
+pub async fn delete_repertoire(
+    _: KeyScope,
+    app: State,
+    player: Player,
+    Path(path): Path<RepertoirePath>,
+) -> Result<StatusCode> {
+    app.service.delete_repertoire(&player, path.side).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct DeviationList {
+    total: i64,
+    /// Commonest first.
+    deviations: Vec<Deviation>,
+    /// `null` on the last page.
+    #[schema(required)]
+    next_offset: Option<i64>,
+    warnings: Vec<Warning>,
+}
+
+/// Where a player's games leave their repertoires
+///
+/// A game that transposes back in, or outlasts the repertoire, has not left it there.
+#[utoipa::path(get, path = "/v1/players/{id}/deviations", tag = "Players", params(("id" = String, Path), PagedGamesQuery),
+    responses((status = 200, description = "One page", body = DeviationList)))]
+pub async fn list_deviations(
+    _: PlayerScope,
+    app: State,
+    player: Player,
+    Query(query): Query<PagedGamesQuery>,
+) -> Result<Json<DeviationList>> {
+    let page = page(query.offset, query.limit)?;
+    let (total, deviations, warnings) = app.service.deviations(&player, query.games()?, page).await?;
+    Ok(Json(DeviationList { total, deviations, next_offset: page.next_offset(total), warnings }))
+}
+
+games_query!(OpeningsQuery {
+    /// The initial position by default.
+    fen: Option<String>,
+});
+
+/// The moves of a player's games from a position
+///
+/// However the games reached it, within their first 30 moves. Without `side`, the games of both colours count.
+#[utoipa::path(get, path = "/v1/players/{id}/openings", tag = "Players", params(("id" = String, Path), OpeningsQuery),
+    responses((status = 200, description = "One level of the tree", body = OpeningTree)))]
+pub async fn opening_tree(
+    _: PlayerScope,
+    app: State,
+    player: Player,
+    Query(query): Query<OpeningsQuery>,
+) -> Result<Json<OpeningTree>> {
+    Ok(Json(app.service.opening_tree(&player, query.games()?, query.fen.as_deref()).await?))
+}

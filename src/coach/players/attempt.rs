@@ -1,0 +1,139 @@
+//! Judging a solver's move. One that is not the known answer is searched, since most positions have several.
+
+use shakmaty::{Move, Position};
+
+use super::{
+    exercise::{Exercise, Goal, Turn},
+    setting::PIECE_GAIN,
+    texts,
+    trial::{self, Trial},
+};
+use crate::{
+    chess::{Line, MoveText, Score, exchange, notation},
+    coach::{Analyst, Language, reason::Reason},
+    search::RankedLine,
+};
+
+/// A right move loses fewer points of win percent than this. It lies between the best move and a mistake, so that
+/// a stronger engine's second thoughts seldom make a fool of the verdict either way.
+const TOLERATED_LOSS: f64 = 6.0;
+/// Between these losses the verdict is in doubt, and both moves are searched again with a larger share.
+pub(super) const CLEARLY_RIGHT: f64 = 2.5;
+const CLEARLY_WRONG: f64 = 13.0;
+const DOUBT_SHARE: f64 = 4.0;
+/// Centipawns by which a move that takes nothing yet may fall short of one that wins the piece.
+const MATERIAL_SLACK: i32 = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ruling {
+    /// The stored answer.
+    Known,
+    /// Another move that does as well.
+    AsGood,
+    Fault,
+    /// No mistake, but not what was asked for.
+    BesideTheGoal,
+}
+
+pub struct Judgment {
+    pub ruling: Ruling,
+    /// The idea of a right move, or what is wrong with another.
+    pub reason: Option<Reason>,
+    pub refutation: Option<Line>,
+    /// From the exercise's start.
+    pub solution: Vec<MoveText>,
+}
+
+impl Judgment {
+    pub fn is_right(&self) -> bool {
+        matches!(self.ruling, Ruling::Known | Ruling::AsGood)
+    }
+
+    /// The verdict on a move that ends the attempt, in words.
+    pub fn text(&self, goal: Goal, language: Language) -> String {
+        let id = match (self.ruling, goal) {
+            (Ruling::Known, _) => "attempt-solved",
+            (Ruling::AsGood, _) => "attempt-as-good",
+            (Ruling::Fault, _) => "attempt-fault",
+            (Ruling::BesideTheGoal, Goal::MateIn(_)) => "attempt-no-mate",
+            (Ruling::BesideTheGoal, Goal::Recall) => "attempt-not-repertoire",
+            (Ruling::BesideTheGoal, _) => "attempt-no-material",
+        };
+        texts::say(language, id, &[])
+    }
+}
+
+pub fn text_for_going_on(language: Language) -> String {
+    texts::say(language, "attempt-continue", &[])
+}
+
+pub fn text_for_giving_up(language: Language) -> String {
+    texts::say(language, "attempt-given-up", &[])
+}
+
+/// The judgment of a move that needs no search.
+pub fn look_up(exercise: &Exercise, turn: &Turn, played: Move) -> Option<Judgment> {
+    let right = |solution| Judgment {
+        ruling: Ruling::Known,
+        reason: exercise.idea.clone(),
+        refutation: None,
+        solution,
+    };
+    let uci = notation::uci(turn.game.position(), played);
+    match exercise.answers.iter().find(|answer| answer.uci == uci) {
+        Some(answer) => Some(right(vec![answer.clone()])),
+        None => (turn.line.first() == Some(&played)).then(|| right(exercise.solution())),
+    }
+}
+
+/// `nodes` is the analyst's budget.
+pub fn search(exercise: &Exercise, turn: &Turn, played: Move, nodes: u64, analyst: &mut Analyst) -> Judgment {
+    let (game, solver) = (&turn.game, turn.game.position().turn());
+    let is_deep_enough = turn.index == 0 && exercise.nodes >= nodes;
+    let best = match exercise.turns[turn.index].score {
+        Some(score) if is_deep_enough => {
+            RankedLine { is_scored: true, score: score.for_side(solver), moves: turn.line.clone() }
+        }
+        _ => analyst.best(game, 1.0),
+    };
+    let mut trial = Trial::new(game, played, best, 1.0, analyst);
+    if (CLEARLY_RIGHT..CLEARLY_WRONG).contains(&trial.loss()) {
+        trial = Trial::new(game, played, analyst.best(game, DOUBT_SHARE), DOUBT_SHARE, analyst);
+    }
+    let meets_goal = match exercise.goal {
+        Goal::Sound => true,
+        Goal::Material => wins_material(&trial),
+        Goal::MateIn(moves) => {
+            matches!(trial.score(), Score::Mate(own @ 1..) if own + turn.index as i32 <= moves)
+        }
+        Goal::Recall => false,
+    };
+    let (refutation, solution) = (None, exercise.solution());
+    if trial.loss() >= TOLERATED_LOSS {
+        return Judgment {
+            ruling: Ruling::Fault,
+            reason: trial.reason(analyst),
+            refutation: trial.refutation(),
+            solution,
+        };
+    }
+    if !meets_goal {
+        let reason = (exercise.goal != Goal::Recall).then(|| trial.reason(analyst)).flatten();
+        return Judgment { ruling: Ruling::BesideTheGoal, reason, refutation, solution };
+    }
+    // The solver's own way ends the exercise, for the stored replies no longer fit it.
+    let line = trial.line();
+    let plies = if matches!(exercise.goal, Goal::MateIn(_)) { line.moves.len() } else { 1 };
+    let solution = MoveText::along(game.start(), game.moves().iter().chain(&line.moves[..plies]).copied());
+    Judgment { ruling: Ruling::AsGood, reason: trial::idea(game, &line, analyst), refutation, solution }
+}
+
+/// Whether the move takes a piece, mates, or keeps about all that the best move wins.
+pub(super) fn wins_material(trial: &Trial) -> bool {
+    let position = trial.game.position();
+    match (trial.best.score, trial.score()) {
+        (_, Score::Mate(1..)) => true,
+        (Score::Cp(best), Score::Cp(own)) if best - own < MATERIAL_SLACK => true,
+        _ => exchange::gain(position.board(), position.turn(), trial.played) >= PIECE_GAIN,
+    }
+}

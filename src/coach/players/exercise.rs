@@ -1,0 +1,129 @@
+//! An exercise, as it is stored. Fields are only added, with defaults.
+
+use serde::{Deserialize, Serialize};
+use shakmaty::{Chess, Move, Position};
+use utoipa::ToSchema;
+
+use super::{name_of, texts};
+use crate::{
+    chess::{
+        Game, Line, MoveText, Side,
+        fen::{self, FenError},
+    },
+    coach::{
+        Language,
+        reason::{Motif, Reason, Theme},
+    },
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ExerciseKind {
+    /// A missed chance.
+    Find,
+    /// Do better than the mistake.
+    Avoid,
+    /// Play what the repertoire says.
+    Repertoire,
+}
+
+/// What a right move must do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Goal {
+    /// Keep the winning chances of the best move.
+    Sound,
+    /// That, and win material, in a game so decided that the chances would stay without it.
+    Material,
+    MateIn(i32),
+    /// Be one of `answers`.
+    Recall,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Exercise {
+    pub fen: String,
+    pub chess960: bool,
+    pub side: Side,
+    pub kind: ExerciseKind,
+    pub goal: Goal,
+    /// The difficulty, on the scale of Lichess's puzzles.
+    pub rating: u16,
+    /// Where it comes from: a game's id in the history, the ply, and what was played.
+    pub game: String,
+    pub ply: usize,
+    pub played: MoveText,
+    /// The best line at each of the solver's turns. Its second move is the reply that leads to the next turn.
+    pub turns: Vec<Line>,
+    /// What the first of them was searched with.
+    pub nodes: u64,
+    /// A repertoire's moves.
+    pub answers: Vec<MoveText>,
+    pub theme: Option<Theme>,
+    pub motifs: Vec<Motif>,
+    /// Why the game's move failed, and what the solution does.
+    pub fault: Option<Reason>,
+    pub idea: Option<Reason>,
+}
+
+/// One of the solver's turns.
+pub struct Turn {
+    /// Counted from 0.
+    pub index: usize,
+    pub game: Game,
+    pub line: Vec<Move>,
+}
+
+impl Exercise {
+    pub fn start(&self) -> Result<Chess, FenError> {
+        Ok(fen::parse(&self.fen, Some(self.chess960))?.position)
+    }
+
+    pub fn turns(&self) -> Result<Vec<Turn>, FenError> {
+        let mut game = Game::new(self.start()?);
+        let turn = |(index, line): (usize, &Line)| {
+            let turn = Turn { index, game: game.clone(), line: line.moves(game.position()) };
+            turn.line.iter().take(2).for_each(|&m| game.play(m));
+            turn
+        };
+        Ok(self.turns.iter().enumerate().map(turn).collect())
+    }
+
+    /// The solver's moves and the replies between them.
+    pub fn solution(&self) -> Vec<MoveText> {
+        let moves = self.turns.iter().flat_map(|line| line.uci.iter().zip(&line.san).take(2));
+        moves
+            .take(2 * self.turns.len() - 1)
+            .map(|(uci, san)| MoveText { uci: uci.clone(), san: san.clone() })
+            .collect()
+    }
+
+    /// The task in words. It gives nothing away.
+    pub fn prompt(&self, language: Language) -> String {
+        let id = match (self.goal, self.kind) {
+            (Goal::MateIn(1), _) => "prompt-mate-in-one",
+            (Goal::MateIn(_), _) => "prompt-mate-in-two",
+            (Goal::Material, _) => "prompt-material",
+            (_, ExerciseKind::Find) => "prompt-find",
+            (_, ExerciseKind::Avoid) => "prompt-avoid",
+            (_, ExerciseKind::Repertoire) => "prompt-repertoire",
+        };
+        let to_move = texts::say(language, "to-move", &[("side", &name_of(&self.side))]);
+        format!("{to_move} {}", texts::say(language, id, &[("played", &language.san(&self.played.san))]))
+    }
+}
+
+/// The stored key of a position, which is also its exercise's id.
+pub fn position_key(position: &Chess) -> i64 {
+    Game::hash_of(position).cast_signed()
+}
+
+pub(super) fn is_chess960(position: &Chess) -> bool {
+    position.castles().mode().is_chess960()
+}
+
+/// A reason in words, where there is one.
+pub fn worded(mut reason: Option<Reason>, language: Language) -> Option<Reason> {
+    reason.iter_mut().for_each(|reason| reason.word(language));
+    reason
+}

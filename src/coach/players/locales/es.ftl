@@ -1,0 +1,96 @@
+# Translated from en.ftl by a language model.
+
+decimal-mark = { "," }
+topic = { $name ->
+    [opening] La apertura
+    [middlegame] El medio juego
+    [endgame] El final
+    [mate] Ataques de mate
+    [material] Material
+    [draw] Recursos de tablas
+    [king_safety] Seguridad del rey
+    [pawn_structure] Estructura de peones
+    [activity] Actividad de las piezas
+    [development] Desarrollo
+    [trade] Cambios de piezas
+    [endgame_technique] Técnica de finales
+    [hanging_piece] Piezas colgadas
+    [fork] Ataques dobles
+    [pin] Clavadas
+    [relative_pin] Clavadas relativas
+    [skewer] Enfiladas
+    [discovered_attack] Ataques a la descubierta
+    [trapped_piece] Piezas atrapadas
+    [back_rank_mate] Mates del pasillo
+    [removes_defender] Eliminación del defensor
+    [deflection] Desviación
+    [attraction] Atracción
+    [in_between_move] Jugadas intermedias
+    [interference] Interferencia
+    [double_check] Jaques dobles
+    [overload] Piezas sobrecargadas
+    [ignored_threat] Las amenazas del rival
+    [promotion] Coronación
+   *[other] Táctica
+}
+about = { $topic }. { $sentence }
+
+change-too-few = Hacen falta al menos { $least } partidas con fecha para distinguir un cambio del azar.
+change-unclear = La precisión fue de { $earlier } en las primeras partidas y de { $later } en las últimas. Ningún cambio va más allá del azar.
+change-accuracy = { $direction ->
+    [up] La precisión subió de { $earlier } a { $later }, más de lo que explica el azar.
+   *[down] La precisión bajó de { $earlier } a { $later }, más de lo que explica el azar.
+}
+change-errors = { $direction ->
+    [up] Los errores por cada 100 jugadas subieron de { $earlier } a { $later }, más de lo que explica el azar.
+   *[down] Los errores por cada 100 jugadas bajaron de { $earlier } a { $later }, más de lo que explica el azar.
+}
+priority = { $count ->
+    [one] { $topic }: un error costó { $cost } puntos de opciones de victoria por cada 100 jugadas.
+   *[other] { $topic }: { $count } errores costaron { $cost } puntos de opciones de victoria por cada 100 jugadas.
+}
+priority-peers = { $standing ->
+    [worse] Los jugadores de este nivel solo pierden { $cost }.
+    [better] Los jugadores de este nivel pierden más: { $cost }.
+   *[similar] Los jugadores de este nivel pierden { $cost }, y la diferencia puede ser azar.
+}
+
+to-move = { $side ->
+    [white] Juegan blancas.
+   *[black] Juegan negras.
+}
+prompt-mate-in-one = Mate en una.
+prompt-mate-in-two = Mate en dos.
+prompt-material = Gana material.
+prompt-find = En la partida, { $played } dejó pasar una oportunidad. Encuéntrala.
+prompt-avoid = En la partida, { $played } fue un error. Encuentra una jugada mejor.
+prompt-repertoire = Haz la jugada de tu repertorio.
+
+hint-topic = Piensa en esto: { $topic }.
+hint-kind = { $kind ->
+    [check] Mira los jaques.
+    [capture] Mira las capturas.
+    [pawn] Busca una jugada de peón.
+   *[quiet] Busca una jugada tranquila, sin jaque ni captura.
+}
+hint-piece = { $piece ->
+    [king] Mueve el rey de { $square }.
+    [queen] Mueve la dama de { $square }.
+    [rook] Mueve la torre de { $square }.
+    [bishop] Mueve el alfil de { $square }.
+    [knight] Mueve el caballo de { $square }.
+   *[pawn] Mueve el peón de { $square }.
+}
+hint-move = Juega { $move }.
+
+attempt-continue = Te toca.
+attempt-solved = Correcto.
+attempt-as-good = Eso también sirve.
+attempt-fault = Hay una jugada claramente mejor.
+attempt-no-mate = Eso sigue ganando, pero hay un mate más rápido.
+attempt-no-material = Se puede ganar más material.
+attempt-not-repertoire = Esa jugada es aceptable, pero no está en tu repertorio.
+attempt-given-up = Esta es la solución.
+
+study-chapter = Ejercicio { $number }
+study-played = La jugada de la partida.

@@ -1,0 +1,196 @@
+//! Setting exercises: from errors that a deeper search confirms, and from forgotten repertoire moves.
+
+use shakmaty::{Chess, Move, Position};
+
+use super::{
+    exercise::{Exercise, ExerciseKind, Goal, is_chess960},
+    repertoire::Departure,
+    trial::{self, Trial, shown},
+};
+use crate::{
+    chess::{Game, Line, MoveText, Outcome, Score, exchange, fen, notation},
+    coach::{
+        Analyst, arithmetic, difficulty,
+        reason::{ReasonKind, Theme},
+        review::{Flag, ReviewedMove},
+    },
+    engines::Predictor,
+    nets::batcher::BatchError,
+    search::RankedLine,
+};
+
+/// The search that checks an exercise, as a multiple of the review's nodes for a position, and its bounds.
+const DEEPER: u64 = 5;
+const NODES: (u64, u64) = (20_000, 2_000_000);
+/// Shares of that search.
+const PLAYED_SHARE: f64 = 0.5;
+const FOLLOWING_SHARE: f64 = 0.4;
+const RIVAL_SHARE: f64 = 0.2;
+/// Points of win percent that the game's move must still lose: clearly more than an attempt may.
+const CONFIRMED_LOSS: f64 = 8.0;
+/// With less win percent than this after the best move, there is nothing to save.
+const HOPELESS: f64 = 8.0;
+/// A remedy is findable if players of this rating play one with this chance.
+const FINDABLE: f64 = 0.01;
+/// A solution goes on while one move keeps this win percent and leads the next by so many points.
+const WINNING: f64 = 65.0;
+const ONLY_MOVE_LEAD: f64 = 25.0;
+const MAX_TURNS: usize = 3;
+/// By static exchange, in centipawns.
+pub(super) const PIECE_GAIN: i32 = 200;
+
+pub fn nodes(review_nodes: u64) -> u64 {
+    review_nodes.saturating_mul(DEEPER).clamp(NODES.0, NODES.1)
+}
+
+pub fn is_candidate(m: &ReviewedMove) -> bool {
+    let is_findable = m.human.as_ref().is_none_or(|human| human.good_move_probability >= FINDABLE);
+    (m.label.is_serious() && is_findable) || is_missed_gift(m)
+}
+
+fn is_missed_gift(m: &ReviewedMove) -> bool {
+    m.flags.contains(&Flag::MissedMate) || m.flags.contains(&Flag::MissedFreePiece)
+}
+
+/// The exercise at `position`, where `error` was played, if it stands up. The position stands alone, without the
+/// game's repetitions, as the solver sees it. `nodes` is the analyst's budget.
+pub fn from_error(
+    position: &Chess,
+    error: &ReviewedMove,
+    game_id: &str,
+    nodes: u64,
+    analyst: &mut Analyst,
+) -> Result<Option<Exercise>, BatchError> {
+    let game = Game::new(position.clone());
+    let Ok(played) = notation::parse_move(position, &error.uci) else { return Ok(None) };
+    let trial = Trial::new(&game, played, analyst.best(&game, 1.0), PLAYED_SHARE, analyst);
+    let Some((goal, first)) = goal(&trial, error, analyst) else { return Ok(None) };
+
+    let fault = error.reason.clone();
+    let was_missed = fault.as_ref().map(|reason| reason.kind == ReasonKind::Missed);
+    let wins = first.score.win_percent() >= WINNING;
+    let is_chance = goal != Goal::Sound || was_missed.unwrap_or(wins && is_forcing(&game, first.moves[0]));
+    let is_as_reviewed = error.best.uci.first() == Some(&notation::uci(position, first.moves[0]));
+    let idea = if is_as_reviewed && error.idea.is_some() {
+        error.idea.clone()
+    } else {
+        trial::idea(&game, &first, analyst)
+    };
+    let (turns, solution) = play_out(&game, first, goal, is_chance && wins, analyst);
+    Ok(Some(Exercise {
+        fen: fen::write(position),
+        chess960: is_chess960(position),
+        side: error.side,
+        kind: if is_chance { ExerciseKind::Find } else { ExerciseKind::Avoid },
+        goal,
+        rating: rate(&game, &solution, analyst.predictor)?,
+        game: game_id.to_owned(),
+        ply: error.ply,
+        played: MoveText::new(position, played),
+        turns,
+        nodes,
+        answers: Vec::new(),
+        theme: match goal {
+            Goal::MateIn(_) => Some(Theme::Mate),
+            Goal::Material => Some(Theme::Material),
+            _ => fault.as_ref().map(|reason| reason.theme),
+        },
+        motifs: fault.as_ref().map_or(Vec::new(), |reason| reason.motifs.clone()),
+        fault,
+        idea,
+    }))
+}
+
+fn is_forcing(game: &Game, m: Move) -> bool {
+    m.is_capture() || game.after(m).position().is_check()
+}
+
+/// What the solver must do, and the line that does it. `None` if the game's move would do.
+fn goal(trial: &Trial, error: &ReviewedMove, analyst: &mut Analyst) -> Option<(Goal, RankedLine)> {
+    let (best, position) = (&trial.best, trial.game.position());
+    if let Score::Mate(moves @ 1..=2) = best.score {
+        let is_missed = !matches!(trial.score(), Score::Mate(own @ 1..) if own <= moves);
+        return is_missed.then(|| (Goal::MateIn(moves), best.clone()));
+    }
+    if trial.loss() >= CONFIRMED_LOSS && best.score.win_percent() >= HOPELESS {
+        return Some((Goal::Sound, best.clone()));
+    }
+    if !error.flags.contains(&Flag::MissedFreePiece) || super::attempt::wins_material(trial) {
+        return None;
+    }
+    let mut captures = position.capture_moves();
+    captures.retain(|m| exchange::gain(position.board(), position.turn(), *m) >= PIECE_GAIN);
+    if captures.is_empty() {
+        return None;
+    }
+    let capture = analyst.lines(trial.game, PLAYED_SHARE, 1, &captures).swap_remove(0);
+    (arithmetic::loss(best.score, capture.score) < super::attempt::CLEARLY_RIGHT)
+        .then_some((Goal::Material, capture))
+}
+
+/// The line at each turn, and the solution. A short mate is played to its end, and a `wins` while one move does.
+fn play_out(
+    game: &Game,
+    first: RankedLine,
+    goal: Goal,
+    wins: bool,
+    analyst: &mut Analyst,
+) -> (Vec<Line>, Vec<Move>) {
+    let (mut turns, mut game, mut line) = (Vec::new(), game.clone(), first);
+    loop {
+        turns.push(shown(&game, &line));
+        let solution = [game.moves(), &line.moves[..1]].concat();
+        let (true, [own, reply, ..]) = (wins && turns.len() < MAX_TURNS, &line.moves[..]) else {
+            return (turns, solution);
+        };
+        game = game.after(*own).after(*reply);
+        if Outcome::of(game.position()).is_some() {
+            return (turns, solution);
+        }
+        line = analyst.best(&game, FOLLOWING_SHARE);
+        let is_only_win = |analyst: &mut Analyst| {
+            let rival = analyst.best_without(&game, RIVAL_SHARE, &line.moves[..1]);
+            rival.is_some_and(|rival| arithmetic::loss(line.score, rival.score) >= ONLY_MOVE_LEAD)
+        };
+        let goes_on = match goal {
+            Goal::MateIn(_) => true,
+            Goal::Sound => line.score.win_percent() >= WINNING && is_only_win(analyst),
+            Goal::Material | Goal::Recall => false,
+        };
+        if !goes_on {
+            return (turns, solution);
+        }
+    }
+}
+
+fn rate(game: &Game, solution: &[Move], predictor: &Predictor) -> Result<u16, BatchError> {
+    Ok(difficulty::Formula::built_in().rate(&difficulty::features(game, solution, predictor)?))
+}
+
+/// The drill for a position in which the player left the repertoire. `expected` is not empty.
+pub fn drill(
+    left: &Departure,
+    expected: &[Move],
+    game_id: &str,
+    predictor: &Predictor,
+) -> Result<Exercise, BatchError> {
+    let position = &left.position;
+    Ok(Exercise {
+        fen: fen::write(position),
+        chess960: is_chess960(position),
+        side: position.turn().into(),
+        kind: ExerciseKind::Repertoire,
+        goal: Goal::Recall,
+        rating: rate(&Game::new(position.clone()), &expected[..1], predictor)?,
+        game: game_id.to_owned(),
+        ply: left.ply,
+        played: MoveText::new(position, left.played),
+        turns: vec![Line::new(position, &expected[..1], None)],
+        nodes: 0,
+        answers: expected.iter().map(|&m| MoveText::new(position, m)).collect(),
+        theme: None,
+        motifs: Vec::new(),
+        fault: None,
+        idea: None,
+    })
+}

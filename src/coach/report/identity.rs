@@ -1,0 +1,67 @@
+//! Whose game it is, and whether it has been seen before.
+
+use icu_casemap::CaseMapper;
+use icu_normalizer::ComposingNormalizer;
+use serde::{Deserialize, Serialize};
+use shakmaty::Color;
+
+use crate::{
+    chess::{
+        Side,
+        pgn::{self, Header, Occasion},
+    },
+    coach::review::ReviewedGame,
+};
+
+/// A name with its case, its spacing and the way its accents are encoded taken out.
+pub fn name_key(name: &str) -> String {
+    let normalizer = ComposingNormalizer::new_nfkc();
+    let folded = CaseMapper::new().fold_string(&normalizer.normalize(name)).into_owned();
+    normalizer.normalize(&folded).chars().filter(|c| !c.is_whitespace()).collect()
+}
+
+/// The colour that one of `names` played.
+pub fn color_of(names: &[String], game: &ReviewedGame) -> Option<Color> {
+    let is_named = |player: String| names.iter().any(|name| name_key(name) == player);
+    [Color::White, Color::Black]
+        .into_iter()
+        .find(|&color| game.player(color).map(name_key).is_some_and(is_named))
+}
+
+pub fn moves_key(game: &ReviewedGame) -> String {
+    pgn::moves_key(&game.start_fen, game.moves.iter().map(|m| m.uci.as_str()))
+}
+
+/// What tells a rematch with the same moves from a second upload, however the player's own name is spelt in each.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Encounter {
+    side: Side,
+    opponent: String,
+    occasion: Occasion,
+}
+
+impl Encounter {
+    pub fn of(game: &ReviewedGame, color: Color) -> Self {
+        Self {
+            side: color.into(),
+            opponent: name_key(game.player(!color).unwrap_or_default()),
+            occasion: Header(&game.tags).occasion(),
+        }
+    }
+
+    pub fn could_be(&self, other: &Self) -> bool {
+        self.side == other.side && self.opponent == other.opponent && self.occasion.could_be(&other.occasion)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::name_key;
+
+    #[test]
+    fn spellings_of_one_name_share_a_key() {
+        assert_eq!(name_key("Nu\u{301}n\u{303}ez,  Jose\u{301}"), name_key("NÚÑEZ,JOSÉ"));
+        assert_eq!(name_key("Weiß"), name_key("WEISS"));
+        assert_ne!(name_key("Jose"), name_key("José"));
+    }
+}

@@ -1,0 +1,144 @@
+//! Listing and exporting a player's exercises.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{Page, Player, not_found, read_id, write_id};
+use crate::{
+    chess::{MoveText, Side},
+    coach::{
+        Language,
+        players::{
+            exercise::{Exercise, ExerciseKind},
+            name_of, study,
+        },
+        reason::{Motif, Theme},
+    },
+    service::{Error, Result, Service, Turn},
+    store::{
+        now_ms,
+        players::{ExerciseFilter, ExerciseRow},
+        timestamp,
+    },
+};
+
+#[derive(Clone, Copy)]
+pub struct ExerciseSelection {
+    pub due: Option<bool>,
+    pub kind: Option<ExerciseKind>,
+    pub theme: Option<Theme>,
+    pub motif: Option<Motif>,
+}
+
+impl ExerciseSelection {
+    fn filter(self) -> ExerciseFilter {
+        ExerciseFilter {
+            due: match self.due {
+                Some(true) => (i64::MIN, now_ms()),
+                Some(false) => (now_ms() + 1, i64::MAX),
+                None => (i64::MIN, i64::MAX),
+            },
+            kind: self.kind.as_ref().map(name_of),
+            theme: self.theme.as_ref().map(name_of),
+            motif: self.motif.as_ref().map(name_of),
+        }
+    }
+}
+
+/// An exercise without its solution.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Exercise)]
+pub struct ListedExercise {
+    pub id: String,
+    /// The solver is to move.
+    pub fen: String,
+    pub chess960: bool,
+    pub side: Side,
+    pub kind: ExerciseKind,
+    /// The task in words.
+    pub prompt: String,
+    /// The difficulty, on the scale of Lichess's puzzles.
+    pub rating: u16,
+    #[schema(format = DateTime)]
+    pub due_at: String,
+    /// Those that have ended.
+    pub attempts: i64,
+    /// The id of the game that it comes from, in which `played` was the move at `ply`.
+    pub game: String,
+    pub ply: usize,
+    pub played: MoveText,
+    /// Of the error.
+    #[schema(required)]
+    pub theme: Option<Theme>,
+    pub motifs: Vec<Motif>,
+}
+
+impl ListedExercise {
+    fn new(row: &ExerciseRow, language: Language) -> Result<Self> {
+        let exercise: Exercise = row.exercise.read()?;
+        let prompt = exercise.prompt(language);
+        let Exercise { fen, chess960, side, kind, rating, game, ply, played, theme, motifs, .. } = exercise;
+        let (id, due_at, attempts) = (write_id(row.position), timestamp(row.due_at), row.attempts);
+        Ok(Self {
+            id,
+            fen,
+            chess960,
+            side,
+            kind,
+            prompt,
+            rating,
+            due_at,
+            attempts,
+            game,
+            ply,
+            played,
+            theme,
+            motifs,
+        })
+    }
+}
+
+impl Service {
+    /// The longest due first, with their number in all.
+    pub async fn exercises(
+        &self,
+        player: &Player,
+        selection: ExerciseSelection,
+        page: Page,
+        language: Language,
+    ) -> Result<(i64, Vec<ListedExercise>)> {
+        let (total, rows) =
+            self.store()?.exercises(player.key, &selection.filter(), page.offset, page.limit).await?;
+        let list = move |_: &Turn| rows.iter().map(|row| ListedExercise::new(row, language)).collect();
+        Ok((total, self.run(&player.tenant, list).await?))
+    }
+
+    pub async fn exercise(&self, player: &Player, id: &str, language: Language) -> Result<ListedExercise> {
+        ListedExercise::new(&self.exercise_row(player, id).await?, language)
+    }
+
+    pub(super) async fn exercise_row(&self, player: &Player, id: &str) -> Result<ExerciseRow> {
+        let key = read_id(id).ok_or_else(|| not_found("exercise", id))?;
+        self.store()?.exercise(player.key, key).await?.ok_or_else(|| not_found("exercise", id))
+    }
+
+    /// A chapter for each exercise of the page, with their number in all.
+    pub async fn exercises_as_study(
+        &self,
+        player: &Player,
+        selection: ExerciseSelection,
+        page: Page,
+        language: Language,
+    ) -> Result<(i64, String)> {
+        let (total, rows) =
+            self.store()?.exercises(player.key, &selection.filter(), page.offset, page.limit).await?;
+        let chapter = move |(number, row): (i64, &ExerciseRow)| {
+            Ok(format!(
+                "{}\n",
+                study::chapter(&row.exercise.read()?, number, language).map_err(Error::internal)?
+            ))
+        };
+        let write = move |_: &Turn| (page.offset + 1..).zip(&rows).map(chapter).collect();
+        Ok((total, self.run(&player.tenant, write).await?))
+    }
+}

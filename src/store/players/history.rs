@@ -1,0 +1,203 @@
+//! Reading a player's games: as a list, as a stream for reports, and as a tree of moves.
+
+use super::ROWS_PER_STATEMENT;
+use crate::store::{Body, PATIENCE, Result, Store};
+
+/// Which of a player's games.
+#[derive(Clone, Debug, Default)]
+pub struct GameFilter {
+    /// The first and the last moment. With either, games that have no date are left out.
+    pub from: Option<i64>,
+    pub to: Option<i64>,
+    pub speed: Option<String>,
+    pub side: Option<String>,
+}
+
+impl GameFilter {
+    pub(super) const UNDATED: i64 = i64::MIN + 1;
+
+    fn times(&self) -> (i64, i64) {
+        let earliest = if self.to.is_some() { Self::UNDATED + 1 } else { Self::UNDATED };
+        (self.from.unwrap_or(earliest), self.to.unwrap_or(i64::MAX))
+    }
+}
+
+/// SQL around the condition that `filtered!` binds, as `$1` to `$5`.
+macro_rules! matching {
+    ($before:literal, $after:literal) => {
+        concat!(
+            $before,
+            " WHERE g.player = $1 AND g.played_at BETWEEN $2 AND $3",
+            " AND ($4 IS NULL OR g.speed = $4) AND ($5 IS NULL OR g.side = $5) ",
+            $after
+        )
+    };
+}
+
+macro_rules! filtered {
+    ($sql:expr, $player:expr, $filter:expr) => {{
+        let (from, to) = $filter.times();
+        sqlx::query_as($sql).bind($player).bind(from).bind(to).bind(&$filter.speed).bind(&$filter.side)
+    }};
+}
+
+/// One of the records that are kept for each game.
+#[derive(Clone, Copy)]
+pub enum GamePart {
+    Facts,
+    Line,
+}
+
+#[derive(sqlx::FromRow)]
+pub struct HistoryRow {
+    pub id: i64,
+    played_at: i64,
+    pub body: Body,
+}
+
+/// A place in a history, which is ordered by time with the undated games first.
+#[derive(Clone, Copy)]
+pub struct Cursor {
+    played_at: i64,
+    id: i64,
+}
+
+impl HistoryRow {
+    pub fn played_at(&self) -> Option<i64> {
+        Some(self.played_at).filter(|&time| time != GameFilter::UNDATED)
+    }
+
+    pub fn cursor(&self) -> Cursor {
+        Cursor { played_at: self.played_at, id: self.id }
+    }
+}
+
+#[derive(sqlx::FromRow)]
+pub struct TreeRow {
+    pub uci: String,
+    pub games: i64,
+    pub wins: i64,
+    pub draws: i64,
+    pub losses: i64,
+    pub accuracy: Option<f64>,
+}
+
+impl Store {
+    /// How many games match, and how many of those have a date.
+    pub async fn count_history(&self, player: i64, filter: &GameFilter) -> Result<(i64, i64)> {
+        let select = matching!("SELECT COUNT(*), COUNT(NULLIF(g.played_at, $6)) FROM player_games g", "");
+        let work = async {
+            Ok(on_pool!(self, |pool| {
+                filtered!(select, player, filter).bind(GameFilter::UNDATED).fetch_one(pool).await?
+            }))
+        };
+        self.within(PATIENCE, work).await
+    }
+
+    /// Summaries, newest first.
+    pub async fn list_history(
+        &self,
+        player: i64,
+        filter: &GameFilter,
+        offset: i64,
+        limit: i64,
+    ) -> Result<Vec<HistoryRow>> {
+        let select = matching!(
+            "SELECT id, played_at, summary AS body FROM player_games g",
+            "ORDER BY played_at DESC, id DESC LIMIT $6 OFFSET $7"
+        );
+        let work = async {
+            Ok(on_pool!(self, |pool| {
+                filtered!(select, player, filter).bind(limit).bind(offset).fetch_all(pool).await?
+            }))
+        };
+        self.within(PATIENCE, work).await
+    }
+
+    /// The next `limit` games, oldest first.
+    pub async fn scan_history(
+        &self,
+        player: i64,
+        filter: &GameFilter,
+        part: GamePart,
+        after: Option<Cursor>,
+        limit: i64,
+    ) -> Result<Vec<HistoryRow>> {
+        let select = match part {
+            GamePart::Facts => matching!(
+                "SELECT id, played_at, facts AS body FROM player_games g",
+                "AND (played_at > $6 OR id > $7) ORDER BY played_at, id LIMIT $8"
+            ),
+            GamePart::Line => matching!(
+                "SELECT id, played_at, line AS body FROM player_games g",
+                "AND (played_at > $6 OR id > $7) ORDER BY played_at, id LIMIT $8"
+            ),
+        };
+        let rest = GameFilter { from: after.map(|after| after.played_at).or(filter.from), ..filter.clone() };
+        let after = after.unwrap_or(Cursor { played_at: i64::MIN, id: 0 });
+        let work = async {
+            Ok(on_pool!(self, |pool| {
+                let query = filtered!(select, player, rest).bind(after.played_at).bind(after.id);
+                query.bind(limit).fetch_all(pool).await?
+            }))
+        };
+        self.within(PATIENCE, work).await
+    }
+
+    pub async fn history_review(&self, player: i64, game: i64) -> Result<Option<Body>> {
+        let select = "SELECT review FROM player_reviews WHERE player = $1 AND game = $2";
+        let work = async {
+            Ok(on_pool!(self, |pool| {
+                sqlx::query_scalar(select).bind(player).bind(game).fetch_optional(pool).await?
+            }))
+        };
+        self.within(PATIENCE, work).await
+    }
+
+    /// The examples at these games and plies, each with its game and ply.
+    pub async fn history_examples(
+        &self,
+        player: i64,
+        places: &[(i64, i64)],
+    ) -> Result<Vec<(i64, i64, Body)>> {
+        let work = async {
+            let mut found = Vec::new();
+            for places in places.chunks(ROWS_PER_STATEMENT) {
+                found.extend(on_pool!(self, |pool| {
+                    let mut select = sqlx::QueryBuilder::new("WITH wanted (game, ply) AS (");
+                    select.push_values(places, |mut row, (game, ply)| _ = row.push_bind(game).push_bind(ply));
+                    // SQLite takes the tables of a cross join in the order given.
+                    select.push(") SELECT e.game, e.ply, e.body FROM wanted CROSS JOIN player_examples e");
+                    select.push(" WHERE e.game = wanted.game AND e.ply = wanted.ply AND e.player = ");
+                    select.push_bind(player).build_query_as::<(i64, i64, Body)>().fetch_all(pool).await?
+                }));
+            }
+            Ok(found)
+        };
+        self.within(PATIENCE, work).await
+    }
+
+    /// The moves played from a position, commonest first.
+    pub async fn opening_tree(
+        &self,
+        player: i64,
+        filter: &GameFilter,
+        position: i64,
+    ) -> Result<Vec<TreeRow>> {
+        let select = matching!(
+            "SELECT m.uci, COUNT(*) AS games, AVG(g.accuracy) AS accuracy,
+                COUNT(*) FILTER (WHERE g.result = 'win') AS wins,
+                COUNT(*) FILTER (WHERE g.result = 'draw') AS draws,
+                COUNT(*) FILTER (WHERE g.result = 'loss') AS losses
+            FROM player_moves m CROSS JOIN player_games g",
+            "AND m.player = $1 AND m.position = $6 AND g.id = m.game GROUP BY m.uci ORDER BY games DESC, m.uci"
+        );
+        let work = async {
+            Ok(on_pool!(self, |pool| filtered!(select, player, filter)
+                .bind(position)
+                .fetch_all(pool)
+                .await?))
+        };
+        self.within(PATIENCE, work).await
+    }
+}
