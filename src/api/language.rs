@@ -41,6 +41,9 @@ impl<S: Sync> FromRequestParts<S> for Language {
             (accept_language::parse_with_quality(header).into_iter())
                 .find_map(|(tag, quality)| Self::from_tag(&tag).filter(|_| quality > 0.0))
         };
-        Ok(LanguageQuery::read(parts.uri.query().unwrap_or_default())?.lang.or_else(preferred).unwrap_or_default())
+        Ok(LanguageQuery::read(parts.uri.query().unwrap_or_default())?
+            .lang
+            .or_else(preferred)
+            .unwrap_or_default())
     }
 }
