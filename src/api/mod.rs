@@ -2,6 +2,7 @@
 
 mod access;
 mod body_room;
+mod discord;
 mod extract;
 mod observe;
 mod openapi;
@@ -36,7 +37,7 @@ use tower_http::{
 };
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
-use crate::service::{Code, Error, Quota, Service};
+use crate::service::{Code, Error, Quota, Service, discord::DiscordOptions};
 
 /// A smaller answer fits in one packet anyway.
 const COMPRESSED_FROM: u64 = 1_024;
@@ -47,6 +48,8 @@ const PREFLIGHT_LIFE: Duration = Duration::from_secs(7_200);
 pub struct HttpOptions {
     #[command(flatten)]
     pub access: AccessOptions,
+    #[command(flatten)]
+    pub discord: DiscordOptions,
     /// Origins whose pages may call the API, comma-separated, such as https://coach.example
     #[arg(long, env = "KIBITZ_CORS_ORIGINS", value_delimiter = ',')]
     pub cors_origins: Vec<String>,
@@ -103,6 +106,7 @@ pub fn router(service: Arc<Service>, options: HttpOptions) -> Result<Router> {
         .into_router()
         .merge(docs)
         .merge(pages)
+        .merge(discord::routes(&app)?)
         .fallback(refuse(Code::NotFound, "there is no such route; /docs lists them"))
         .method_not_allowed_fallback(refuse(Code::MethodNotAllowed, "this route does not take that method"))
         .layer(DefaultBodyLimit::disable())

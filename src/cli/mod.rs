@@ -19,7 +19,7 @@ use std::{
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use crate::{api, lab};
+use crate::{api, lab, service::discord};
 
 /// Chess analysis, game review and coaching. With no subcommand, it serves.
 #[derive(Parser)]
@@ -54,6 +54,8 @@ enum Command {
     Bench(bench::Options),
     /// Print the OpenAPI document
     Openapi,
+    /// Print the definitions of the Discord bot's commands
+    DiscordCommands,
 }
 
 /// Runs the command line of this process.
@@ -96,6 +98,7 @@ fn run(command: Command) -> Result<()> {
         Command::Match(options) => matches::run(&options),
         Command::Bench(options) => bench::run(&options),
         Command::Openapi => print_json(&api::document()),
+        Command::DiscordCommands => print_json(&discord::commands()),
     }
 }
 

@@ -6,6 +6,7 @@ mod cache;
 mod chores;
 pub mod coaching;
 pub mod comparison;
+pub mod discord;
 mod error;
 pub mod evaluation;
 pub mod features;
@@ -15,6 +16,7 @@ pub mod position;
 mod quota;
 pub mod ranking;
 pub mod reviews;
+pub mod sparring;
 pub mod usage;
 pub mod webhooks;
 

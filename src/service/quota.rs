@@ -21,9 +21,9 @@ impl Quota {
         self.left(tenant).try_acquire_many_owned(amount.try_into().ok()?).ok()
     }
 
-    /// Waits until the tenant has one left, and holds it until the permit is dropped.
-    pub async fn wait_for_one(&self, tenant: &Arc<str>) -> OwnedSemaphorePermit {
-        self.left(tenant).acquire_owned().await.expect("a quota is never closed")
+    /// Waits until the tenant has `amount` left, and holds it until the permit is dropped.
+    pub async fn wait_for(&self, tenant: &Arc<str>, amount: u32) -> OwnedSemaphorePermit {
+        self.left(tenant).acquire_many_owned(amount).await.expect("a quota is never closed")
     }
 
     fn left(&self, tenant: &Arc<str>) -> Arc<Semaphore> {
