@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 use utoipa::{IntoParams, ToSchema};
 
-use super::{games, reports};
+use super::{games, reports, usage};
 use crate::{
     api::{
         App, State,
@@ -46,6 +46,7 @@ pub(super) fn routes() -> Routes {
         review_pgn,
         review_puzzles,
         reports::create_report,
+        usage::usage,
     ]
 }
 

@@ -28,10 +28,6 @@ use crate::{
     service::{Caller, Code, Turn},
 };
 
-pub fn room(_: &crate::service::Limits) -> usize {
-    0
-}
-
 /// The fields of an upload. With a file's own bytes as the body, the options go in the query.
 #[derive(Debug, Default, Deserialize, ToSchema, IntoParams)]
 #[serde(deny_unknown_fields)]
@@ -81,7 +77,7 @@ impl FromRequest<Arc<App>> for Upload {
     async fn from_request(request: Request, app: &Arc<App>) -> Result<Self> {
         let (mut parts, body) = request.into_parts();
         let tenant = Caller::from_request_parts(&mut parts, app).await?.tenant;
-        let mut room = Room::new(&app.service.limits).reserve(&tenant);
+        let mut room = app.upload_room.reserve(&tenant);
         // A declared length is reserved at once, so that the upload is not refused halfway.
         let declared = declared_length(&parts.headers).unwrap_or(0);
         let has_room = |bytes: usize| room.grow_to(bytes.max(declared));

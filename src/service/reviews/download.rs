@@ -1,17 +1,16 @@
 //! A review as annotated PGN, a piece at a time.
 
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
 
 use bytes::Bytes;
 use futures_util::{Stream, stream};
-use parking_lot::Mutex;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::sync::OwnedSemaphorePermit;
 
 use super::{GameSlot, ReviewSummary, Source};
 use crate::{
     chess::pgn::{PgnGame, UnreadGame},
     coach::annotate::annotate,
-    service::{Error, Result, Service, Turn},
+    service::{Quota, Result, Service, Turn},
     store::GameRow,
 };
 
@@ -22,14 +21,11 @@ const PIECE_BYTES: usize = 256 << 10;
 const PIECES_AT_ONCE: usize = 4;
 
 /// Each tenant's places for pieces.
-#[derive(Default)]
-pub struct Downloads(Mutex<HashMap<Arc<str>, Arc<Semaphore>>>);
+pub struct Downloads(Quota);
 
-impl Downloads {
-    async fn place(&self, tenant: &Arc<str>) -> Result<OwnedSemaphorePermit> {
-        let new = || Arc::new(Semaphore::new(PIECES_AT_ONCE));
-        let places = self.0.lock().entry(tenant.clone()).or_insert_with(new).clone();
-        places.acquire_owned().await.map_err(Error::internal)
+impl Default for Downloads {
+    fn default() -> Self {
+        Self(Quota::new(PIECES_AT_ONCE))
     }
 }
 
@@ -96,7 +92,7 @@ impl Service {
             if written >= review.progress.total {
                 return Ok(None);
             }
-            let place = Downloads::default().place(&review.tenant).await?;
+            let place = service.downloads.0.wait_for_one(&review.tenant).await;
             let rows = service.rows_from(&review, written, PIECE_GAMES, true).await?;
             let (text, written) =
                 service.run_accepted(&review.tenant, move |turn| write_piece(rows, turn)).await?;

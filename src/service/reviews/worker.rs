@@ -76,7 +76,7 @@ impl Service {
         claimed: ClaimedGame,
         searched: Arc<AtomicUsize>,
     ) -> Result<()> {
-        let receivers = 0;
+        let receivers = self.webhooks.receivers(&claimed.tenant).len();
         let ending = if claimed.attempts > MAX_ATTEMPTS {
             let detail = format!("game {} could not be reviewed in {MAX_ATTEMPTS} attempts", job.game);
             let at = Some(Box::new(Location { game: Some(job.game as usize), ..Location::default() }));
