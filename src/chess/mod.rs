@@ -15,6 +15,7 @@ pub mod random;
 pub mod rating;
 mod score;
 mod warning;
+pub mod wdl;
 mod wording;
 
 pub use game::{Game, positions_along};

@@ -14,6 +14,7 @@ mod analyses;
 mod attempts;
 mod body;
 mod connect;
+pub mod discord;
 mod erase;
 mod games;
 mod jobs;

@@ -31,14 +31,22 @@ pub struct Courier {
     key: Vec<u8>,
 }
 
+/// For calls to other servers. It follows no redirect, so a request goes only where the operator said.
+pub fn http_client() -> Result<Client> {
+    // It fails only if the process has a provider already.
+    #[expect(deprecated, reason = "ring has no post-quantum key exchange, but sqlx links it already")]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let agent = concat!("kibitz/", env!("CARGO_PKG_VERSION"));
+    Client::builder()
+        .redirect(Policy::none())
+        .user_agent(agent)
+        .build()
+        .context("cannot set up an HTTP client")
+}
+
 impl Courier {
     pub fn new(key: Vec<u8>) -> Result<Self> {
-        // It fails only if the process has a provider already.
-        #[expect(deprecated, reason = "ring has no post-quantum key exchange, but sqlx links it already")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
-        let agent = concat!("kibitz/", env!("CARGO_PKG_VERSION"));
-        let client = Client::builder().redirect(Policy::none()).user_agent(agent).build();
-        Ok(Self { client: client.context("cannot set up the client for webhooks")?, key })
+        Ok(Self { client: http_client()?, key })
     }
 
     async fn send(&self, url: &Url, job: &WebhookJob, patience: Duration) -> Result<()> {

@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use anyhow::{Context, Result, bail, ensure};
 use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
 use delivery::Courier;
+pub use delivery::http_client;
 use url::Url;
 
 #[derive(Clone, clap::Args)]
