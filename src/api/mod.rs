@@ -4,6 +4,7 @@ mod access;
 mod body_room;
 mod discord;
 mod extract;
+pub mod language;
 mod observe;
 mod openapi;
 mod problem;
@@ -21,8 +22,8 @@ use axum::{
     Router,
     extract::DefaultBodyLimit,
     http::{HeaderName, HeaderValue, Method, header},
-    middleware::{from_fn, from_fn_with_state},
-    response::{Html, IntoResponse},
+    middleware::{from_fn, from_fn_with_state, map_response},
+    response::{Html, IntoResponse, Response},
     routing::get,
 };
 pub use openapi::document;
@@ -154,6 +155,9 @@ fn pages(web_dir: Option<PathBuf>) -> Result<Router<Arc<App>>> {
     if index.exists() {
         return Ok(Router::new()
             .route_service("/", ServeFile::new(index))
+            .route_service("/kibitz.js", ServeFile::new(folder.join("kibitz.js")))
+            // These two keep their names, so a browser must ask whether an upgrade has changed them.
+            .route_layer(map_response(async |file: Response| ([(header::CACHE_CONTROL, "no-cache")], file)))
             .nest_service("/assets", ServeDir::new(folder.join("assets"))));
     }
     ensure!(web_dir.is_none(), "--web-dir: {} does not exist", index.display());
