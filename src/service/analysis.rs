@@ -20,7 +20,7 @@ use super::{
     position::{HasPosition, Resolved, position_request, read_move, text_bytes},
 };
 use crate::{
-    chess::{Game, Line, MoveText, Score, Status, Warning, fen, notation, pgn::ShouldStop},
+    chess::{Game, Line, MoveText, Score, Status, Warning, fen, notation, pgn::ShouldStop, wdl::Wdl},
     engines::{DEFAULT_MODEL, Provenance, Registry, Searcher},
     search::{self, Memory, Monitor, Report, StopReason, Tablebases, Task},
 };
@@ -59,6 +59,9 @@ pub struct Analysis {
     pub best_move: Option<MoveText>,
     #[schema(required)]
     pub score: Option<Score>,
+    /// White's chances at that score, in thousandths; `null` where the model gives no score.
+    #[schema(required)]
+    pub wdl: Option<Wdl>,
     /// Best first.
     pub lines: Vec<Line>,
     pub depth: u32,
@@ -229,6 +232,7 @@ impl Question {
             status,
             best_move: best.and_then(Line::first_move),
             score: status.outcome.map_or(best.and_then(|line| line.score), |outcome| outcome.score()),
+            wdl: Wdl::of_game(status, best.and_then(|line| line.score), self.game.position().board()),
             lines: entry.lines.iter().take(self.lines).cloned().collect(),
             depth: entry.depth,
             nodes: entry.nodes,
