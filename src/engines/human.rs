@@ -29,14 +29,19 @@ pub const ENTRY: Entry = Entry {
 };
 
 fn load(bytes: &[u8], runtime: &Runtime) -> Result<Parts, Cause> {
-    let net = Human::read(bytes, &runtime.device)?;
-    let batcher = Batcher::start(NAME, runtime.max_batch, move |positions| net.probabilities(positions));
+    let [batcher] = Batcher::start_on(NAME, runtime.max_batch, &runtime.device, |device| {
+        let net = Human::read(bytes, device)?;
+        Ok::<_, Cause>(move |positions: &[_]| net.probabilities(positions))
+    })?;
     Ok(Parts { predictor: Some(Predictor { batcher, glancer: glancer()? }), ..Parts::default() })
 }
 
-/// The network whose impressions `human` reads. It is always the built-in one, which `human` was trained with.
+/// The network whose first impressions of each move `human` reads. They are among its inputs, so this file is
+/// frozen as a part of the format of `human`'s weights, whatever becomes of `nnue`.
+const GLANCER: &[u8] = include_bytes!("../../models/human-glance.safetensors");
+
 pub fn glancer() -> Result<Arc<Quantised>, Cause> {
-    Ok(Arc::new(Quantised::new(&Nnue::read(super::nnue::ENTRY.built_in, &Device::Cpu)?)?))
+    Ok(Arc::new(Quantised::new(&Nnue::read(GLANCER, &Device::Cpu)?)?))
 }
 
 /// Every legal move with its probability, likeliest first.
@@ -90,4 +95,19 @@ pub fn rank(moves: &[Move], probabilities: Vec<f32>) -> Prediction {
     let mut ranked: Prediction = moves.iter().copied().zip(probabilities).collect();
     ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
     ranked
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::random;
+
+    #[test]
+    fn the_impressions_are_those_that_the_weights_were_trained_on() {
+        assert_eq!(weights::fingerprint(GLANCER), "8f99ee0a60136367");
+        let mut evaluator = NnueEvaluator::new(glancer().unwrap());
+        let positions = random::positions(1, 100);
+        let glances = positions.iter().flat_map(|position| search::glance(position, &mut evaluator));
+        assert_eq!(glances.map(|glance| glance.standing + 3 * glance.settled).sum::<i32>(), 0);
+    }
 }

@@ -1,5 +1,7 @@
 use std::sync::Arc;
 
+use candle_core::Device;
+
 use super::model::{Ability, Cause, Entry, Parts, Runtime};
 use crate::{
     eval::nnue::{NnueEvaluator, Quantised},
@@ -23,11 +25,14 @@ pub const ENTRY: Entry = Entry {
 };
 
 fn load(bytes: &[u8], runtime: &Runtime) -> Result<Parts, Cause> {
-    let net = Nnue::read(bytes, &runtime.device)?;
-    let quantised = Arc::new(Quantised::new(&net)?);
+    let quantised = Arc::new(Quantised::new(&Nnue::read(bytes, &Device::Cpu)?)?);
+    let [batcher] = Batcher::start_on(NAME, runtime.max_batch, &runtime.device, |device| {
+        let net = Nnue::read(bytes, device)?;
+        Ok::<_, Cause>(move |positions: &[_]| net.evaluate(positions))
+    })?;
     Ok(Parts {
         searcher: Some(Arc::new(move || NnueEvaluator::new(quantised.clone()))),
-        evaluator: Some(Batcher::start(NAME, runtime.max_batch, move |positions| net.evaluate(positions))),
+        evaluator: Some(batcher),
         ..Parts::default()
     })
 }
