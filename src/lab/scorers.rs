@@ -5,7 +5,6 @@ use std::ops::Range;
 use anyhow::Result;
 use candle_core::Tensor;
 use candle_nn::ops::sigmoid;
-use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 use shakmaty::Board;
 
@@ -51,7 +50,7 @@ struct Trainer {
 
 impl Trainer {
     fn loss_of(&self, samples: &[Sample]) -> Result<Tensor> {
-        let boards: Vec<Board> = samples.iter().map(|sample| sample.pieces().collect()).collect();
+        let boards: Vec<Board> = samples.iter().map(Sample::board).collect();
         let guesses = (self.design.forward)(&self.weights, &boards)?;
         let truths = samples.iter().map(|sample| (sample.cp() / 100.0).clamp(-MAX_PAWNS, MAX_PAWNS));
         let truths = Tensor::from_iter(truths, guesses.device())?;
@@ -66,12 +65,16 @@ impl Trainee for Trainer {
         self.data.training.len()
     }
 
+    fn identity(&self) -> String {
+        self.data.training.identity()
+    }
+
     fn shuffle(&mut self, rng: &mut ChaCha8Rng) {
         self.data.training.shuffle(rng);
     }
 
     fn loss(&self, examples: Range<usize>) -> Result<Tensor> {
-        self.loss_of(&self.data.training[examples])
+        self.loss_of(&self.data.training.read(examples)?)
     }
 
     fn validation_loss(&self) -> Result<f64> {

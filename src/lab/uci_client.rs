@@ -2,10 +2,14 @@
 
 use std::{
     env,
-    io::{BufRead, BufReader, Write},
+    io::{self, BufRead, BufReader, Read, Write},
     path::{Path, PathBuf},
     process::{Child, ChildStdin, ChildStdout, Command, Stdio},
-    sync::mpsc::{self, Receiver, RecvTimeoutError, Sender},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+        mpsc::{self, Receiver, RecvTimeoutError, Sender},
+    },
     thread,
     time::Duration,
 };
@@ -16,6 +20,8 @@ use thiserror::Error;
 use crate::chess::{Game, Score, fen, notation};
 
 const START_TIMEOUT: Duration = Duration::from_secs(20);
+const LAZY_READ_PAUSE: Duration = Duration::from_millis(2);
+const PIPE_BYTES: usize = 64 << 10;
 
 /// Settings that make engines comparable. Each is sent only to an engine that has it.
 const FAIR_OPTIONS: [(&str, &str); 5] = [
@@ -29,7 +35,7 @@ const FAIR_OPTIONS: [(&str, &str); 5] = [
 #[derive(Debug, Error)]
 pub enum EngineError {
     #[error("cannot start the engine {0}: {1}")]
-    Start(String, std::io::Error),
+    Start(String, io::Error),
     #[error("the engine has no option named {0}")]
     UnknownOption(String),
     #[error("the engine did not answer in time")]
@@ -101,6 +107,10 @@ pub struct UciEngine {
     replies: Receiver<String>,
     option_names: Vec<String>,
     chess960: bool,
+    /// Set while many searches are queued, when reading each line as it comes would cost more than they do.
+    reads_lazily: Arc<AtomicBool>,
+    /// What the engine calls itself.
+    pub identity: String,
 }
 
 impl UciEngine {
@@ -114,10 +124,15 @@ impl UciEngine {
             .map_err(|error| EngineError::Start(spec.program.display().to_string(), error))?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).ok_or(EngineError::Died)?;
         let (sender, replies) = mpsc::channel();
+        let reads_lazily = Arc::<AtomicBool>::default();
+        let output = Output { pipe: output, reads_lazily: reads_lazily.clone() };
         thread::spawn(move || forward_replies(output, &sender));
 
-        let mut engine = Self { child, input, replies, option_names: Vec::new(), chess960: false };
+        let (option_names, identity) = Default::default();
+        let mut engine =
+            Self { child, input, replies, option_names, chess960: false, reads_lazily, identity };
         let greeting = engine.ask("uci", START_TIMEOUT)?;
+        engine.identity = greeting.lines().filter_map(|line| line.strip_prefix("id name ")).collect();
         let option_name =
             |line: &str| Some(line.strip_prefix("option name ")?.split_once(" type")?.0.to_owned());
         engine.option_names = greeting.lines().filter_map(option_name).collect();
@@ -138,10 +153,14 @@ impl UciEngine {
     }
 
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), EngineError> {
+        self.send(&self.option_command(name, value)?)
+    }
+
+    fn option_command(&self, name: &str, value: &str) -> Result<String, EngineError> {
         if !self.has_option(name) {
             return Err(EngineError::UnknownOption(name.to_owned()));
         }
-        self.send(&format!("setoption name {name} value {value}"))
+        Ok(format!("setoption name {name} value {value}"))
     }
 
     pub fn new_game(&mut self) -> Result<(), EngineError> {
@@ -150,30 +169,31 @@ impl UciEngine {
 
     /// Searches with the arguments of a `go` command, such as `depth 3`.
     pub fn go(&mut self, game: &Game, limits: &str, timeout: Duration) -> Result<Reply, EngineError> {
-        if game.is_chess960() != self.chess960 {
-            self.chess960 = game.is_chess960();
-            self.set_option("UCI_Chess960", &self.chess960.to_string())?;
-        }
-        let mut command = format!("position fen {}", fen::write(game.start()));
-        for (index, &m) in game.moves().iter().enumerate() {
-            command += if index == 0 { " moves " } else { " " };
-            command += &notation::uci(game.start(), m);
-        }
-        let output = self.ask(&format!("{command}\ngo {limits}"), timeout)?;
+        Ok(self.go_all(&[(game, limits)], timeout)?.swap_remove(0))
+    }
 
-        let position = game.position();
-        let played =
-            output.lines().last().and_then(|line| line.split_whitespace().nth(1)).unwrap_or("(none)");
-        let best = legal_move(position, played).ok_or_else(|| EngineError::Illegal(played.to_owned()))?;
-        let mut lines = Vec::new();
-        for (rank, thought) in output.lines().filter_map(|line| read_info(position, line)) {
-            if let Some(earlier) = lines.get_mut(rank) {
-                *earlier = thought;
-            } else {
-                lines.push(thought);
+    /// Sends all the searches before it reads any answer. For more than one, the engine must queue its commands.
+    pub fn go_all(
+        &mut self,
+        searches: &[(&Game, &str)],
+        timeout: Duration,
+    ) -> Result<Vec<Reply>, EngineError> {
+        self.reads_lazily.store(searches.len() > 1, Relaxed);
+        let mut commands = Vec::new();
+        for (game, limits) in searches {
+            if game.is_chess960() != self.chess960 {
+                self.chess960 = game.is_chess960();
+                commands.push(self.option_command("UCI_Chess960", &self.chess960.to_string())?);
             }
+            let mut command = format!("position fen {}", fen::write(game.start()));
+            for (index, &m) in game.moves().iter().enumerate() {
+                command += if index == 0 { " moves " } else { " " };
+                command += &notation::uci(game.start(), m);
+            }
+            commands.extend([command, format!("go {limits}")]);
         }
-        Ok(Reply { best, lines })
+        self.send(&commands.join("\n"))?;
+        searches.iter().map(|(game, _)| read_reply(game.position(), &self.receive(timeout)?)).collect()
     }
 
     fn send(&mut self, command: &str) -> Result<(), EngineError> {
@@ -182,6 +202,10 @@ impl UciEngine {
 
     fn ask(&mut self, command: &str, timeout: Duration) -> Result<String, EngineError> {
         self.send(command)?;
+        self.receive(timeout)
+    }
+
+    fn receive(&self, timeout: Duration) -> Result<String, EngineError> {
         self.replies.recv_timeout(timeout).map_err(|error| match error {
             RecvTimeoutError::Timeout => EngineError::Hung,
             RecvTimeoutError::Disconnected => EngineError::Died,
@@ -196,10 +220,24 @@ impl Drop for UciEngine {
     }
 }
 
+struct Output {
+    pipe: ChildStdout,
+    reads_lazily: Arc<AtomicBool>,
+}
+
+impl Read for Output {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.reads_lazily.load(Relaxed) {
+            thread::sleep(LAZY_READ_PAUSE);
+        }
+        self.pipe.read(buffer)
+    }
+}
+
 /// Sends on the engine's output one whole reply at a time.
-fn forward_replies(output: ChildStdout, replies: &Sender<String>) {
+fn forward_replies(output: Output, replies: &Sender<String>) {
     let mut reply = String::new();
-    for line in BufReader::new(output).split(b'\n').map_while(Result::ok) {
+    for line in BufReader::with_capacity(PIPE_BYTES, output).split(b'\n').map_while(Result::ok) {
         reply += &String::from_utf8_lossy(&line);
         reply.push('\n');
         let ends_reply = [&b"bestmove"[..], b"readyok", b"uciok"].iter().any(|word| line.starts_with(word));
@@ -207,6 +245,20 @@ fn forward_replies(output: ChildStdout, replies: &Sender<String>) {
             return;
         }
     }
+}
+
+fn read_reply(position: &Chess, output: &str) -> Result<Reply, EngineError> {
+    let played = output.lines().last().and_then(|line| line.split_whitespace().nth(1)).unwrap_or("(none)");
+    let best = legal_move(position, played).ok_or_else(|| EngineError::Illegal(played.to_owned()))?;
+    let mut lines = Vec::new();
+    for (rank, thought) in output.lines().filter_map(|line| read_info(position, line)) {
+        if let Some(earlier) = lines.get_mut(rank) {
+            *earlier = thought;
+        } else {
+            lines.push(thought);
+        }
+    }
+    Ok(Reply { best, lines })
 }
 
 fn legal_move(position: &Chess, text: &str) -> Option<Move> {

@@ -38,7 +38,7 @@ impl NnueEvaluator {
 
     #[inline]
     fn push_frame(&mut self, played: Option<(Move, Color)>, board: &Board) {
-        let view = |color| self.net.layout.view(color, board.king_of(color).unwrap_or(Square::A1));
+        let view = |color| self.net.layout.view_of(color, board);
         let views = match (self.frames.last(), played) {
             (Some(last), Some((m, _))) if m.role() != Role::King => last.views,
             _ => ByColor { white: view(Color::White), black: view(Color::Black) },
@@ -110,11 +110,8 @@ impl NnueEvaluator {
         let view = self.frames[top].views[color];
         let (old, sums) = &mut self.remembered[view.index()];
         let (mut added, mut removed) = (ArrayVec::<_, MAX_PIECES>::new(), ArrayVec::<_, MAX_PIECES>::new());
-        for piece in Color::ALL.into_iter().flat_map(|owner| Role::ALL.map(|role| role.of(owner))) {
-            let (now, before) = (board.by_piece(piece), old.by_piece(piece));
-            (now & !before).for_each(|square| added.push(self.net.row(view.row(square, piece))));
-            (before & !now).for_each(|square| removed.push(self.net.row(view.row(square, piece))));
-        }
+        view.for_each_extra_row(board, old, |row| added.push(self.net.row(row)));
+        view.for_each_extra_row(old, board, |row| removed.push(self.net.row(row)));
         kernels::adjust(sums, &added, &removed);
         old.clone_from(board);
         self.sums[color][top * sums.len()..][..sums.len()].copy_from_slice(sums);

@@ -1,28 +1,29 @@
 //! `kibitz train nnue`.
 
 mod scale;
+mod start;
 
-use std::ops::Range;
+use std::{ops::Range, path::PathBuf};
 
 use anyhow::{Result, ensure};
 use candle_core::Tensor;
 use candle_nn::ops::sigmoid;
-
-use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use shakmaty::Color;
-
 use super::{
-    bench,
+    bench, files,
     scored::{self, DataOptions, Dataset, Sample},
     train::{self, Card, CommonOptions, Parameters, Schedule, Trainee},
 };
 use crate::nets::{
     device,
-    nnue::{Inputs, Layout, NAME, Nnue, OUTPUT_CP, ROWS_PER_BUCKET},
+    nnue::{Layout, NAME, Nnue, OUTPUT_CP},
+    weights::fingerprint,
 };
 
+/// Winning chances are compared on two scales, in centipawns for a logit, each with its weight. The steep one
+/// attends to level positions, where games are decided; the gentle one keeps large scores in their order.
+const LOSS_SCALES: [(f32, f64); 2] = [(200.0, 0.5), (600.0, 1.0)];
 const MAX_VALIDATION: usize = 200_000;
 
 #[derive(Debug, clap::Args)]
@@ -39,6 +40,9 @@ pub struct Options {
     /// 1 to 8
     #[arg(long, default_value_t = 8)]
     output_buckets: usize,
+    /// Go on from this weights file, which may be narrower or have fewer king buckets
+    #[arg(long)]
+    start_from: Option<PathBuf>,
     #[arg(long, default_value_t = 6.0)]
     epochs: f64,
     #[arg(long, default_value_t = 16_384, value_parser = crate::positive)]
@@ -51,27 +55,22 @@ pub struct Options {
 
 struct Trainer {
     data: Dataset,
-    layout: Layout,
-    /// Added to every king bucket, so that a rare bucket learns from the others.
-    shared: Tensor,
-    own: Tensor,
-    head: Tensor,
-    head_bias: Tensor,
+    net: Nnue,
+    /// The fingerprint of the network that it went on from.
+    parent: Option<String>,
 }
 
 impl Trainer {
-    fn net(&self) -> Result<Nnue> {
-        let features = (Tensor::cat(&vec![&self.shared; self.layout.king_buckets], 0)? + &self.own)?;
-        Ok(Nnue { layout: self.layout, features, head: self.head.clone(), head_bias: self.head_bias.clone() })
-    }
-
-    /// The squared error in winning chances, which cares most where the game is still open.
+    /// The squared error in winning chances.
     fn loss_of(&self, samples: &[Sample]) -> Result<Tensor> {
-        let mut inputs = Inputs::default();
-        samples.iter().for_each(|sample| inputs.push(&self.layout, Color::White, sample.pieces()));
+        let outputs = self.net.forward(&samples.iter().map(Sample::board).collect::<Vec<_>>())?;
         let targets =
-            Tensor::from_iter(samples.iter().map(|sample| sample.cp() / OUTPUT_CP), self.head.device())?;
-        Ok((sigmoid(&self.net()?.forward(inputs)?)? - sigmoid(&targets)?)?.sqr()?.mean_all()?)
+            Tensor::from_iter(samples.iter().map(|sample| sample.cp() / OUTPUT_CP), outputs.device())?;
+        let [steep, gentle] = LOSS_SCALES.map(|(scale, weight)| {
+            let chances = |values: &Tensor| sigmoid(&(values * f64::from(OUTPUT_CP / scale))?);
+            (chances(&outputs)? - chances(&targets)?)?.sqr()?.mean_all()? * weight
+        });
+        Ok((steep? + gentle?)?)
     }
 }
 
@@ -80,12 +79,16 @@ impl Trainee for Trainer {
         self.data.training.len()
     }
 
+    fn identity(&self) -> String {
+        format!("{} {}", self.data.training.identity(), self.parent.as_deref().unwrap_or_default())
+    }
+
     fn shuffle(&mut self, rng: &mut ChaCha8Rng) {
         self.data.training.shuffle(rng);
     }
 
     fn loss(&self, examples: Range<usize>) -> Result<Tensor> {
-        self.loss_of(&self.data.training[examples])
+        self.loss_of(&self.data.training.read(examples)?)
     }
 
     fn validation_loss(&self) -> Result<f64> {
@@ -105,15 +108,10 @@ pub fn train(options: &Options) -> Result<()> {
     );
     let common = &options.common;
     let mut parameters = Parameters::new(common.seed, &device::open(common.device)?);
+    let parent = options.start_from.as_deref().map(files::read).transpose()?;
+    let net = start::network(layout, parent.as_deref(), &mut parameters)?;
     let data = options.data.dataset(&common.work_dir.join(NAME), MAX_VALIDATION)?;
-    let mut trainer = Trainer {
-        data,
-        layout,
-        shared: parameters.add("shared", (ROWS_PER_BUCKET, layout.width), 0.08)?,
-        own: parameters.add("own", (layout.rows(), layout.width), 0.0)?,
-        head: parameters.add("head", (layout.output_buckets, 2 * layout.width), 0.04)?,
-        head_bias: parameters.add("head_bias", layout.output_buckets, 0.0)?,
-    };
+    let mut trainer = Trainer { data, net, parent: parent.as_deref().map(fingerprint) };
     let schedule = Schedule {
         epochs: options.epochs,
         batch_size: options.batch_size,
@@ -123,7 +121,7 @@ pub fn train(options: &Options) -> Result<()> {
     };
     let record = train::run(NAME, &mut trainer, &mut parameters, schedule, common)?;
 
-    let mut net = trainer.net()?;
+    let mut net = Nnue { features: trainer.net.own_features()?, ..trainer.net.clone() };
     let factor = scale::fit(&net, &options.data.games)?;
     (net.head, net.head_bias) = ((net.head * factor)?, (net.head_bias * factor)?);
     let card = Card {
@@ -135,6 +133,10 @@ pub fn train(options: &Options) -> Result<()> {
         ),
         facts: vec![
             ("Data", options.data.describe(trainer.examples())),
+            (
+                "Started from",
+                trainer.parent.as_ref().map_or("Random weights".to_owned(), |parent| format!("`{parent}`")),
+            ),
             (
                 "Validation loss",
                 format!("{:.6}, on one game in {}", trainer.validation_loss()?, scored::VALIDATION_STRIDE),

@@ -1,125 +1,119 @@
-//! Turns games into scored, quiet positions.
+//! Has an engine score the quiet positions that lie a move or two from given ones.
 
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use rand::{Rng, seq::IndexedRandom};
-use shakmaty::{Chess, EnPassantMode, Position, Setup};
+use shakmaty::{Chess, EnPassantMode, Move, Position, Setup};
 
-use super::sample::Sample;
+use super::{DataOptions, recipe::EngineLabels, sample::Sample};
 use crate::{
-    chess::{Game, Outcome, Score, exchange, pgn::PgnGame, random},
+    chess::{Game, Score, exchange, notation},
     lab::{
-        labels::{FIRST_PLY, median_ratio},
-        uci_client::{EngineSpec, Reply, UciEngine},
+        labels::median_ratio,
+        uci_client::{EngineSpec, Thought, UciEngine},
     },
 };
 
-/// The share of a game's positions that are first spoiled by random moves, as a search spoils them.
-const SPOILED_SHARE: f64 = 0.25;
-const MAX_SELF_PLAY_PLIES: usize = 220;
 const ENGINE_TIMEOUT: Duration = Duration::from_secs(60);
+/// How often a move that gives material away is asked about, against one that does not.
+const LOSING_MOVE_WEIGHT: f64 = 0.08;
 
 pub struct Labeller {
     engine: UciEngine,
-    limits: String,
-    /// Puts the engine's centipawns on the scale of the `[%eval]` labels.
-    pub scale: f64,
+    batch: usize,
+    pub settings: EngineLabels,
 }
 
 impl Labeller {
-    pub fn start(spec: &EngineSpec, depth: u32, lines: u32) -> Result<Self> {
+    pub fn start(spec: &EngineSpec, options: &DataOptions, scale: f64) -> Result<Self> {
         let mut engine = UciEngine::start(spec)?;
-        if lines > 1 {
-            engine.set_option("MultiPV", &lines.to_string())?;
+        if options.label_lines > 1 {
+            engine.set_option("MultiPV", &options.label_lines.to_string())?;
         }
-        Ok(Self { engine, limits: format!("depth {depth}"), scale: 1.0 })
+        let settings = EngineLabels {
+            engine: engine.identity.clone(),
+            options: spec.options.clone(),
+            depth: options.label_depth,
+            lines: options.label_lines,
+            share: options.label_share,
+            bias: options.label_bias,
+            scale,
+        };
+        Ok(Self { engine, batch: options.label_batch, settings })
     }
 
-    /// The median ratio of the given scores to the engine's, among clear but undecided positions.
-    pub fn fit_scale(&mut self, positions: &[(Chess, i32)]) -> Result<f64> {
-        let score = |position: &Chess| Ok(self.ask(position)?.lines.first().map(|line| line.score));
+    /// Makes the labels that follow independent of those before.
+    pub fn forget(&mut self) -> Result<()> {
+        Ok(self.engine.new_game()?)
+    }
+
+    /// Sets the scale to the median ratio of the given scores to the engine's, among clear but undecided positions.
+    pub fn fit_scale(&mut self, positions: &[(Chess, i32)]) -> Result<()> {
+        let limits = format!("depth {}", self.settings.depth);
+        let score = |position: &Chess| {
+            let reply = self.engine.go(&without_clock(position), &limits, ENGINE_TIMEOUT)?;
+            Ok(reply.lines.first().and_then(|line| self.unbiased(position, line)).map(Score::Cp))
+        };
         let median = median_ratio(positions, usize::MAX, score)?.unwrap_or(1.0);
         ensure!(median > 0.0, "the engine's scores do not follow the [%eval] labels");
-        Ok(1.0 / median)
-    }
-
-    /// Labels `share` of the game's positions, drawn at random.
-    pub fn label_game(
-        &mut self,
-        game: &PgnGame,
-        share: f64,
-        rng: &mut impl Rng,
-        samples: &mut Vec<Sample>,
-    ) -> Result<()> {
-        let mut position = game.start.clone();
-        for (ply, m) in game.moves().enumerate() {
-            position.play_unchecked(m);
-            if !rng.random_bool(share.clamp(0.0, 1.0)) {
-                continue;
-            }
-            let mut asked = position.clone();
-            if rng.random_bool(SPOILED_SHARE) {
-                play_random_moves(&mut asked, rng.random_range(1..=4), rng);
-            } else if ply < FIRST_PLY {
-                continue;
-            }
-            self.label(&asked, samples)?;
-        }
+        self.settings.scale = (100.0 / median).round() / 100.0;
         Ok(())
     }
 
-    /// The engine plays itself from a Chess960 start after random moves, and now and then slips.
-    pub fn self_play(&mut self, rng: &mut impl Rng, samples: &mut Vec<Sample>) -> Result<()> {
-        let mut position = random::chess960_start(rng);
-        play_random_moves(&mut position, rng.random_range(2..=8), rng);
-        for _ in 0..MAX_SELF_PLAY_PLIES {
-            let Some(reply) = self.label(&position, samples)?.filter(|_| position.halfmoves() < 20) else {
+    /// Asks about a few random moves in each position. Naming the moves spares the engine a search of the others.
+    pub fn label(&mut self, positions: &[Chess], rng: &mut impl Rng) -> Result<Vec<Sample>> {
+        let mut samples = Vec::new();
+        for positions in positions.chunks(self.batch) {
+            let mut question = |position| Ok((without_clock(position), self.limits(position, rng)?));
+            let questions = positions.iter().map(&mut question).collect::<Result<Vec<_>>>()?;
+            let searches: Vec<_> = questions.iter().map(|(game, limits)| (game, limits.as_str())).collect();
+            for (position, reply) in positions.iter().zip(self.engine.go_all(&searches, ENGINE_TIMEOUT)?) {
+                let mut family: Vec<_> =
+                    reply.lines.iter().filter_map(|line| self.leaf(position, line)).collect();
+                // Boards with the same side to move are the most alike.
+                family.sort_by_key(|&(is_flipped, _)| is_flipped);
+                let eldest = samples.len();
+                samples.extend(family.into_iter().map(|(_, sample)| sample));
+                samples.iter_mut().skip(eldest + 1).for_each(Sample::mark_as_sibling);
+            }
+        }
+        Ok(samples)
+    }
+
+    fn limits(&self, position: &Chess, rng: &mut impl Rng) -> Result<String> {
+        let is_sound = |m| exchange::gains_at_least(position.board(), position.turn(), m, 0);
+        let weight = |&m: &Move| if is_sound(m) { 1.0 } else { LOSING_MOVE_WEIGHT };
+        let legal = position.legal_moves();
+        let chosen = legal.choose_multiple_weighted(rng, self.settings.lines as usize, weight)?;
+        let moves: Vec<_> = chosen.map(|&m| notation::uci(position, m)).collect();
+        Ok(format!("depth {} searchmoves {}", self.settings.depth, moves.join(" ")))
+    }
+
+    /// The first quiet position along the line, and whether the other side is to move there.
+    fn leaf(&self, position: &Chess, line: &Thought) -> Option<(bool, Sample)> {
+        let cp = f64::from(self.unbiased(position, line)?) * self.settings.scale;
+        let mut leaf = position.clone();
+        for (index, &m) in line.moves.iter().enumerate() {
+            if index > 0 && !leaf.is_check() && exchange::immediate_gain(m) == 0 {
                 break;
-            };
-            let other =
-                reply.lines.choose(rng).and_then(|line| line.moves.first()).filter(|_| rng.random_bool(0.1));
-            position.play_unchecked(*other.unwrap_or(&reply.best));
+            }
+            leaf.play_unchecked(m);
         }
-        Ok(())
+        let is_flipped = leaf.turn() != position.turn();
+        let sample = Sample::new(&leaf, if is_flipped { -cp } else { cp }.round() as i32);
+        (!leaf.is_check() && !sample.has_winning_capture()).then_some((is_flipped, sample))
     }
 
-    /// Each of the engine's lines labels the first quiet position along it, so one search yields several.
-    fn label(&mut self, position: &Chess, samples: &mut Vec<Sample>) -> Result<Option<Reply>> {
-        if Outcome::of(position).is_some() {
-            return Ok(None);
-        }
-        let reply = self.ask(position)?;
-        for line in &reply.lines {
-            // An exact 0 is mostly a repetition or a stalemate, which the board does not show.
-            let Score::Cp(cp @ (..=-1 | 1..)) = line.score else { continue };
-            let mut leaf = position.clone();
-            for (index, &m) in line.moves.iter().enumerate() {
-                if index > 0 && !leaf.is_check() && exchange::immediate_gain(m) == 0 {
-                    break;
-                }
-                leaf.play_unchecked(m);
-            }
-            if !leaf.is_check() {
-                let cp = if leaf.turn() == position.turn() { cp } else { -cp };
-                samples.push(Sample::new(&leaf, (f64::from(cp) * self.scale).round() as i32));
-            }
-        }
-        Ok(Some(reply))
-    }
-
-    fn ask(&mut self, position: &Chess) -> Result<Reply> {
-        // Engines fade their scores as the fifty-move count rises, and the network cannot see that count.
-        let fresh = Setup { halfmoves: 0, ..position.to_setup(EnPassantMode::Legal) };
-        let fresh = fresh.position(position.castles().mode()).unwrap_or_else(|_| position.clone());
-        Ok(self.engine.go(&Game::new(fresh), &self.limits, ENGINE_TIMEOUT)?)
+    fn unbiased(&self, position: &Chess, line: &Thought) -> Option<i32> {
+        // An exact 0 is mostly a repetition or a stalemate, which the board does not show.
+        let Score::Cp(cp @ (..=-1 | 1..)) = line.score else { return None };
+        Some(cp + self.settings.bias * position.board().occupied().count() as i32 / 32)
     }
 }
 
-fn play_random_moves(position: &mut Chess, count: usize, rng: &mut impl Rng) {
-    for _ in 0..count {
-        if let Some(&m) = position.legal_moves().choose(rng) {
-            position.play_unchecked(m);
-        }
-    }
+/// Engines fade their scores as the fifty-move count rises, and a network cannot see that count.
+fn without_clock(position: &Chess) -> Game {
+    let fresh = Setup { halfmoves: 0, ..position.to_setup(EnPassantMode::Legal) };
+    Game::new(fresh.position(position.castles().mode()).unwrap_or_else(|_| position.clone()))
 }

@@ -61,6 +61,11 @@ pub struct Schedule {
 pub trait Trainee {
     fn examples(&self) -> usize;
 
+    /// What else tells this run from another, whose checkpoint it must not resume.
+    fn identity(&self) -> String {
+        String::new()
+    }
+
     fn shuffle(&mut self, rng: &mut ChaCha8Rng);
 
     /// The mean loss of a stretch of the shuffled examples.
@@ -116,7 +121,8 @@ pub fn run(
     let batch_size = schedule.batch_size.min(examples);
     let steps_per_epoch = examples / batch_size;
     let total_steps = ((schedule.epochs * steps_per_epoch as f64) as usize).max(1);
-    let identity = format!("{schedule:?} {examples} {} {}", options.seed, parameters.shapes());
+    let identity =
+        format!("{schedule:?} {examples} {} {}{}", options.seed, parameters.shapes(), trainee.identity());
     let checkpoint = checkpoint_path(&options.work_dir, name, &identity);
     let mut record = if checkpoint.exists() { parameters.restore(&checkpoint)? } else { Record::default() };
 

@@ -1,6 +1,6 @@
 //! Which rows of the first layer a position switches on.
 
-use shakmaty::{Color, Piece, Square};
+use shakmaty::{Board, Color, Piece, Role, Square};
 
 pub const ROWS_PER_BUCKET: usize = 768;
 pub const MAX_PIECES: usize = 32;
@@ -34,6 +34,11 @@ impl Layout {
     }
 
     #[inline]
+    pub fn view_of(&self, color: Color, board: &Board) -> View {
+        self.view(color, board.king_of(color).unwrap_or(Square::A1))
+    }
+
+    #[inline]
     pub fn view(&self, color: Color, king: Square) -> View {
         let flip = color.fold_wb(0, 56) | if king.file().to_u32() > 3 { 7 } else { 0 };
         let (rank, file) = ((king as u8 ^ flip) / 8, (king as u8 ^ flip) % 8);
@@ -50,6 +55,10 @@ impl Layout {
         View { color, flip, bucket }
     }
 
+    pub fn output_buckets_of(&self, boards: &[Board]) -> Vec<u32> {
+        boards.iter().map(|board| self.output_bucket(board.occupied().count()) as u32).collect()
+    }
+
     #[inline]
     pub fn output_bucket(&self, pieces: usize) -> usize {
         (pieces.clamp(1, MAX_PIECES) - 1) * self.output_buckets / MAX_PIECES
@@ -64,46 +73,23 @@ impl View {
         usize::from(self.bucket) * 4 + usize::from(self.flip & 1) * 2 + self.color as usize
     }
 
+    /// The first of its bucket's rows.
+    pub fn first_row(self) -> usize {
+        usize::from(self.bucket) * ROWS_PER_BUCKET
+    }
+
+    /// Calls `found` with the row of each man that is on `board` and not on `other`.
+    #[inline]
+    pub fn for_each_extra_row(self, board: &Board, other: &Board, mut found: impl FnMut(usize)) {
+        for piece in Color::ALL.into_iter().flat_map(|owner| Role::ALL.map(|role| role.of(owner))) {
+            (board.by_piece(piece) & !other.by_piece(piece))
+                .for_each(|square| found(self.row(square, piece)));
+        }
+    }
+
     #[inline]
     pub fn row(self, square: Square, piece: Piece) -> usize {
         let kind = usize::from(piece.color != self.color) * 6 + piece.role as usize - 1;
-        usize::from(self.bucket) * ROWS_PER_BUCKET + kind * 64 + usize::from(square as u8 ^ self.flip)
-    }
-}
-
-/// A batch of positions as lists of rows.
-#[derive(Default)]
-pub struct Inputs {
-    /// For each position: the mover's rows, then as many of the opponent's.
-    rows: Vec<u16>,
-    ends: Vec<u32>,
-    pub output_buckets: Vec<u32>,
-}
-
-impl Inputs {
-    pub fn push(&mut self, layout: &Layout, turn: Color, pieces: impl Iterator<Item = (Square, Piece)>) {
-        let pieces: arrayvec::ArrayVec<_, MAX_PIECES> = pieces.collect();
-        for color in [turn, !turn] {
-            let king = pieces
-                .iter()
-                .find(|(_, piece)| *piece == color.king())
-                .map_or(Square::A1, |(square, _)| *square);
-            let view = layout.view(color, king);
-            self.rows.extend(pieces.iter().map(|&(square, piece)| view.row(square, piece) as u16));
-        }
-        self.ends.push(self.rows.len() as u32);
-        self.output_buckets.push(layout.output_bucket(pieces.len()) as u32);
-    }
-
-    pub fn count(&self) -> usize {
-        self.ends.len()
-    }
-
-    /// The rows of one position, for the mover and for the opponent.
-    #[inline(always)]
-    pub fn rows(&self, index: usize) -> [&[u16]; 2] {
-        let start = index.checked_sub(1).map_or(0, |previous| self.ends[previous]);
-        let both = &self.rows[start as usize..self.ends[index] as usize];
-        both.split_at(both.len() / 2).into()
+        self.first_row() + kind * 64 + usize::from(square as u8 ^ self.flip)
     }
 }
