@@ -3,13 +3,15 @@
 use shakmaty::{Bitboard, Color, Move, Position};
 
 use super::node::Node;
+use crate::nets::kernels;
 
 const MAX_SCORE: i32 = 16_384;
 /// A piece on a square.
 const PLACEMENTS: usize = 12 * 64;
 /// The context of a ply at which nothing was played.
 pub const NO_CONTEXT: usize = PLACEMENTS;
-const CORRECTION_SLOTS: usize = 1 << 14;
+const PAWN_SLOTS: usize = 128;
+const CORRECTION_SLOTS: usize = 1 << 13;
 /// Stored correction units for one centipawn.
 const CORRECTION_GRAIN: i32 = 64;
 
@@ -27,9 +29,16 @@ pub struct Context {
     pub threatened: Bitboard,
     /// The placements of the moves one, two and four plies ago.
     pub earlier: [usize; 3],
+    pub pawn_hash: u64,
 }
 
 impl Context {
+    #[inline(always)]
+    pub fn new(node: &Node, threatened: Bitboard, earlier: [usize; 3]) -> Self {
+        Self { color: node.chess.turn(), threatened, earlier, pawn_hash: node.pawn_hash }
+    }
+
+    /// The butterfly index: the move's two squares, and whether each is attacked.
     #[inline(always)]
     fn butterfly(&self, m: Move) -> usize {
         let (from, to) = (m.from().unwrap_or(m.to()), m.to());
@@ -37,22 +46,30 @@ impl Context {
             usize::from(self.threatened.contains(from)) * 2 + usize::from(self.threatened.contains(to));
         ((self.color as usize * 4 + threats) * 64 + from as usize) * 64 + to as usize
     }
+
+    #[inline(always)]
+    fn pawn_slot(&self) -> usize {
+        self.pawn_hash as usize % PAWN_SLOTS
+    }
 }
 
 pub struct History {
-    quiet: Vec<i16>,
+    quiet: Box<[i16; 2 * 4 * 64 * 64]>,
+    /// Continuation history: by an earlier move's placement, and then this one's.
     continuation: Vec<[i16; PLACEMENTS]>,
+    by_pawns: Vec<[i16; PLACEMENTS]>,
     noisy: Vec<[i16; 7]>,
-    corrections: Vec<i16>,
+    corrections: Box<[i16; 8 * CORRECTION_SLOTS]>,
 }
 
 impl Default for History {
     fn default() -> Self {
         Self {
-            quiet: vec![0; 2 * 4 * 64 * 64],
+            quiet: Box::new([0; _]),
             continuation: vec![[0; PLACEMENTS]; PLACEMENTS + 1],
+            by_pawns: vec![[0; PLACEMENTS]; PAWN_SLOTS],
             noisy: vec![[0; 7]; PLACEMENTS],
-            corrections: vec![0; 8 * CORRECTION_SLOTS],
+            corrections: Box::new([0; _]),
         }
     }
 }
@@ -60,8 +77,9 @@ impl Default for History {
 /// The parts of the history that one node's quiet moves are scored from.
 pub struct QuietScores<'a> {
     context: &'a Context,
-    quiet: &'a [i16],
+    quiet: &'a [i16; 2 * 4 * 64 * 64],
     continuations: [&'a [i16; PLACEMENTS]; 3],
+    by_pawns: &'a [i16; PLACEMENTS],
 }
 
 impl QuietScores<'_> {
@@ -71,11 +89,11 @@ impl QuietScores<'_> {
         i32::from(self.quiet[self.context.butterfly(m)])
             + i32::from(one[placement])
             + i32::from(two[placement])
-            + i32::from(four[placement]) / 2
+            + (i32::from(four[placement]) + i32::from(self.by_pawns[placement])) / 2
     }
 }
 
-/// Moves a score by `bonus`, less as it nears its bound.
+/// History gravity: moves a score by `bonus`, less as it nears its bound.
 #[inline]
 fn nudge(score: &mut i16, bonus: i32) {
     let old = i32::from(*score);
@@ -87,6 +105,7 @@ impl History {
     pub fn clear(&mut self) {
         self.quiet.fill(0);
         self.continuation.as_flattened_mut().fill(0);
+        self.by_pawns.as_flattened_mut().fill(0);
         self.noisy.as_flattened_mut().fill(0);
         self.corrections.fill(0);
     }
@@ -95,14 +114,29 @@ impl History {
     pub fn quiet_scores<'a>(&'a self, context: &'a Context) -> QuietScores<'a> {
         let [one, two, four] = context.earlier;
         let continuations = [&self.continuation[one], &self.continuation[two], &self.continuation[four]];
-        QuietScores { context, quiet: &self.quiet, continuations }
+        QuietScores {
+            context,
+            quiet: &self.quiet,
+            continuations,
+            by_pawns: &self.by_pawns[context.pawn_slot()],
+        }
     }
 
+    #[inline]
     pub fn reward_quiet(&mut self, context: &Context, m: Move, bonus: i32) {
-        nudge(&mut self.quiet[context.butterfly(m)], bonus);
-        for earlier in context.earlier.into_iter().filter(|&earlier| earlier != NO_CONTEXT) {
-            nudge(&mut self.continuation[earlier][placement(context.color, m)], bonus);
+        self.reward_squares(context, m, bonus);
+        for earlier in context.earlier {
+            if earlier != NO_CONTEXT {
+                nudge(&mut self.continuation[earlier][placement(context.color, m)], bonus);
+            }
         }
+        nudge(&mut self.by_pawns[context.pawn_slot()][placement(context.color, m)], bonus);
+    }
+
+    /// Only in the butterfly history.
+    #[inline]
+    pub fn reward_squares(&mut self, context: &Context, m: Move, bonus: i32) {
+        nudge(&mut self.quiet[context.butterfly(m)], bonus);
     }
 
     #[inline]
@@ -115,7 +149,7 @@ impl History {
     }
 
     /// Slots for the pawns, each side's pieces, and the last two moves.
-    #[inline]
+    #[inline(always)]
     fn correction_slots(node: &Node, earlier: [usize; 3]) -> [usize; 4] {
         let last_moves =
             ((earlier[0] * (PLACEMENTS + 1) + earlier[1]) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40;
@@ -130,20 +164,24 @@ impl History {
         ]
     }
 
-    /// How far searches of similar positions have ended from their static evaluation.
-    #[inline]
-    pub fn correction(&self, node: &Node, earlier: [usize; 3]) -> i32 {
-        let sum: i32 = Self::correction_slots(node, earlier)
-            .into_iter()
-            .map(|slot| i32::from(self.corrections[slot]))
-            .sum();
-        sum / (4 * CORRECTION_GRAIN)
+    #[inline(always)]
+    pub fn prefetch_correction(&self, node: &Node, earlier: [usize; 3]) {
+        for slot in Self::correction_slots(node, earlier) {
+            kernels::prefetch(&self.corrections[slot]);
+        }
     }
 
-    pub fn learn_correction(&mut self, node: &Node, earlier: [usize; 3], error: i32, depth: i32) {
-        let bonus = (error * depth * 2).clamp(-MAX_SCORE / 4, MAX_SCORE / 4);
+    /// Correction history: how far searches of similar positions have ended from their static evaluation.
+    #[inline(always)]
+    pub fn correction(&self, node: &Node, earlier: [usize; 3]) -> i32 {
+        let [pawns, white, black, moves] = Self::correction_slots(node, earlier);
+        let at = |slot: usize| i32::from(self.corrections[slot]);
+        (at(pawns) + at(white) + at(black) + at(moves)) / (4 * CORRECTION_GRAIN)
+    }
+
+    pub fn learn_correction(&mut self, node: &Node, earlier: [usize; 3], bonus: i32) {
         for slot in Self::correction_slots(node, earlier) {
-            nudge(&mut self.corrections[slot], bonus);
+            nudge(&mut self.corrections[slot], bonus.clamp(-MAX_SCORE / 4, MAX_SCORE / 4));
         }
     }
 }

@@ -2,8 +2,10 @@
 
 mod alphabeta;
 mod compared;
+mod depth;
 mod glance;
 mod history;
+mod learning;
 mod limits;
 mod mate;
 mod movegen;
@@ -12,6 +14,7 @@ mod ordering;
 mod pruning;
 mod quiescence;
 mod root;
+mod root_move;
 mod screening;
 mod table;
 mod tablebase;
@@ -19,9 +22,11 @@ mod tablebase;
 mod tests;
 mod tuning;
 mod value;
+mod voting;
 mod worker;
 
 use std::{
+    panic::resume_unwind,
     sync::atomic::{AtomicBool, AtomicU64, Ordering},
     thread,
 };
@@ -45,7 +50,7 @@ use crate::{
 };
 
 /// Part of every cache key. Raise it with any change that can alter an answer.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 pub const MAX_DEPTH: u32 = 100;
 /// A fifty-move count below this is searched as 0, so that it need not split the cache.
 const RELEVANT_CLOCK: u32 = 20;
@@ -160,7 +165,7 @@ impl Memory {
 
     /// A table size for a search of so many nodes. The table is cleared for each search, so it should fit.
     pub fn bytes_for(nodes: u64) -> usize {
-        nodes.saturating_mul(16).clamp(256 << 10, 16 << 20) as usize
+        nodes.saturating_mul(16).clamp(256 << 10, 64 << 20) as usize
     }
 
     /// Forgets everything. What follows depends on `bytes` alone, which makes searches repeatable.
@@ -206,12 +211,21 @@ fn run_tuned<E: Evaluator>(
     let (main_history, helper_histories) = memory.histories[..threads].split_at_mut(1);
     let mut report = thread::scope(|scope| {
         // Set on a panic too, or the scope would wait for the helpers for ever.
-        let _stop_helpers = worker::StopOnDrop(&shared.stop);
-        for (index, history) in helper_histories.iter_mut().enumerate() {
-            let worker = Worker::new(&shared, index + 1, new_evaluator(), history);
-            worker::thread_builder().spawn_scoped(scope, move || worker.deepen()).ok();
+        let stop_helpers = worker::StopOnDrop(&shared.stop);
+        let help = |(index, history)| {
+            let worker = Worker::new(&shared, index, new_evaluator(), history);
+            worker::thread_builder().spawn_scoped(scope, move || worker.deepen()).ok()
+        };
+        let helpers: Vec<_> = (1..).zip(helper_histories).filter_map(help).collect();
+        let main = Worker::new(&shared, 0, new_evaluator(), &mut main_history[0]).deepen();
+        drop(stop_helpers);
+        // With several lines, or with tables that rank the moves, the first score does not say which answer is best.
+        if task.lines > 1 || main.used_tablebases {
+            return main;
         }
-        Worker::new(&shared, 0, new_evaluator(), &mut main_history[0]).deepen()
+        let answers =
+            helpers.into_iter().map(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
+        voting::elect(std::iter::once(main).chain(answers).collect())
     });
     report.nodes = shared.nodes.load(Ordering::Relaxed);
     report

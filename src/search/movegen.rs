@@ -1,11 +1,13 @@
-//! The two short cuts that a search needs beside shakmaty's full move list: captures alone, and checking one move.
+//! The short cuts that a search needs beside shakmaty's full move list: captures alone, quiet moves alone, and
+//! checking one move.
 
-use shakmaty::{Bitboard, Chess, Move, Position, Role, Square, attacks};
+use shakmaty::{Bitboard, CastlingSide, Chess, Move, Position, Role, Square, attacks};
 
-use crate::chess::attacks::{pawn_attacks, reach};
+use super::node::Node;
+use crate::chess::attacks::{pawn_attacks, pins, reach};
 
 /// A move in 16 bits: from, to and promotion. 0 is no move.
-#[inline]
+#[inline(always)]
 pub fn pack(m: Move) -> u16 {
     m.from().map_or(0, |from| from as u16)
         | (m.to() as u16) << 6
@@ -15,6 +17,9 @@ pub fn pack(m: Move) -> u16 {
 /// The legal move that packs to `packed`. Hashes collide, so any 16 bits may arrive.
 #[inline]
 pub fn unpack(chess: &Chess, packed: u16) -> Option<Move> {
+    if packed == 0 {
+        return None;
+    }
     let (from, to) = (Square::new(u32::from(packed & 63)), Square::new(u32::from(packed >> 6 & 63)));
     let board = chess.board();
     let piece = board.piece_at(from).filter(|piece| piece.color == chess.turn() && from != to)?;
@@ -26,9 +31,7 @@ pub fn unpack(chess: &Chess, packed: u16) -> Option<Move> {
         return chess.legal_moves().into_iter().find(|&m| pack(m) == packed);
     }
     let reach = if is_pawn && from.file() == to.file() {
-        let step = |squares: Bitboard| squares.shift(piece.color.fold_wb(8, -8)) & !board.occupied();
-        let single = step(from.into());
-        single | step(single & piece.color.relative_rank(shakmaty::Rank::Third))
+        pawn_pushes(chess, from)
     } else {
         attacks::attacks(from, piece, board.occupied()) & if is_pawn { chess.them() } else { Bitboard::FULL }
     };
@@ -52,7 +55,7 @@ pub fn is_noisy(m: Move) -> bool {
 }
 
 /// Calls `found` with each legal noisy move.
-#[inline]
+#[inline(always)]
 pub fn for_each_noisy(chess: &Chess, mut found: impl FnMut(Move)) {
     let (board, us) = (chess.board(), chess.turn());
     let mut offer = |role, from, to: Square| {
@@ -82,4 +85,52 @@ pub fn for_each_noisy(chess: &Chess, mut found: impl FnMut(Move)) {
     if chess.maybe_ep_square().is_some() {
         chess.en_passant_moves().into_iter().for_each(found);
     }
+}
+
+/// Calls `found` with each legal move that is not noisy, and that lands on a square `wanted` for its role.
+/// `threatened` are the squares that the opponent attacks.
+#[inline(always)]
+pub fn for_each_quiet(
+    node: &Node,
+    threatened: Bitboard,
+    wanted: &[Bitboard; 7],
+    mut found: impl FnMut(Move),
+) {
+    let (chess, board, us) = (&node.chess, node.chess.board(), node.chess.turn());
+    let is_wanted = |m: &Move| !is_noisy(*m) && wanted[m.role() as usize].contains(m.to());
+    let (pawns, empty) = (chess.our(Role::Pawn), !board.occupied());
+    let may_promote = pawns.intersects(us.relative_rank(shakmaty::Rank::Seventh));
+    let Some(king) = board.king_of(us).filter(|_| !node.in_check && !may_promote) else {
+        return chess.legal_moves().into_iter().filter(is_wanted).for_each(found);
+    };
+    let pinned: Bitboard = pins(board, us, king).map(|(shield, _)| shield).collect();
+    let free_for = |from| if pinned.contains(from) { attacks::ray(king, from) & empty } else { empty };
+    // Written out, so that each kind's lookup and scoring are inlined.
+    macro_rules! steps {
+        ($role:expr, |$from:ident| $targets:expr) => {
+            for $from in chess.our($role) {
+                for to in $targets & free_for($from) & wanted[$role as usize] {
+                    found(Move::Normal { role: $role, from: $from, capture: None, to, promotion: None });
+                }
+            }
+        };
+    }
+    steps!(Role::Pawn, |from| pawn_pushes(chess, from));
+    steps!(Role::Knight, |from| reach(Role::Knight, from, !empty));
+    steps!(Role::Bishop, |from| reach(Role::Bishop, from, !empty));
+    steps!(Role::Rook, |from| reach(Role::Rook, from, !empty));
+    steps!(Role::Queen, |from| reach(Role::Queen, from, !empty));
+    steps!(Role::King, |from| reach(Role::King, from, !empty) & !threatened);
+    for side in CastlingSide::ALL {
+        if chess.castles().has(us, side) && chess.castles().path(us, side).is_subset(empty) {
+            chess.castling_moves(side).into_iter().filter(is_wanted).for_each(&mut found);
+        }
+    }
+}
+
+#[inline(always)]
+fn pawn_pushes(chess: &Chess, from: Square) -> Bitboard {
+    let step = |squares: Bitboard| squares.shift(chess.turn().fold_wb(8, -8)) & !chess.board().occupied();
+    let single = step(from.into());
+    single | step(single & chess.turn().relative_rank(shakmaty::Rank::Third))
 }

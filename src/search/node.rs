@@ -1,7 +1,7 @@
 //! A position with the hashes and flags that the search reads at every node.
 
 use shakmaty::{
-    ByColor, CastlingSide, Chess, Color, Move, Piece, Position, PositionError, Role, Square,
+    Bitboard, ByColor, CastlingSide, Chess, Color, Move, Piece, Position, Role, Square,
     zobrist::{Zobrist64, ZobristValue},
 };
 
@@ -68,7 +68,7 @@ impl Node {
     }
 
     /// shakmaty's own incremental hash gives up on many moves, so the update is done here.
-    #[inline]
+    #[inline(always)]
     pub fn after(&self, m: Move) -> Self {
         let us = self.chess.turn();
         let mut next = self.clone();
@@ -104,15 +104,44 @@ impl Node {
         next
     }
 
-    /// The position after a pass, which is not possible in check.
-    pub fn after_pass(&self) -> Option<Self> {
-        Some(Self {
-            chess: self.chess.clone().swap_turn().or_else(PositionError::ignore_too_much_material).ok()?,
-            hash: self.hash ^ self.en_passant_key ^ Zobrist64::zobrist_for_white_turn().0,
-            repeatable_plies: 0,
-            en_passant_key: 0,
-            ..*self
-        })
+    /// The position after a pass, which must not be in check.
+    #[inline]
+    pub fn after_pass(&self) -> Self {
+        let mut next = self.clone();
+        // shakmaty's own `swap_turn` checks the whole position again. A man put back on his square passes the turn
+        // too, and naming him as a promotion keeps the castling rights.
+        let king = self.chess.our(Role::King).first().unwrap_or(Square::A1);
+        let stay = Move::Normal {
+            role: Role::Knight,
+            from: king,
+            capture: None,
+            to: king,
+            promotion: Some(Role::King),
+        };
+        next.chess.play_unchecked(stay);
+        next.hash ^= self.en_passant_key ^ Zobrist64::zobrist_for_white_turn().0;
+        (next.repeatable_plies, next.en_passant_key) = (0, 0);
+        next
+    }
+
+    /// Whether one move of the side to move leads to the position with this hash and these squares occupied.
+    #[inline]
+    pub fn is_one_move_from(&self, hash: u64, occupied: Bitboard) -> bool {
+        let board = self.chess.board();
+        let (left, reached) = (board.occupied() & !occupied, occupied & !board.occupied());
+        let Some((from, to)) = (left & self.chess.us()).single_square().zip(reached.single_square()) else {
+            return false;
+        };
+        let step = |role| Move::Normal { role, from, capture: None, to, promotion: None };
+        board.role_at(from).is_some_and(|role| self.likely_hash_after(step(role)) == hash)
+            && board.attacks_from(from).contains(to)
+    }
+
+    /// Stalemate, looked for only where it is likely: with nothing but blocked pawns beside the king.
+    #[inline]
+    pub fn is_plain_stalemate(&self) -> bool {
+        let pushes = self.chess.our(Role::Pawn).shift(self.chess.turn().fold_wb(8, -8));
+        !self.has_pieces() && pushes.is_subset(self.chess.board().occupied()) && self.chess.is_stalemate()
     }
 
     /// Drawn by the fifty-move rule, bare material or a third occurrence in the game. Mate takes precedence.

@@ -4,19 +4,23 @@ use arrayvec::ArrayVec;
 use shakmaty::{Bitboard, Board, Chess, Color, Move, Position, Role, attacks};
 
 use super::{
+    Tuning,
+    alphabeta::Candidate,
     history::{Context, History},
     movegen,
+    node::Node,
 };
-use crate::chess::{
-    attacks::{pawn_attacks, reach_of_all},
-    exchange,
+use crate::{
+    chess::{
+        attacks::{pawn_attacks, reach_of_all},
+        exchange,
+    },
+    nets::kernels,
 };
 
 /// More than any position with 16 pieces a side has.
 const MAX_MOVES: usize = 288;
-const KILLER_BONUS: i32 = 20_000;
-const THREAT_BONUS: i32 = 9_000;
-const CHECK_BONUS: i32 = 6_000;
+const INDEX_BITS: u32 = 9;
 
 /// The squares that one side attacks, by the cheapest kind of attacker.
 #[derive(Clone, Copy, Default)]
@@ -47,15 +51,6 @@ impl Threats {
     }
 }
 
-/// What is needed to order quiet moves.
-pub struct QuietHints<'a> {
-    pub context: &'a Context,
-    pub threats: &'a Threats,
-    pub killer: Option<Move>,
-    /// For a move that loses the exchange on its square; 0 spares working that out.
-    pub losing_penalty: i32,
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
     HashMove,
@@ -65,41 +60,54 @@ enum Stage {
     BadNoisy,
 }
 
-pub struct Picker {
+pub struct Picker<'a> {
+    node: &'a Node,
     stage: Stage,
     hash_move: Option<Move>,
+    killer: Option<Move>,
+    earlier: [usize; 3],
+    /// Worked out when first needed: many nodes are cut by a capture, which does not need them.
+    threats: Option<Threats>,
+    /// Those of the present stage that have not been handed out.
     moves: ArrayVec<Move, MAX_MOVES>,
-    /// For the moves not yet handed out: the score in the high bits and the index in the low ones.
+    /// For each of `moves`: its score in the high bits and its index in the low ones.
     ranks: ArrayVec<i32, MAX_MOVES>,
     /// Captures that lose the exchange, worst last.
     losing: ArrayVec<Move, 32>,
     losing_given: usize,
     /// By role: the squares from which it would give check. Known once the quiet moves are.
     checks: [Bitboard; 7],
+    only_checks: bool,
 }
 
-impl Picker {
-    #[inline]
-    pub fn new(hash_move: Option<Move>) -> Self {
+impl<'a> Picker<'a> {
+    /// `earlier` are the placements of the moves one, two and four plies ago.
+    #[inline(always)]
+    pub fn new(node: &'a Node, hash_move: Option<Move>, earlier: [usize; 3], killer: Option<Move>) -> Self {
         Self {
+            node,
             stage: Stage::HashMove,
             hash_move,
+            killer,
+            earlier,
+            threats: None,
             moves: ArrayVec::new(),
             ranks: ArrayVec::new(),
             losing: ArrayVec::new(),
             losing_given: 0,
             checks: [Bitboard::EMPTY; 7],
+            only_checks: false,
         }
     }
 
     #[inline]
-    pub fn next(&mut self, chess: &Chess, history: &History, hints: &QuietHints) -> Option<Move> {
-        if let Some(m) = self.next_promising(chess, history) {
-            return Some(m);
-        }
-        if self.stage == Stage::GoodNoisy {
+    pub fn next(&mut self, history: &History, tuning: &Tuning) -> Option<Move> {
+        if !matches!(self.stage, Stage::Quiet | Stage::BadNoisy) {
+            if let Some(m) = self.next_promising(history, tuning) {
+                return Some(m);
+            }
             self.stage = Stage::Quiet;
-            self.add_quiets(chess, history, hints);
+            self.add_quiets(history, tuning);
         }
         if self.stage == Stage::Quiet {
             if let Some(m) = self.take_best() {
@@ -111,28 +119,9 @@ impl Picker {
         self.losing.get(self.losing_given - 1).copied()
     }
 
-    /// Whether a quiet move that has been handed out gives check with the piece that moves.
-    #[inline]
-    pub fn is_quiet_check(&self, m: Move) -> bool {
-        lands_on(&self.checks, m)
-    }
-
-    /// Drops the remaining quiet moves, but for the checks: a mate may start with one, however far behind its side is.
-    pub fn skip_quiets(&mut self) {
-        let (moves, checks) = (&self.moves, &self.checks);
-        self.ranks.retain(|rank| lands_on(checks, moves[index_of(*rank)]));
-    }
-
-    /// The next moves of the present stage, without handing them out.
-    pub fn upcoming(&self, most: usize) -> Vec<Move> {
-        let mut ranks = self.ranks.clone();
-        ranks.sort_unstable();
-        ranks.iter().rev().take(most).map(|&rank| self.moves[index_of(rank)]).collect()
-    }
-
     /// The hash move, then the noisy moves that do not lose material.
     #[inline]
-    pub fn next_promising(&mut self, chess: &Chess, history: &History) -> Option<Move> {
+    pub fn next_promising(&mut self, history: &History, tuning: &Tuning) -> Option<Move> {
         if self.stage == Stage::HashMove {
             self.stage = Stage::GenerateNoisy;
             if self.hash_move.is_some() {
@@ -141,10 +130,9 @@ impl Picker {
         }
         if self.stage == Stage::GenerateNoisy {
             self.stage = Stage::GoodNoisy;
-            movegen::for_each_noisy(chess, |m| {
-                self.add(m, 16 * exchange::immediate_gain(m) + history.noisy_score(chess.turn(), m))
-            });
+            self.add_noisy(history, tuning);
         }
+        let chess = &self.node.chess;
         while self.stage == Stage::GoodNoisy {
             let m = self.take_best()?;
             if exchange::gains_at_least(chess.board(), chess.turn(), m, 0) || self.losing.try_push(m).is_err()
@@ -155,45 +143,121 @@ impl Picker {
         None
     }
 
-    fn add_quiets(&mut self, chess: &Chess, history: &History, hints: &QuietHints) {
-        let dangers = hints.threats.dangers();
-        self.checks = checking_squares(chess);
-        self.moves.clear();
-        let scores = history.quiet_scores(hints.context);
-        for &m in chess.legal_moves().iter().filter(|&&m| !movegen::is_noisy(m)) {
-            let (danger, to) = (dangers[m.role() as usize], m.to());
-            let escapes = i32::from(m.from().is_some_and(|from| danger.contains(from)))
-                - i32::from(danger.contains(to));
-            let checks_safely = (self.checks[m.role() as usize] & !hints.threats.all).contains(to);
-            let bonus = THREAT_BONUS * escapes
-                + CHECK_BONUS * i32::from(checks_safely)
-                + KILLER_BONUS * i32::from(hints.killer == Some(m));
-            let loses =
-                hints.losing_penalty > 0 && !exchange::gains_at_least(chess.board(), chess.turn(), m, 0);
-            self.add(m, scores.of(m) + bonus - hints.losing_penalty * i32::from(loses));
+    /// What the search needs to know of the move that has just been handed out.
+    #[inline(always)]
+    pub fn describe(&mut self, m: Move, number: i32, history: &History) -> Candidate {
+        let is_noisy = movegen::is_noisy(m);
+        let (history, is_out_of_reach) = if is_noisy {
+            (history.noisy_score(self.node.chess.turn(), m), false)
+        } else {
+            // A piece that is attacked where it stands may be shielding its own new square.
+            let (context, squares) =
+                (self.context(), Bitboard::from(m.from().unwrap_or(m.to())).with(m.to()));
+            (history.quiet_scores(&context).of(m), context.threatened.is_disjoint(squares))
+        };
+        let (is_check, is_losing) = (lands_on(&self.checks, m), self.stage == Stage::BadNoisy);
+        Candidate { m, number, is_noisy, is_check, is_losing, is_out_of_reach, history }
+    }
+
+    #[inline(always)]
+    pub fn context(&mut self) -> Context {
+        Context::new(self.node, self.threats().all, self.earlier)
+    }
+
+    #[inline(always)]
+    fn threats(&mut self) -> &Threats {
+        self.threats.get_or_insert_with(|| Threats::of(self.node.chess.board(), !self.node.chess.turn()))
+    }
+
+    /// Drops the remaining quiet moves, but for the checks: a mate may start with one, however far behind its side is.
+    pub fn skip_quiets(&mut self) {
+        if self.stage == Stage::Quiet && !self.only_checks {
+            for index in (0..self.moves.len()).rev() {
+                if !lands_on(&self.checks, self.moves[index]) {
+                    self.remove(index);
+                }
+            }
         }
+        self.only_checks = true;
+    }
+
+    /// The next moves of the present stage, without handing them out.
+    pub fn upcoming(&self, most: usize) -> Vec<Move> {
+        let mut ranks = self.ranks.clone();
+        ranks.sort_unstable();
+        ranks.iter().rev().take(most).map(|&rank| self.moves[index_of(rank)]).collect()
+    }
+
+    #[inline(never)]
+    fn add_noisy(&mut self, history: &History, tuning: &Tuning) {
+        let (chess, given) = (&self.node.chess, self.hash_move.map_or(0, movegen::pack));
+        movegen::for_each_noisy(
+            chess,
+            #[inline(always)]
+            |m| {
+                if movegen::pack(m) != given {
+                    self.add(
+                        m,
+                        tuning.victim_order * exchange::immediate_gain(m)
+                            + history.noisy_score(chess.turn(), m),
+                    );
+                }
+            },
+        );
+    }
+
+    #[inline(never)]
+    fn add_quiets(&mut self, history: &History, tuning: &Tuning) {
+        let (node, context, threats) = (self.node, self.context(), *self.threats());
+        let (chess, scores, dangers) = (&node.chess, history.quiet_scores(&context), threats.dangers());
+        self.checks = checking_squares(chess);
+        let (checks, wanted) =
+            (self.checks, if self.only_checks { self.checks } else { [Bitboard::FULL; 7] });
+        let (given, killer) = (self.hash_move.map_or(0, movegen::pack), self.killer.map_or(0, movegen::pack));
+        movegen::for_each_quiet(
+            node,
+            threats.all,
+            &wanted,
+            #[inline(always)]
+            |m| {
+                let (role, from, to, packed) =
+                    (m.role(), m.from().unwrap_or(m.to()), m.to(), movegen::pack(m));
+                let danger = dangers[role as usize];
+                let bonus = tuning.threat_order
+                    * (i32::from(danger.contains(from)) - i32::from(danger.contains(to)))
+                    + tuning.check_order * i32::from((checks[role as usize] & !threats.all).contains(to))
+                    + tuning.killer_order * i32::from(packed == killer);
+                let loses = node.in_check && !exchange::gains_at_least(chess.board(), chess.turn(), m, 0);
+                if packed != given {
+                    self.add(m, scores.of(m) + bonus - tuning.losing_evasion_penalty * i32::from(loses));
+                }
+            },
+        );
     }
 
     #[inline(always)]
     fn add(&mut self, m: Move, score: i32) {
-        if Some(m) != self.hash_move {
-            self.ranks.push(score << 9 | self.moves.len() as i32);
-            self.moves.push(m);
-        }
+        self.ranks.push(score << INDEX_BITS | self.moves.len() as i32);
+        self.moves.push(m);
     }
 
     #[inline(always)]
     fn take_best(&mut self) -> Option<Move> {
-        // Ranks are distinct, so two passes without branches find the best.
-        let best = self.ranks.iter().copied().max()?;
-        let position = self.ranks.iter().position(|&rank| rank == best)?;
-        Some(self.moves[index_of(self.ranks.swap_remove(position))])
+        Some(self.remove(index_of(kernels::largest(&self.ranks)?)))
+    }
+
+    #[inline(always)]
+    fn remove(&mut self, index: usize) -> Move {
+        let last = self.ranks.len() - 1;
+        self.ranks[index] = self.ranks[last] - (last - index) as i32;
+        self.ranks.truncate(last);
+        self.moves.swap_remove(index)
     }
 }
 
 #[inline(always)]
 fn index_of(rank: i32) -> usize {
-    (rank & 511) as usize
+    (rank & ((1 << INDEX_BITS) - 1)) as usize
 }
 
 #[inline(always)]

@@ -3,18 +3,14 @@
 use shakmaty::Position;
 
 use super::{
-    history::Context,
     movegen,
     node::Node,
-    ordering::{Picker, QuietHints, Threats},
+    ordering::Picker,
     table::{Bound, Entry},
     value::{self, INFINITY, LEAST_WIN, MAX_PLY, NONE},
     worker::Worker,
 };
 use crate::{chess::exchange, eval::Evaluator};
-
-/// After this many captures only recaptures and promotions are tried, or a board full of queens never ends.
-const MAX_CAPTURES: u32 = 2;
 
 impl<E: Evaluator> Worker<'_, E> {
     pub fn quiesce<const PV: bool>(&mut self, node: &Node, ply: usize, mut alpha: i32, beta: i32) -> i32 {
@@ -28,7 +24,7 @@ impl<E: Evaluator> Worker<'_, E> {
             return if node.in_check { 0 } else { self.raw_eval(node, None) };
         }
         let entry = self.probe(node, ply);
-        if !PV && let Some(entry) = entry.filter(|entry| entry.settles(beta) && node.clock < 90) {
+        if !PV && let Some(entry) = entry.filter(|entry| entry.cuts(node, beta)) {
             return entry.score;
         }
         let was_pv = entry.is_some_and(|entry| entry.was_pv);
@@ -36,11 +32,15 @@ impl<E: Evaluator> Worker<'_, E> {
             Entry { packed_move: 0, score: -INFINITY, eval: NONE, depth: 0, bound: Bound::Upper, was_pv };
 
         if !node.in_check {
+            if node.is_plain_stalemate() {
+                return 0;
+            }
             result.eval = self.raw_eval(node, entry.as_ref());
-            let eval = self.corrected(node, ply, result.eval);
+            let eval = self.corrected(node, result.eval, self.correction(node, ply));
             let better_known = entry.filter(|entry| entry.settles(eval) && !value::is_decisive(entry.score));
             result.score = better_known.map_or(eval, |entry| entry.score);
             if result.score >= beta {
+                result.score = value::towards(result.score, beta, self.tuning.quiescence_blend);
                 if entry.is_none() {
                     self.store(node, ply, Entry { bound: Bound::Lower, ..result });
                 }
@@ -57,30 +57,23 @@ impl<E: Evaluator> Worker<'_, E> {
 
         let (chess, standing) = (&node.chess, result.score);
         let earlier = self.earlier_moves(ply);
-        let threats =
-            if node.in_check { Threats::of(chess.board(), !chess.turn()) } else { Threats::default() };
-        let context = Context { color: chess.turn(), threatened: threats.all, earlier };
-        let hints = QuietHints {
-            context: &context,
-            threats: &threats,
-            killer: None,
-            losing_penalty: self.tuning.losing_evasion_penalty,
-        };
         let hash_move = entry.and_then(|entry| movegen::unpack(chess, entry.packed_move));
-        let mut picker = Picker::new(hash_move.filter(|&m| node.in_check || movegen::is_noisy(m)));
+        let mut picker =
+            Picker::new(node, hash_move.filter(|&m| node.in_check || movegen::is_noisy(m)), earlier, None);
         let mut tried = 0;
         loop {
-            // Quiet evasions are tried only until one of them escapes mate.
-            let is_mated = result.score <= -LEAST_WIN;
-            let next = if is_mated {
-                picker.next(chess, self.history, &hints)
+            // Quiet evasions are tried only until one escapes mate, unless the king is alone with his pawns: then
+            // one square often draws where the next loses.
+            let tries_all = result.score <= -LEAST_WIN || (node.in_check && !node.has_pieces());
+            let next = if tries_all {
+                picker.next(self.history, self.tuning)
             } else {
-                picker.next_promising(chess, self.history)
+                picker.next_promising(self.history, self.tuning)
             };
             let Some(m) = next else { break };
             let is_recapture = m.to() as usize == earlier[0] % 64;
-            if !is_mated && !is_recapture && !m.is_promotion() {
-                if tried >= MAX_CAPTURES {
+            if !tries_all && !is_recapture && !m.is_promotion() {
+                if tried >= self.tuning.quiescence_captures {
                     continue;
                 }
                 let hope = standing + self.tuning.quiescence_futility;
@@ -106,6 +99,7 @@ impl<E: Evaluator> Worker<'_, E> {
                     self.extend_line(ply, m);
                 }
                 if score >= beta {
+                    result.score = value::towards(score, beta, self.tuning.quiescence_blend);
                     result.bound = Bound::Lower;
                     break;
                 }

@@ -5,9 +5,11 @@ use std::{cmp::Reverse, time::Instant};
 use shakmaty::{Move, Position};
 
 use super::{
-    MAX_DEPTH, RankedLine, Report, StopReason, movegen,
+    MAX_DEPTH, RankedLine, Report, StopReason,
+    depth::ONE_PLY,
+    movegen,
     node::Node,
-    tablebase::RootVerdict,
+    root_move::{self, RootMove},
     value::{self, INFINITY, NONE},
     worker::Worker,
 };
@@ -15,32 +17,8 @@ use crate::{chess::exchange, eval::Evaluator};
 
 /// Depth beyond twice a mate's length, after which a shorter one is taken not to exist.
 const MATE_PROOF_DEPTH: i32 = 16;
-
-#[derive(Clone)]
-struct RootMove {
-    /// The move, then what follows it.
-    line: Vec<Move>,
-    /// The latest score that is not just an upper bound.
-    score: i32,
-    nodes: u64,
-    verdict: Option<RootVerdict>,
-}
-
-impl RootMove {
-    /// Moves of a better class by the endgame tables come first, whatever the search thinks.
-    fn class(&self) -> i32 {
-        self.verdict.map_or(0, |verdict| verdict.class)
-    }
-
-    fn reported_score(&self) -> i32 {
-        match self.verdict {
-            Some(verdict) if verdict.score == 0 || value::plies_to_mate(self.score).is_none() => {
-                verdict.score
-            }
-            _ => self.score,
-        }
-    }
-}
+/// A best move that has stood for this many depths is as stable as it gets.
+const STABLE_DEPTHS: i32 = 8;
 
 impl<E: Evaluator> Worker<'_, E> {
     pub fn deepen(mut self) -> Report {
@@ -60,7 +38,7 @@ impl<E: Evaluator> Worker<'_, E> {
             for first in 0..wanted {
                 self.aspire(&root, &mut moves[first..]);
             }
-            moves[..wanted].sort_by_key(|root_move| Reverse((root_move.class(), root_move.score)));
+            root_move::rank(&mut moves[..wanted], self.root_depth, self.tuning);
             if self.stopped.is_some() {
                 // Being mated holds only once every defence has been tried at this depth.
                 if moves[..wanted].iter().any(|root_move| root_move.score <= -value::LEAST_WIN) {
@@ -109,12 +87,7 @@ impl<E: Evaluator> Worker<'_, E> {
                 -self.raw_eval(&child, None) - exchange::loss_on(child.chess.board(), m.to())
             };
             self.evaluator.pop();
-            moves.push(RootMove {
-                line: vec![m],
-                score,
-                nodes: 0,
-                verdict: verdicts.as_ref().map(|all| all[index]),
-            });
+            moves.push(RootMove::new(m, score, verdicts.as_ref().map(|all| all[index])));
         }
         self.nodes = 0;
         let is_remembered = |root_move: &RootMove| remembered == Some(movegen::pack(root_move.line[0]));
@@ -123,6 +96,7 @@ impl<E: Evaluator> Worker<'_, E> {
                 root_move.class(),
                 value::is_decisive(root_move.score),
                 is_remembered(root_move),
+                !root_move.underpromotes(),
                 root_move.score,
             ))
         });
@@ -132,9 +106,10 @@ impl<E: Evaluator> Worker<'_, E> {
     /// Brings the best of `moves` to the front, in a window around its last score that widens on failure.
     fn aspire(&mut self, root: &Node, moves: &mut [RootMove]) {
         let expected = moves[0].score;
-        let mut width = self.tuning.aspiration_window + expected.abs() / 32;
+        let tuning = self.tuning;
+        let mut width = tuning.aspiration_window + expected.abs() * tuning.aspiration_score_share / 256;
         let (mut alpha, mut beta) = (-INFINITY, INFINITY);
-        if self.root_depth >= 4 && !value::is_decisive(expected) {
+        if self.root_depth >= tuning.aspiration_depth && !value::is_decisive(expected) {
             (alpha, beta) = (expected - width, expected + width);
         }
         let mut fail_highs = 0;
@@ -144,11 +119,15 @@ impl<E: Evaluator> Worker<'_, E> {
                 (alpha, beta, fail_highs) = ((score - width).max(-INFINITY), (alpha + beta) / 2, 0);
             } else if score >= beta {
                 beta = (score + width).min(INFINITY);
-                fail_highs = if score < 2_000 { (fail_highs + 1).min(3) } else { 0 };
+                fail_highs = if score < tuning.won_score {
+                    (fail_highs + 1).min(tuning.aspiration_most_reduction)
+                } else {
+                    0
+                };
             } else {
                 return;
             }
-            width += width / 2 + 1;
+            width += width * tuning.aspiration_growth / 256 + 1;
         }
     }
 
@@ -167,55 +146,68 @@ impl<E: Evaluator> Worker<'_, E> {
             if self.must_stop() {
                 break;
             }
-            let child = self.descend(root, m, 0);
-            let mut score = alpha + 1;
-            if index > 0 {
-                let relief = 1 + i32::from(movegen::is_noisy(m) || child.in_check);
-                let reduction = if depth >= 3 && index > 2 {
-                    self.base_reduction(depth, index as i32) / 1_024 - relief
-                } else {
-                    0
-                };
-                if reduction > 0 {
-                    score = -self.search::<false>(
-                        &child,
-                        1,
-                        (depth - 1 - reduction).max(1),
-                        -alpha - 1,
-                        -alpha,
-                        true,
-                    );
-                }
-                if score > alpha {
-                    score = -self.search::<false>(&child, 1, depth - 1, -alpha - 1, -alpha, true);
-                }
-            }
-            if score > alpha {
-                // Quiescence cannot see a stalemate, so a move that gives one is looked at properly.
-                let least = i32::from(depth == 1 && child.chess.is_stalemate());
-                score = -self.search::<true>(&child, 1, (depth - 1).max(least), -beta, -alpha, false);
-            }
-            self.evaluator.pop();
+            let bar = if index == 0 { alpha } else { root_move::bar(moves, index, alpha, self.tuning) };
+            let score = self.search_root_move(root, m, index, depth, bar, beta.max(bar + 1));
             moves[index].nodes += self.nodes - nodes_before;
             if self.stopped.is_some() {
                 break;
             }
-            best_score = best_score.max(score);
-            if score > alpha {
-                alpha = score;
-                self.extend_line(0, m);
-                // A search that fails high has a short line; the last full one of the same move says more.
-                if score < beta || !moves[index].line.starts_with(&self.lines[0]) {
-                    moves[index].line.clone_from(&self.lines[0]);
-                }
-                moves[index].score = score;
-                moves[..=index].rotate_right(1);
-                if score >= beta {
-                    break;
-                }
+            if score <= bar {
+                moves[index].ceiling = score;
+                best_score = best_score.max(score.min(alpha));
+                continue;
+            }
+            (alpha, best_score) = (score, score);
+            self.extend_line(0, m);
+            // A search that fails high has a short line; the last full one of the same move says more.
+            if score < beta || !moves[index].line.starts_with(&self.lines[0]) {
+                moves[index].line.clone_from(&self.lines[0]);
+            }
+            moves[index].set_score(score, self.root_depth);
+            moves[..=index].rotate_right(1);
+            if score >= beta {
+                break;
             }
         }
         best_score
+    }
+
+    /// `index` is the move's place in the order, from 0.
+    fn search_root_move(
+        &mut self,
+        root: &Node,
+        m: Move,
+        index: usize,
+        depth: i32,
+        alpha: i32,
+        beta: i32,
+    ) -> i32 {
+        let child = self.descend(root, m, 0);
+        let mut score = alpha + 1;
+        if index > 0 {
+            let relief = 1 + i32::from(movegen::is_noisy(m) || child.in_check);
+            let reduction = self.base_reduction(depth, index as i32) / ONE_PLY - relief;
+            if depth >= 3 && index > 2 && reduction > 0 {
+                score = -self.search::<false>(
+                    &child,
+                    1,
+                    (depth - 1 - reduction).max(1),
+                    -alpha - 1,
+                    -alpha,
+                    true,
+                );
+            }
+            if score > alpha {
+                score = -self.search::<false>(&child, 1, depth - 1, -alpha - 1, -alpha, true);
+            }
+        }
+        if score > alpha {
+            // Quiescence cannot see every stalemate, so a move that gives one is looked at properly.
+            let least = i32::from(depth == 1 && child.chess.is_stalemate());
+            score = -self.search::<true>(&child, 1, (depth - 1).max(least), -beta, -alpha, false);
+        }
+        self.evaluator.pop();
+        score
     }
 
     fn reason_to_end(&self, lines: &[RootMove], depth: i32) -> Option<StopReason> {
@@ -239,9 +231,13 @@ impl<E: Evaluator> Worker<'_, E> {
             return 0.0;
         }
         let share_of_best = moves[0].nodes as f64 / self.nodes.max(1) as f64;
-        let wavering = 1.35 - 0.06 * f64::from(stable_for.min(8));
-        let falling = (1.0 + f64::from(previous_score - moves[0].score) / 100.0).clamp(0.9, 1.4);
-        (2.1 - 1.5 * share_of_best) * wavering * falling
+        let tuning = self.tuning;
+        let effort = f64::from(tuning.time_base) - f64::from(tuning.time_best_share) * share_of_best;
+        let wavering = tuning.time_wavering - tuning.time_stability * stable_for.min(STABLE_DEPTHS);
+        let falling = (100 + previous_score - moves[0].score)
+            .min(tuning.time_falling_most)
+            .max(tuning.time_falling_least);
+        (effort * f64::from(wavering) * f64::from(falling) / 1e6).max(0.0)
     }
 
     fn report(&mut self, lines: &[RootMove], depth: i32) -> Report {

@@ -1,4 +1,4 @@
-//! Every number that shapes the search. `kibitz uci --tunable` offers them as options, for matches.
+//! The numbers that shape the search. `kibitz uci --tunable` offers them as options, for matches and `kibitz spsa`.
 
 macro_rules! tunables {
     ($($(#[$doc:meta])* $name:ident = $default:expr,)*) => {
@@ -21,48 +21,132 @@ macro_rules! tunables {
     };
 }
 
-// Margins are in centipawns. Reductions are in 1,024ths of a ply.
+// Margins are in centipawns, reductions in 1,024ths of a ply, and weights, shares and blends in 256ths.
 tunables! {
     aspiration_window = 14,
-    reverse_futility_depth = 8,
-    reverse_futility_margin = 65,
+    aspiration_depth = 4,
+    /// The window is wider by this share of the score, and grows by this share on each failure.
+    aspiration_score_share = 8,
+    aspiration_growth = 128,
+    /// Each fail high at the root takes a ply off the next try, up to this many.
+    aspiration_most_reduction = 3,
+    /// Above this the search is looking for a mate, and takes fewer short cuts.
+    won_score = 2_000,
+    /// An underpromotion must beat queening by this much, and by this share of the score.
+    underpromotion_margin = 40,
+    underpromotion_share = 32,
+
+    reverse_futility_depth = 9,
+    reverse_futility_margin = 58,
+    reverse_futility_least = 15,
+    reverse_futility_doubt = 128,
+    reverse_futility_blend = 140,
     /// Deeper razoring loses the mates that start with a sacrifice.
     razor_depth = 1,
     razor_margin = 260,
+    null_move_depth = 3,
+    /// The static evaluation must be this far above beta, less the slope for each ply of depth.
+    null_move_margin = 60,
+    null_move_margin_slope = 10,
     null_move_reduction = 4,
+    null_move_depth_share = 86,
     /// Each such margin over beta reduces a null move search by one more ply.
-    null_move_eval_step = 180,
-    probcut_margin = 190,
+    null_move_eval_step = 130,
+    null_move_most_steps = 3,
+    null_move_verified_depth = 12,
+    probcut_depth = 4,
+    probcut_reduction = 4,
+    probcut_margin = 170,
+    probcut_improving = 40,
+    no_hash_move_depth = 4,
+
     late_move_base = 3,
     futility_depth = 8,
     futility_base = 90,
     futility_margin = 85,
+    history_prune_depth = 4,
     history_prune_margin = 2_500,
     quiet_exchange_margin = 22,
+    noisy_exchange_depth = 8,
     noisy_exchange_margin = 95,
+    noisy_exchange_history = 16,
+    noisy_futility_margin = 70,
     check_exchange_margin = 200,
     quiescence_futility = 140,
+    /// After this many captures only recaptures and promotions are tried, or a board full of queens never ends.
+    quiescence_captures = 2,
+    quiescence_blend = 128,
+    fail_high_blend = 256,
+
     singular_depth = 6,
+    /// How many plies shallower than the node its hash entry may be.
+    singular_entry_age = 3,
     /// In sixteenths of a centipawn for each ply of depth.
-    singular_margin = 16,
-    double_extension_margin = 16,
+    singular_margin = 11,
+    double_extension_margin = 12,
+    triple_extension_margin = 60,
+    most_double_extensions = 8,
+    negative_extension = 2,
+    shallow_extension_depth = 7,
+    shallow_extension_margin = 22,
+    /// In whole plies of reduction.
+    hindsight_extension_from = 3,
+    hindsight_reduction_margin = 75,
+
     reduction_base = 900,
     reduction_slope = 420,
     reduction_cut_node = 1_500,
     reduction_not_improving = 700,
     reduction_former_pv = 1_000,
+    reduction_pv = 512,
     reduction_check = 900,
     reduction_noisy = 1_000,
     reduction_noisy_hash_move = 800,
+    many_cuts = 3,
+    reduction_many_cuts = 768,
+    /// For each centipawn of learnt correction.
+    reduction_doubt = 8,
     /// History points for one ply of reduction.
     reduction_history = 9_000,
     deeper_margin = 45,
+
     history_bonus_slope = 220,
+    history_bonus_offset = 100,
     history_bonus_cap = 1_900,
-    /// How much of the learnt correction is applied, in 256ths.
+    history_malus_slope = 240,
+    history_malus_cap = 1_600,
+    hash_cut_bonus = 192,
+    fail_low_bonus = 96,
+    fail_low_margin = 55,
+    fail_low_late_move = 6,
+    /// What the evaluations before and after an idle move add up to, each from its side to move.
+    tempo = 20,
+    eval_bonus_slope = 10,
+    eval_bonus_cap = 700,
+    /// In sixteenths.
+    correction_rate = 32,
     correction_weight = 256,
+    /// From this many plies without a capture or a pawn move, the evaluation fades by a share in 512 for each more.
+    fade_from = 10,
+    fade_rate = 3,
+
+    // In history points.
+    victim_order = 16,
+    killer_order = 20_000,
+    threat_order = 9_000,
+    check_order = 6_000,
     /// Orders last the replies to a check that give the piece away.
-    losing_evasion_penalty = 0,
+    losing_evasion_penalty = 30_000,
+
+    // In hundredths of the time that a move is allotted.
+    time_base = 210,
+    /// Less by this much where the best move took all the nodes.
+    time_best_share = 150,
+    time_wavering = 135,
+    /// Less by this much for each depth at which the best move has stood.
+    time_stability = 6,
+    time_falling_least = 90,
+    time_falling_most = 140,
 }
 
 impl Tuning {
@@ -71,16 +155,22 @@ impl Tuning {
         Self { losing_evasion_penalty: 60_000, ..self }
     }
 
-    /// For a referee, whose few plies must hold every move that is not a plain loss of material.
+    /// Settings for the shallow search that screens another model's moves. Pruning is off, so that only a plain loss
+    /// of material rules a move out.
     pub(super) fn thorough() -> Self {
         const NEVER: i32 = 1 << 20;
         Self {
             reverse_futility_depth: 1,
             null_move_reduction: 1,
             null_move_eval_step: NEVER,
+            probcut_depth: NEVER,
             late_move_base: NEVER,
             futility_depth: 1,
             history_prune_margin: NEVER,
+            noisy_futility_margin: NEVER,
+            quiescence_blend: 0,
+            fail_high_blend: 0,
+            shallow_extension_depth: 0,
             reduction_base: 0,
             reduction_slope: 0,
             reduction_cut_node: 0,

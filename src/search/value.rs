@@ -35,3 +35,13 @@ pub fn shift(value: i32, plies: i32) -> i32 {
 pub fn to_score(value: i32) -> Score {
     plies_to_mate(value).map_or(Score::Cp(value), |plies| Score::Mate(value.signum() * ((plies + 1) / 2)))
 }
+
+/// Moves a judgment towards `bound` by a `share` in 256. Proven results stay as they are.
+#[inline]
+pub fn towards(value: i32, bound: i32, share: i32) -> i32 {
+    if is_decisive(value) || is_decisive(bound) {
+        value
+    } else {
+        value + (bound - value) * share.min(256) / 256
+    }
+}

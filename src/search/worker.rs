@@ -6,11 +6,11 @@ use std::{
     time::Instant,
 };
 
-use shakmaty::{Move, Position};
+use shakmaty::{Bitboard, Move, Position};
 
 use super::{
     Monitor, Past, StopReason, Task, Tuning,
-    history::{self, History, NO_CONTEXT},
+    history::{self, Context, History, NO_CONTEXT},
     node::Node,
     table::{Entry, Table},
     value::{self, MAX_EVAL, MAX_PLY, NONE},
@@ -49,21 +49,27 @@ impl Drop for StopOnDrop<'_> {
 #[derive(Clone, Copy)]
 pub struct Frame {
     pub hash: u64,
+    pub occupied: Bitboard,
     /// The corrected static evaluation; `NONE` in check.
     pub eval: i32,
     /// The move being tried from here, as a history context.
     pub placement: usize,
+    /// That move with its surroundings, if it is a quiet one of the main search.
+    pub quiet: Option<(Move, Context)>,
+    /// Its place in the order, and the plies by which its search is now reduced.
+    pub move_number: i32,
+    pub reduction: i32,
     pub killer: Option<Move>,
     /// The move left out while testing whether it is the only good one.
     pub excluded: Option<Move>,
-    pub double_extensions: u32,
+    pub double_extensions: i32,
     /// Beta cuts at this ply since the grandparent was entered.
-    pub cuts: u32,
+    pub cuts: i32,
 }
 
 pub struct Worker<'a, E> {
     pub shared: &'a Shared<'a>,
-    pub tuning: Tuning,
+    pub tuning: &'a Tuning,
     pub thread: usize,
     pub evaluator: E,
     pub history: &'a mut History,
@@ -87,6 +93,10 @@ impl<'a, E: Evaluator> Worker<'a, E> {
     pub fn new(shared: &'a Shared<'a>, thread: usize, evaluator: E, history: &'a mut History) -> Self {
         let frame = Frame {
             hash: 0,
+            occupied: Bitboard::EMPTY,
+            quiet: None,
+            move_number: 0,
+            reduction: 0,
             eval: NONE,
             placement: NO_CONTEXT,
             killer: None,
@@ -96,7 +106,7 @@ impl<'a, E: Evaluator> Worker<'a, E> {
         };
         Self {
             shared,
-            tuning: shared.tuning,
+            tuning: &shared.tuning,
             thread,
             evaluator,
             history,
@@ -150,20 +160,36 @@ impl<'a, E: Evaluator> Worker<'a, E> {
         self.shared.table.prefetch(node.likely_hash_after(m));
         let child = node.after(m);
         self.evaluator.push(m, &child.chess);
-        self.frames[ply].placement = history::placement(node.chess.turn(), m);
-        self.frames[ply + 1].hash = child.hash;
-        self.nodes += 1;
+        self.enter(&child, ply, history::placement(node.chess.turn(), m));
         child
     }
 
+    /// Plays a null move, of which the evaluator is not told.
     #[inline]
+    pub fn pass(&mut self, node: &Node, ply: usize) -> Node {
+        let child = node.after_pass();
+        self.shared.table.prefetch(child.hash);
+        self.enter(&child, ply, NO_CONTEXT);
+        child
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, child: &Node, ply: usize, placement: usize) {
+        (self.frames[ply].placement, self.frames[ply].quiet) = (placement, None);
+        (self.frames[ply + 1].hash, self.frames[ply + 1].occupied) =
+            (child.hash, child.chess.board().occupied());
+        self.history.prefetch_correction(child, self.earlier_moves(ply + 1));
+        self.nodes += 1;
+    }
+
+    #[inline(always)]
     pub fn earlier_moves(&self, ply: usize) -> [usize; 3] {
         let played = |back: usize| if ply < back { NO_CONTEXT } else { self.frames[ply - back].placement };
         [played(1), played(2), played(4)]
     }
 
     /// A position counts as drawn when it repeats within the search, or stands for the third time in the game.
-    #[inline]
+    #[inline(always)]
     pub fn is_draw(&self, node: &Node, ply: usize) -> bool {
         let board = node.chess.board();
         if node.clock >= 100 {
@@ -174,6 +200,14 @@ impl<'a, E: Evaluator> Worker<'a, E> {
             || (node.repeatable_plies as usize == ply && self.shared.past.repeated.contains(&node.hash))
             || ((board.pawns() | board.rooks_and_queens()).is_empty()
                 && node.chess.is_insufficient_material())
+    }
+
+    /// Upcoming repetition: whether one move leads back to a position of this search, which secures a draw.
+    #[inline]
+    pub fn can_repeat(&self, node: &Node, ply: usize) -> bool {
+        let reach = (node.repeatable_plies as usize).min(ply - 1);
+        let leads_back = |frame: &Frame| node.is_one_move_from(frame.hash, frame.occupied);
+        (3..reach + 1).step_by(2).any(|back| leads_back(&self.frames[ply - back]))
     }
 
     /// The table's entry, with its score counted from the root.
@@ -201,15 +235,21 @@ impl<'a, E: Evaluator> Worker<'a, E> {
         })
     }
 
-    /// Fades the score as the fifty-move draw nears, and applies what earlier searches found it to miss.
-    #[inline]
-    pub fn corrected(&self, node: &Node, ply: usize, raw: i32) -> i32 {
+    /// What earlier searches found the evaluator to miss in positions like this.
+    #[inline(always)]
+    pub fn correction(&self, node: &Node, ply: usize) -> i32 {
+        self.history.correction(node, self.earlier_moves(ply)) * self.tuning.correction_weight / 256
+    }
+
+    /// Fades the score as the fifty-move draw nears, and corrects it.
+    #[inline(always)]
+    pub fn corrected(&self, node: &Node, raw: i32, correction: i32) -> i32 {
         // An exact 0 is a known draw.
         if raw == 0 {
             return 0;
         }
-        let faded = raw * (256 - (node.clock as i32 - 10).max(0) * 3 / 2) / 256;
-        faded + self.history.correction(node, self.earlier_moves(ply)) * self.tuning.correction_weight / 256
+        let fade = (node.clock as i32 - self.tuning.fade_from).max(0) * self.tuning.fade_rate;
+        raw * (512 - fade).max(0) / 512 + correction
     }
 
     pub fn extend_line(&mut self, ply: usize, m: Move) {

@@ -42,3 +42,23 @@ pub fn prefetch<T>(value: &T) {
     #[cfg(not(target_arch = "x86_64"))]
     let _ = value;
 }
+
+/// The baseline x86-64 has no vector instruction for this.
+#[inline(always)]
+pub fn largest(values: &[i32]) -> Option<i32> {
+    const WORTH_A_CALL: usize = 8;
+    if values.len() < WORTH_A_CALL {
+        return values.iter().copied().max();
+    }
+    Some(vectorised(
+        #[inline(always)]
+        || {
+            // The last chunk overlaps the one before, which spares a loop over what is left.
+            let mut lanes = *values.last_chunk::<WORTH_A_CALL>().unwrap_or(&[i32::MIN; _]);
+            for chunk in values.as_chunks::<WORTH_A_CALL>().0 {
+                lanes = std::array::from_fn(|lane| lanes[lane].max(chunk[lane]));
+            }
+            lanes.into_iter().fold(i32::MIN, i32::max)
+        },
+    ))
+}
