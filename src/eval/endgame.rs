@@ -1,6 +1,6 @@
 //! What is known about bare endgames, laid over any evaluator's score.
 
-use shakmaty::{Bitboard, Board, Chess, Color, File, Position, Square};
+use shakmaty::{Bitboard, Board, Chess, Color, File, Position, Rank, Square};
 
 use super::king_and_pawn;
 use crate::chess::exchange::material;
@@ -14,10 +14,15 @@ const DRAWISH_CAP: i32 = 40;
 #[inline]
 pub fn adjust(position: &Chess, score: i32) -> i32 {
     let board = position.board();
-    if (board.pawns() & board.white()).any() && (board.pawns() & board.black()).any() {
-        return score;
-    }
     let turn = position.turn();
+    let strong = if score > 0 { turn } else { !turn };
+    if board.pawns().intersects(board.white()) && board.pawns().intersects(board.black()) {
+        // A pawn on the file beside the rook's can be made to run into a capture, which ends the fortress.
+        let holds = board.rooks_and_queens().is_empty()
+            && is_rook_pawn_fortress(board, strong)
+            && board.pawns().is_disjoint(Bitboard::from_file(File::B) | Bitboard::from_file(File::G));
+        return if holds { drawish(score) } else { score };
+    }
     for (strong, sign) in [(turn, 1), (!turn, -1)] {
         if !board.by_color(!strong).more_than_one()
             && let Some(known) = against_bare_king(board, strong, turn, sign * score)
@@ -25,18 +30,36 @@ pub fn adjust(position: &Chess, score: i32) -> i32 {
             return sign * known;
         }
     }
-    let strong = if score > 0 { turn } else { !turn };
     let (ours, theirs) = (material(board, strong), material(board, !strong));
     let their_pieces = theirs - 100 * board.by_piece((!strong).pawn()).count() as i32;
-    if board.by_piece(strong.pawn()).any() {
-        score
+    let is_hard_to_win = if board.by_piece(strong.pawn()).any() {
+        is_rook_pawn_fortress(board, strong)
     } else if ours <= 300 {
-        0
-    } else if ours - their_pieces < 400 && ours <= 800 && !is_two_bishops_against_knight(board, strong) {
-        (score / 8).clamp(-DRAWISH_CAP, DRAWISH_CAP)
+        return 0;
     } else {
-        score
-    }
+        (ours - their_pieces < 400 && ours <= 800 && !is_two_bishops_against_knight(board, strong))
+            || (ours == 600 && board.by_piece(strong.knight()).count() == 2)
+            || is_queen_held_by_pawn(board, strong)
+    };
+    if is_hard_to_win { drawish(score) } else { score }
+}
+
+fn drawish(score: i32) -> i32 {
+    (score / 8).clamp(-DRAWISH_CAP, DRAWISH_CAP)
+}
+
+/// A rook's or a bishop's pawn one step from queening, beside its king, with the queen's king too far to help.
+fn is_queen_held_by_pawn(board: &Board, strong: Color) -> bool {
+    let holds = |pawn: Square| {
+        let is_near = |color, reach| board.king_of(color).is_some_and(|king| king.distance(pawn) <= reach);
+        // The defender is driven as far as the corner, which is two files from a bishop's pawn.
+        let reach = if matches!(pawn.file(), File::C | File::F) { 2 } else { 1 };
+        pawn.rank() == strong.relative_rank(Rank::Second)
+            && matches!(pawn.file(), File::A | File::C | File::F | File::H)
+            && is_near(!strong, reach)
+            && !is_near(strong, 3)
+    };
+    board.occupied().count() == 4 && board.queens().any() && board.pawns().single_square().is_some_and(holds)
 }
 
 fn is_two_bishops_against_knight(board: &Board, strong: Color) -> bool {
@@ -59,7 +82,7 @@ fn against_bare_king(board: &Board, strong: Color, turn: Color, score: i32) -> O
         let closeness = 14 - taxicab(king, lone);
         return Some(KNOWN_WIN + material(board, strong) / 2 + 12 * closeness + cornering(board, lone));
     }
-    if board.pawns().is_empty() || is_rook_pawn_fortress(board, strong, lone) {
+    if board.pawns().is_empty() || is_rook_pawn_fortress(board, strong) {
         return Some(0);
     }
     let pawn = board.pawns().single_square().filter(|_| board.occupied().count() == 3)?;
@@ -80,14 +103,20 @@ fn cornering(board: &Board, lone: Square) -> i32 {
     }
 }
 
-/// Pawns on one rook's file, no piece that controls their queening square, and the lone king beside it.
-fn is_rook_pawn_fortress(board: &Board, strong: Color, lone: Square) -> bool {
+/// Pawns on one rook's file, with the defending king beside their queening square and nothing to drive him out:
+/// no piece, a bishop of the other colour, or a knight that must guard a pawn on the seventh rank.
+fn is_rook_pawn_fortress(board: &Board, strong: Color) -> bool {
+    let (pawns, pieces) =
+        (board.by_piece(strong.pawn()), board.by_color(strong) & !board.pawns() & !board.kings());
     [File::A, File::H].into_iter().any(|file| {
         let corner = Square::from_coords(file, (!strong).backrank());
-        let its_colour = if corner.is_dark() { Bitboard::DARK_SQUARES } else { Bitboard::LIGHT_SQUARES };
-        board.pawns().is_subset(Bitboard::from_file(file))
-            && (board.knights() | (board.bishops() & its_colour)).is_empty()
-            && lone.distance(corner) <= 1
+        let other_colour = if corner.is_dark() { Bitboard::LIGHT_SQUARES } else { Bitboard::DARK_SQUARES };
+        let is_tied_knight = pieces.single_square().is_some_and(|square| board.knights().contains(square))
+            && pawns.is_subset(Bitboard::from_rank(strong.relative_rank(Rank::Seventh)))
+            && !board.by_color(!strong).more_than_one();
+        pawns.is_subset(Bitboard::from_file(file))
+            && (pieces.is_subset(board.bishops() & other_colour) || is_tied_knight)
+            && board.king_of(!strong).is_some_and(|king| king.distance(corner) <= 1)
     })
 }
 

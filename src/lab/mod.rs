@@ -18,5 +18,6 @@ pub mod puzzle_nets;
 mod puzzles;
 mod scored;
 pub mod scorers;
+pub mod spsa;
 pub mod train;
 pub mod uci_client;

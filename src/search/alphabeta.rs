@@ -3,7 +3,7 @@
 use std::ops::ControlFlow::{Break, Continue};
 
 use arrayvec::ArrayVec;
-use shakmaty::{Move, Position};
+use shakmaty::Move;
 
 use super::{
     movegen,

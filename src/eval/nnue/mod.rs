@@ -7,8 +7,8 @@ pub use incremental::NnueEvaluator;
 pub use quantised::Quantised;
 
 #[cfg(test)]
-mod tests {
-    use std::sync::Arc;
+pub mod tests {
+    use std::sync::{Arc, LazyLock};
 
     use candle_core::Device;
     use rand::{Rng, SeedableRng};
@@ -17,10 +17,13 @@ mod tests {
     use super::*;
     use crate::{chess::random, eval::Evaluator, nets::nnue::Nnue};
 
-    fn shipped() -> (Nnue, Arc<Quantised>) {
-        let net = Nnue::read(include_bytes!("../../../models/nnue.safetensors"), &Device::Cpu).unwrap();
-        let quantised = Arc::new(Quantised::new(&net).unwrap());
-        (net, quantised)
+    pub fn shipped() -> &'static (Nnue, Arc<Quantised>) {
+        static SHIPPED: LazyLock<(Nnue, Arc<Quantised>)> = LazyLock::new(|| {
+            let net = Nnue::read(include_bytes!("../../../models/nnue.safetensors"), &Device::Cpu).unwrap();
+            let quantised = Arc::new(Quantised::new(&net).unwrap());
+            (net, quantised)
+        });
+        &SHIPPED
     }
 
     fn fresh(net: &Arc<Quantised>, position: &shakmaty::Chess) -> i32 {
@@ -31,7 +34,7 @@ mod tests {
 
     #[test]
     fn incremental_equals_fresh_forwards_and_back_with_plies_skipped() {
-        let (net, mut rng) = (shipped().1, ChaCha8Rng::seed_from_u64(1));
+        let (net, mut rng) = (shipped().1.clone(), ChaCha8Rng::seed_from_u64(1));
         let mut evaluator = NnueEvaluator::new(net.clone());
         for _ in 0..40 {
             let game = random::game(&mut rng, 120);
@@ -55,7 +58,7 @@ mod tests {
         let gaps: Vec<u32> = positions
             .iter()
             .zip(exact)
-            .map(|(position, exact)| exact.abs_diff(fresh(&quantised, position)))
+            .map(|(position, exact)| exact.abs_diff(fresh(quantised, position)))
             .collect();
         let (mean, worst) = (gaps.iter().sum::<u32>() / 1_000, gaps.iter().max().unwrap());
         assert!(mean <= 12 && *worst <= 70, "mean {mean}, worst {worst}");

@@ -47,7 +47,8 @@ pub struct Options {
     models: ModelOptions,
 }
 
-pub fn search(options: &Options) -> Result<()> {
+/// The nodes of the fixed searches, which are the search's signature, and the time that they took.
+fn count_nodes(options: &Options) -> Result<(u64, Duration)> {
     let searcher =
         Registry::open(&options.models)?.searcher(options.model.as_deref().unwrap_or(DEFAULT_MODEL))?.1;
     let (mut nodes, mut time, mut memory) = (0, Duration::ZERO, Memory::default());
@@ -59,6 +60,11 @@ pub fn search(options: &Options) -> Result<()> {
         nodes += searcher.search(&task, &mut memory, &Unmonitored).nodes;
         time += started.elapsed();
     }
+    Ok((nodes, time))
+}
+
+pub fn search(options: &Options) -> Result<()> {
+    let (nodes, time) = count_nodes(options)?;
     let speed = nodes as f64 / time.as_secs_f64();
     println!("{nodes} nodes {speed:.0} nps");
     if let Some(peer) = &options.beside {
@@ -103,4 +109,21 @@ pub fn perft(options: &PerftOptions) -> Result<()> {
     ensure!(checked > 0, "{} holds no counts", options.file.display());
     println!("{checked} counts agree");
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search;
+
+    #[test]
+    fn the_signature_is_that_of_this_version_of_the_search() {
+        let counting = search::thread_builder().spawn(|| count_nodes(&Options::default()).unwrap().0);
+        let signature = (search::VERSION, counting.unwrap().join().unwrap());
+        assert_eq!(
+            signature,
+            (2, 0),
+            "if the search changed, raise search::VERSION so that no cached answer is reused"
+        );
+    }
 }

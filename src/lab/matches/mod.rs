@@ -149,8 +149,25 @@ fn play_pair(
         .filter(|(index, _)| !seats.contains(index))
         .for_each(|(_, player)| player.rest());
     let [first, second] = players.get_disjoint_mut(seats)?;
-    let play = |white: &mut Player, black: &mut Player| {
-        game::play(white, black, opening, &options.pace, !options.no_adjudication)
-    };
-    Ok([play(first, second)?, play(second, first)?])
+    both_colours(first, second, opening, &options.pace, !options.no_adjudication)
+}
+
+fn both_colours(
+    first: &mut Player,
+    second: &mut Player,
+    opening: &Chess,
+    pace: &Pace,
+    adjudicate: bool,
+) -> Result<[Played; 2]> {
+    Ok([
+        game::play(first, second, opening, pace, adjudicate)?,
+        game::play(second, first, opening, pace, adjudicate)?,
+    ])
+}
+
+/// The first engine's wins less its losses, in one opening played with both colours.
+pub fn lead_in_pair(engines: &[EngineSpec; 2], opening: &Chess, pace: &Pace) -> Result<f64> {
+    let [mut first, mut second] = engines.each_ref().map(Player::new);
+    let [as_white, as_black] = both_colours(&mut first, &mut second, opening, pace, true)?;
+    Ok((as_white.half_points(Color::White) + as_black.half_points(Color::Black)) as f64 - 2.0)
 }

@@ -1,8 +1,8 @@
 //! Kernels for the quantised network.
 
+use super::widely_vectorised;
 #[cfg(target_arch = "x86_64")]
-use super::has_avx2;
-use super::vectorised;
+use super::{has_avx2, has_avx512};
 
 pub const LANES: usize = 64;
 /// The quantised value of an activation of 1.
@@ -25,7 +25,7 @@ pub fn combine<const ADDED: usize, const REMOVED: usize>(
     added: [&[Block]; ADDED],
     removed: [&[Block]; REMOVED],
 ) {
-    vectorised(
+    widely_vectorised(
         #[inline(always)]
         || {
             for (index, (target, source)) in target.iter_mut().zip(source).enumerate() {
@@ -37,7 +37,7 @@ pub fn combine<const ADDED: usize, const REMOVED: usize>(
 
 /// `target += added - removed`.
 pub fn adjust(target: &mut [Block], added: &[&[Block]], removed: &[&[Block]]) {
-    vectorised(
+    widely_vectorised(
         #[inline(always)]
         || {
             for (index, target) in target.iter_mut().enumerate() {
@@ -64,7 +64,10 @@ fn combine_block(mut sum: Block, index: usize, added: &[&[Block]], removed: &[&[
 #[inline]
 pub fn activate_and_dot(values: &[Block], weights: &[Block]) -> i64 {
     #[cfg(target_arch = "x86_64")]
-    if has_avx2() {
+    if has_avx512() {
+        // SAFETY: the processor has just been seen to support AVX-512BW and VNNI.
+        return unsafe { activate_and_dot_avx512(values, weights) };
+    } else if has_avx2() {
         // SAFETY: the processor has just been seen to support AVX2.
         return unsafe { activate_and_dot_avx2(values, weights) };
     }
@@ -101,6 +104,29 @@ fn activate_and_dot_avx2(values: &[Block], weights: &[Block]) -> i64 {
     unsafe { transmute::<__m256i, [i32; 8]>(sum) }.into_iter().map(i64::from).sum()
 }
 
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx512bw,avx512vnni")]
+fn activate_and_dot_avx512(values: &[Block], weights: &[Block]) -> i64 {
+    use std::{arch::x86_64::*, mem::transmute};
+
+    // SAFETY: both types are 128 bytes of plain integers.
+    let registers = |block: &Block| unsafe { transmute::<Block, [__m512i; 2]>(*block) };
+    let (zero, one) = (_mm512_setzero_si512(), _mm512_set1_epi16(ACTIVATION_ONE));
+    // Two sums, so that each multiplication need not wait for the one before.
+    let mut sums = [zero; 2];
+    for (values, weights) in values.iter().zip(weights) {
+        for ((sum, value), weight) in sums.iter_mut().zip(registers(values)).zip(registers(weights)) {
+            let active = _mm512_min_epi16(_mm512_max_epi16(value, zero), one);
+            *sum = _mm512_dpwssd_epi32(*sum, _mm512_mullo_epi16(active, weight), active);
+        }
+    }
+    // SAFETY: both types are 64 bytes of plain integers.
+    unsafe { transmute::<__m512i, [i32; 16]>(_mm512_add_epi32(sums[0], sums[1])) }
+        .into_iter()
+        .map(i64::from)
+        .sum()
+}
+
 #[cfg(test)]
 mod tests {
     use rand::{Rng, SeedableRng};
@@ -130,6 +156,12 @@ mod tests {
                 .sum();
             assert_eq!(activate_and_dot(&values, &weights), scalar);
             assert_eq!(activate_and_dot_portable(&values, &weights), scalar);
+            // Where AVX-512 is chosen, this is the only test of AVX2.
+            #[cfg(target_arch = "x86_64")]
+            if has_avx2() {
+                // SAFETY: the processor has just been seen to support AVX2.
+                assert_eq!(unsafe { activate_and_dot_avx2(&values, &weights) }, scalar);
+            }
         }
 
         let (source, added, removed, mut target) = (row(900), row(900), row(900), row(1));

@@ -1,7 +1,7 @@
 //! The vector kernels, and with them all of the crate's `unsafe`.
 //!
-//! The binary is built for any x86-64 or aarch64. AVX2 is chosen at run time; elsewhere the compiler
-//! vectorises the portable loops.
+//! The binary is built for any x86-64 or aarch64. AVX2 is chosen at run time, and for the integer kernels
+//! AVX-512 with VNNI; elsewhere the compiler vectorises the portable loops.
 #![allow(unsafe_code)]
 
 mod floats;
@@ -16,7 +16,29 @@ fn has_avx2() -> bool {
     is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma")
 }
 
-/// Runs `work` compiled for the widest vectors here. Only code inlined into it gains.
+/// Only with VNNI, since the processors before it slow their clock for wide vectors.
+#[cfg(target_arch = "x86_64")]
+#[inline]
+fn has_avx512() -> bool {
+    is_x86_feature_detected!("avx512vnni") && is_x86_feature_detected!("avx512bw")
+}
+
+/// Like [`vectorised`], and with AVX-512 too.
+#[inline(always)]
+fn widely_vectorised<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    if has_avx512() {
+        #[target_feature(enable = "avx512bw")]
+        fn with_avx512<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: the processor has just been seen to support AVX-512BW.
+        return unsafe { with_avx512(work) };
+    }
+    vectorised(work)
+}
+
+/// Runs `work` compiled for AVX2 where there is that. Only code inlined into it gains.
 #[inline(always)]
 pub fn vectorised<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
@@ -61,4 +83,18 @@ pub fn largest(values: &[i32]) -> Option<i32> {
             lanes.into_iter().fold(i32::MIN, i32::max)
         },
     ))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_largest_is_found_at_any_place_and_length() {
+        for length in 0..30 {
+            for place in 0..length.max(1) {
+                let values: Vec<i32> =
+                    (0..length).map(|index| if index == place { -1 } else { -2 - index }).collect();
+                assert_eq!(super::largest(&values), values.iter().copied().max());
+            }
+        }
+    }
 }
