@@ -80,6 +80,10 @@ impl Monitor for CoreTimer<'_> {
         self.allowed.is_some_and(|allowed| self.used() >= allowed)
     }
 
+    fn search_finished(&self, nodes: u64) {
+        self.owner.search_finished(nodes);
+    }
+
     fn waited(&self) -> Duration {
         self.owner.waited()
     }

@@ -1,4 +1,12 @@
-use crate::{chess::Warning, nets::human::RATINGS};
+use crate::{
+    chess::{Warning, rating::RatingScale},
+    nets::human::RATINGS,
+};
+
+/// A rating from a request, on Lichess's rapid scale and within the range that `human` knows.
+pub fn on_model_scale(rating: i64, scale: Option<RatingScale>, warnings: &mut Vec<Warning>) -> u16 {
+    clamp(scale.unwrap_or_default().to_lichess_rapid(rating), warnings)
+}
 
 /// Moves a rating into the range that `human` knows, with a warning if it had to.
 pub fn clamp(rating: i64, warnings: &mut Vec<Warning>) -> u16 {

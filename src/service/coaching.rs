@@ -13,9 +13,9 @@ use super::{
     position::{Resolved, position_request, read_move},
 };
 use crate::{
-    chess::{Game, Line, MoveText, Status, Warning, fen},
+    chess::{Game, Line, MoveText, Status, Warning, fen, rating::RatingScale},
     coach::{
-        Analyst, Budget, rating,
+        Analyst, Budget, Language, rating,
         reason::{self, Reason},
         review::{self, ReviewedMove},
         round_to, sparring,
@@ -26,14 +26,15 @@ use crate::{
 
 const DEFAULT_RATINGS: [i64; 3] = [1_000, 1_500, 2_000];
 const MAX_RATINGS: usize = 32;
-/// An explanation is several searches, which together cost at most this many times one.
-const SEARCHES_FOR_A_MOVE: f64 = 7.6;
-const SEARCHES_FOR_THREATS: f64 = 3.1;
+/// What the notes on a position may spend, in shares of a budget.
+const NOTES_ALLOWANCE: f64 = 6.0;
 
 position_request!(HumanMovesRequest {
-    /// On Lichess's scale; 1000, 1500 and 2000 by default.
+    /// 1000, 1500 and 2000 on Lichess's rapid scale by default.
     #[schema(min_items = 1, max_items = 32)]
     pub ratings: Option<Vec<i64>>,
+    /// The scale of `ratings`; `lichess_rapid` by default.
+    pub rating_scale: Option<RatingScale>,
 });
 
 position_request!(searching ExplainRequest {
@@ -42,11 +43,15 @@ position_request!(searching ExplainRequest {
     pub played: Option<String>,
     /// The mover's.
     pub rating: Option<i64>,
+    /// The scale of `rating`; `lichess_rapid` by default.
+    pub rating_scale: Option<RatingScale>,
 });
 
 position_request!(searching PlayRequest {
     /// Play as a person of this rating would.
     pub rating: Option<i64>,
+    /// The scale of `rating`; `lichess_rapid` by default.
+    pub rating_scale: Option<RatingScale>,
     /// Play this model's best move; `nnue` if neither is given.
     pub model: Option<String>,
     /// Makes a move by `rating` repeatable.
@@ -72,6 +77,7 @@ impl LikelyMove {
 
 #[derive(Serialize, ToSchema)]
 pub struct RatingMoves {
+    /// On Lichess's rapid scale.
     pub rating: u16,
     /// Every legal move, likeliest first.
     pub moves: Vec<LikelyMove>,
@@ -94,6 +100,9 @@ pub struct PositionNotes {
     /// `null` when the game is over.
     #[schema(required)]
     pub best: Option<Line>,
+    /// What the best move does.
+    #[schema(required)]
+    pub idea: Option<Reason>,
     pub threats: Vec<Reason>,
     /// The squares of both sides' undefended pieces and pawns.
     pub loose_pieces: Vec<String>,
@@ -110,6 +119,8 @@ pub enum Subject {
 pub struct Explanation {
     #[serde(flatten)]
     pub subject: Subject,
+    /// Whether load left the answer less work than was asked for.
+    pub degraded: bool,
     pub engine: Provenance,
     pub warnings: Vec<Warning>,
 }
@@ -164,16 +175,18 @@ impl Staff {
 }
 
 impl Service {
-    pub async fn human_moves(&self, request: &HumanMovesRequest) -> Result<HumanMoves> {
-        let Resolved { game, mut warnings } = request.position(&self.limits)?;
+    pub async fn human_moves(&self, caller: &Caller, request: &HumanMovesRequest) -> Result<HumanMoves> {
+        let Resolved { game, mut warnings } = self.resolve(caller, request).await?;
         let asked = request.ratings.as_deref().unwrap_or(&DEFAULT_RATINGS);
+        let scale = request.rating_scale.filter(|_| request.ratings.is_some());
         counted("ratings", asked.len(), MAX_RATINGS)?;
-        let ratings: Vec<u16> = asked.iter().map(|&asked| rating::clamp(asked, &mut warnings)).collect();
+        let ratings: Vec<u16> =
+            asked.iter().map(|&asked| rating::on_model_scale(asked, scale, &mut warnings)).collect();
         let position = game.position();
         let predictions = if position.legal_moves().is_empty() {
             vec![Vec::new(); ratings.len()]
         } else {
-            self.registry.predictor()?.1.predict(&game, &ratings).await?
+            self.predict(caller, &game, &ratings).await?
         };
 
         let ratings = ratings
@@ -188,33 +201,47 @@ impl Service {
         })
     }
 
-    pub async fn explain(&self, caller: &Caller, request: &ExplainRequest) -> Result<Explanation> {
-        let Resolved { game, mut warnings } = request.position(&self.limits)?;
+    pub async fn explain(
+        &self,
+        caller: &Caller,
+        request: &ExplainRequest,
+        language: Language,
+    ) -> Result<Explanation> {
+        let Resolved { game, mut warnings } = self.resolve(caller, request).await?;
         let (effort, staff) = (request.effort(&self.limits)?, Staff::new(&self.registry)?);
         let played =
             request.played.as_deref().map(|text| read_move(game.position(), text, "move")).transpose()?;
-        let rating = request.rating.map(|asked| rating::clamp(asked, &mut warnings));
+        let rating =
+            request.rating.map(|asked| rating::on_model_scale(asked, request.rating_scale, &mut warnings));
         let engine = staff.engine.clone();
-        let subject = self.pool.submit(effort.order(caller, &self.limits), move |turn, memory| {
+        let work = self.pool.submit(effort.order(caller, &self.limits), move |turn, memory| {
             memory.reset(
-                Effort { nodes: effort.nodes.map(|nodes| nodes.saturating_mul(4)), ..effort }
+                Effort { nodes: effort.nodes.map(|nodes| nodes.saturating_mul(16)), ..effort }
                     .table_bytes(turn),
             );
-            let searches = if played.is_some() { SEARCHES_FOR_A_MOVE } else { SEARCHES_FOR_THREATS };
-            let time = effort.movetime_ms.and(turn.expected_time()).map(|time| time.div_f64(searches));
+            let allowance = if played.is_some() { review::allowance(1) } else { NOTES_ALLOWANCE };
+            let time = effort.movetime_ms.and(turn.expected_time()).map(|time| time.div_f64(allowance));
             let analyst =
                 &mut staff.analyst(memory, turn, Budget { time, nodes: effort.nodes, depth: effort.depth });
-            let Some(played) = played else { return Ok(Subject::Position(take_notes(&game, analyst))) };
-            let reviewed = review::review_last_move(&game.after(played), rating, analyst)?;
-            reviewed
-                .map(|reviewed| Subject::Move(Box::new(reviewed)))
-                .ok_or_else(|| Error::internal("a move went unreviewed"))
+            let subject = match played {
+                None => Subject::Position(
+                    analyst.within(allowance, |analyst| take_notes(&game, language, analyst)),
+                ),
+                Some(played) => {
+                    let mut reviewed = review::review_last_move(&game.after(played), rating, analyst)?
+                        .ok_or_else(|| Error::internal("a move went unreviewed"))?;
+                    reviewed.word(language);
+                    Subject::Move(Box::new(reviewed))
+                }
+            };
+            Ok::<_, Error>((subject, analyst.is_degraded() || turn.was_starved()))
         })?;
-        Ok(Explanation { subject: subject.await??, engine, warnings })
+        let (subject, degraded) = work.await??;
+        Ok(Explanation { subject, degraded, engine, warnings })
     }
 
     pub async fn play(&self, caller: &Caller, request: PlayRequest) -> Result<PlayedMove> {
-        let Resolved { game, mut warnings } = request.position(&self.limits)?;
+        let Resolved { game, mut warnings } = self.resolve(caller, &request).await?;
         request.effort(&self.limits)?;
         if game.status().outcome.is_some() {
             return Err(Error::new(Code::GameOver, "the game is over: there is no move to play"));
@@ -224,7 +251,13 @@ impl Service {
                 return Err(Error::new(Code::InvalidValue, "give rating or model, not both"));
             }
             (Some(asked), None) => {
-                self.spar(caller, game.clone(), rating::clamp(asked, &mut warnings), request.seed).await?
+                self.spar(
+                    caller,
+                    game.clone(),
+                    rating::on_model_scale(asked, request.rating_scale, &mut warnings),
+                    request.seed,
+                )
+                .await?
             }
             (None, _) => {
                 let PlayRequest { fen, pgn, moves, chess960, movetime_ms, depth, nodes, model, seed, .. } =
@@ -272,14 +305,18 @@ impl Service {
     }
 }
 
-fn take_notes(game: &Game, analyst: &mut Analyst) -> PositionNotes {
+fn take_notes(game: &Game, language: Language, analyst: &mut Analyst) -> PositionNotes {
     let (position, status) = (game.position(), game.status());
     let best = status.outcome.is_none().then(|| analyst.best(game, 1.0));
+    let mut idea = best.as_ref().and_then(|best| reason::idea(game, best, analyst));
+    let mut threats = best.as_ref().map_or(Vec::new(), |best| reason::threats(game, best, analyst));
+    idea.iter_mut().chain(&mut threats).for_each(|reason| reason.word(language));
     PositionNotes {
         fen: fen::write(position),
         status,
-        threats: best.as_ref().map_or(Vec::new(), |best| reason::threats(game, best, analyst)),
         best: best.map(|best| Line::new(position, &best.moves, Some(best.score.for_side(position.turn())))),
+        idea,
+        threats,
         loose_pieces: reason::loose_pieces(position),
     }
 }

@@ -1,42 +1,55 @@
 use axum::Json;
 
 use crate::{
-    api::{State, extract::Payload, problem::Result},
-    service::{
-        Caller,
-        coaching::{ExplainRequest, Explanation, HumanMoves, HumanMovesRequest, PlayRequest, PlayedMove},
+    api::{
+        State,
+        access::PositionScope,
+        extract::Payload,
+        language::LanguageQuery,
+        problem::Result,
+        routing::{Routes, scoped_routes},
+    },
+    coach::Language,
+    service::coaching::{
+        ExplainRequest, Explanation, HumanMoves, HumanMovesRequest, PlayRequest, PlayedMove,
     },
 };
+
+pub(super) fn routes() -> Routes {
+    scoped_routes![human_moves, explain, play]
+}
 
 /// What people of given ratings would play
 #[utoipa::path(post, path = "/v1/human-moves", tag = "Coaching", request_body = HumanMovesRequest,
     responses((status = 200, description = "Every legal move with its probability, for each rating", body = HumanMoves)))]
 pub async fn human_moves(
+    PositionScope(caller): PositionScope,
     app: State,
     Payload(request): Payload<HumanMovesRequest>,
 ) -> Result<Json<HumanMoves>> {
-    Ok(Json(app.service.human_moves(&request).await?))
+    Ok(Json(app.service.human_moves(&caller, &request).await?))
 }
 
 /// Explain a move, or a position
 ///
-/// `movetime_ms` bounds the whole answer; `nodes` and `depth` bound each of its few searches.
-#[utoipa::path(post, path = "/v1/explain", tag = "Coaching", request_body = ExplainRequest,
-    responses((status = 200, description = "With `move`, a reviewed move; without, the threats and the loose pieces", body = Explanation)))]
+/// `movetime_ms` bounds the whole answer; `nodes` and `depth` set the effort for one position, as in a review.
+#[utoipa::path(post, path = "/v1/explain", tag = "Coaching", params(LanguageQuery), request_body = ExplainRequest,
+    responses((status = 200, description = "With `move`, a reviewed move; without, the best move's idea, the threats and the loose pieces", body = Explanation)))]
 pub async fn explain(
+    PositionScope(caller): PositionScope,
     app: State,
-    caller: Caller,
+    language: Language,
     Payload(request): Payload<ExplainRequest>,
 ) -> Result<Json<Explanation>> {
-    Ok(Json(app.service.explain(&caller, &request).await?))
+    Ok(Json(app.service.explain(&caller, &request, language).await?))
 }
 
 /// Play a move, as a person of some rating or as a model
 #[utoipa::path(post, path = "/v1/play", tag = "Coaching", request_body = PlayRequest,
     responses((status = 200, description = "The move and the position after it", body = PlayedMove)))]
 pub async fn play(
+    PositionScope(caller): PositionScope,
     app: State,
-    caller: Caller,
     Payload(request): Payload<PlayRequest>,
 ) -> Result<Json<PlayedMove>> {
     Ok(Json(app.service.play(&caller, request).await?))

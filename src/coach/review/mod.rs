@@ -45,10 +45,18 @@ impl Review {
         self.game
             .moves
             .iter_mut()
-            .zip(&pgn.main_line.nodes)
-            .for_each(|(reviewed, node)| reviewed.clock_ms = node.clock_ms());
+            .zip(pgn.clocks_ms())
+            .for_each(|(reviewed, clock)| reviewed.clock_ms = clock);
+        if self.game.moves.iter().any(|m| !m.variations.is_empty()) {
+            self.game.warnings.extend(side_lines::pass_warning(pgn));
+        }
         self.puzzles.iter_mut().for_each(|puzzle| puzzle.game = index);
     }
+}
+
+/// What the review of so many moves may spend, in shares of a budget. A single move needs more than its part.
+pub fn allowance(plies: usize) -> f64 {
+    1.4 * plies as f64 + 9.0
 }
 
 /// `on_progress` hears how many plies have been searched.
@@ -73,6 +81,8 @@ pub fn review_game(
         start_fen: fen::write(game.start()),
         chess960: game.is_chess960(),
         warnings: Vec::new(),
+        rating_scale: None,
+        ratings: Default::default(),
         engine,
         degraded: analyst.is_degraded(),
         opening: openings::named_positions(game).pop(),

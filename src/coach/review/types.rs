@@ -6,7 +6,11 @@ use shakmaty::Color;
 use utoipa::ToSchema;
 
 use crate::{
-    chess::{Line, MoveText, Outcome, Score, Side, Warning, openings::Opening},
+    chess::{
+        Line, MoveText, Outcome, Score, Side, Warning,
+        openings::Opening,
+        rating::{GameRatings, RatingScale},
+    },
     coach::{ByPhase, Language, Phase, arithmetic::Judgment, reason::Reason},
     engines::Provenance,
 };
@@ -196,6 +200,13 @@ pub struct ReviewedGame {
     pub start_fen: String,
     pub chess960: bool,
     pub warnings: Vec<Warning>,
+    /// The scale on which the game's ratings were read; `null` if it has none.
+    #[schema(required)]
+    pub rating_scale: Option<RatingScale>,
+    /// Each side's rating as given, and on Lichess's rapid scale.
+    #[serde(default)]
+    #[schema(required)]
+    pub ratings: GameRatings,
     pub engine: Provenance,
     /// Whether a search got less work than was asked for.
     #[serde(default)]
