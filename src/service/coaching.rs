@@ -1,4 +1,4 @@
-//! The coach on one position: what people play, why a move is bad, and a move in reply.
+//! The coach on one position: what people play, and why a move is good or bad.
 
 use std::sync::Arc;
 
@@ -7,8 +7,8 @@ use shakmaty::{Chess, Move, Position};
 use utoipa::ToSchema;
 
 use super::{
-    Caller, Code, Error, Result, Service,
-    analysis::{AnalyzeRequest, Effort},
+    Caller, Error, Result, Service,
+    analysis::Effort,
     counted,
     position::{Resolved, position_request, read_move},
 };
@@ -18,7 +18,7 @@ use crate::{
         Analyst, Budget, Language, rating,
         reason::{self, Reason},
         review::{self, ReviewedMove},
-        round_to, sparring,
+        round_to,
     },
     engines::{DEFAULT_MODEL, ModelError, Prediction, Predictor, Provenance, Registry, Searcher},
     search::{Memory, Monitor},
@@ -45,17 +45,6 @@ position_request!(searching ExplainRequest {
     pub rating: Option<i64>,
     /// The scale of `rating`; `lichess_rapid` by default.
     pub rating_scale: Option<RatingScale>,
-});
-
-position_request!(searching PlayRequest {
-    /// Play as a person of this rating would.
-    pub rating: Option<i64>,
-    /// The scale of `rating`; `lichess_rapid` by default.
-    pub rating_scale: Option<RatingScale>,
-    /// Play this model's best move; `nnue` if neither is given.
-    pub model: Option<String>,
-    /// Makes a move by `rating` repeatable.
-    pub seed: Option<u64>,
 });
 
 #[derive(Serialize, ToSchema)]
@@ -122,18 +111,6 @@ pub struct Explanation {
     /// Whether load left the answer less work than was asked for.
     pub degraded: bool,
     pub engine: Provenance,
-    pub warnings: Vec<Warning>,
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct PlayedMove {
-    #[serde(rename = "move")]
-    pub played: MoveText,
-    /// After the move, as are the outcome and the legal moves.
-    pub fen: String,
-    #[serde(flatten)]
-    pub status: Status,
-    pub legal_moves: Vec<MoveText>,
     pub warnings: Vec<Warning>,
 }
 
@@ -238,70 +215,6 @@ impl Service {
         })?;
         let (subject, degraded) = work.await??;
         Ok(Explanation { subject, degraded, engine, warnings })
-    }
-
-    pub async fn play(&self, caller: &Caller, request: PlayRequest) -> Result<PlayedMove> {
-        let Resolved { game, mut warnings } = self.resolve(caller, &request).await?;
-        request.effort(&self.limits)?;
-        if game.status().outcome.is_some() {
-            return Err(Error::new(Code::GameOver, "the game is over: there is no move to play"));
-        }
-        let played = match (request.rating, &request.model) {
-            (Some(_), Some(_)) => {
-                return Err(Error::new(Code::InvalidValue, "give rating or model, not both"));
-            }
-            (Some(asked), None) => {
-                self.spar(
-                    caller,
-                    game.clone(),
-                    rating::on_model_scale(asked, request.rating_scale, &mut warnings),
-                    request.seed,
-                )
-                .await?
-            }
-            (None, _) => {
-                let PlayRequest { fen, pgn, moves, chess960, movetime_ms, depth, nodes, model, seed, .. } =
-                    request;
-                // A cached search may be deeper than was asked for, which a seeded game could not repeat.
-                let cache = Some(seed.is_none() && movetime_ms.is_some());
-                let request = AnalyzeRequest {
-                    fen,
-                    pgn,
-                    moves,
-                    chess960,
-                    movetime_ms,
-                    depth,
-                    nodes,
-                    model,
-                    cache,
-                    ..AnalyzeRequest::default()
-                };
-                let best = self
-                    .analyze(caller, &request)
-                    .await?
-                    .best_move
-                    .ok_or_else(|| Error::internal("a search gave no move"))?;
-                read_move(game.position(), &best.uci, "move")?
-            }
-        };
-        let after = game.after(played);
-        Ok(PlayedMove {
-            played: MoveText::new(game.position(), played),
-            fen: fen::write(after.position()),
-            status: after.status(),
-            legal_moves: MoveText::all_legal(after.position()),
-            warnings,
-        })
-    }
-
-    async fn spar(&self, caller: &Caller, game: Game, rating: u16, seed: Option<u64>) -> Result<Move> {
-        let (staff, seed) = (Staff::new(&self.registry)?, seed.unwrap_or_else(rand::random));
-        let effort = Effort { movetime_ms: None, depth: None, nodes: sparring::BUDGET.nodes };
-        let chosen = self.pool.submit(effort.order(caller, &self.limits), move |turn, memory| {
-            memory.reset(effort.table_bytes(turn));
-            sparring::choose(&game, rating, seed, &mut staff.analyst(memory, turn, sparring::BUDGET))
-        })?;
-        Ok(chosen.await??)
     }
 }
 

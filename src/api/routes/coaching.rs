@@ -3,15 +3,16 @@ use axum::Json;
 use crate::{
     api::{
         State,
-        access::PositionScope,
+        access::{KeyScope, PositionScope},
         extract::Payload,
         language::LanguageQuery,
         problem::Result,
         routing::{Routes, scoped_routes},
     },
     coach::Language,
-    service::coaching::{
-        ExplainRequest, Explanation, HumanMoves, HumanMovesRequest, PlayRequest, PlayedMove,
+    service::{
+        coaching::{ExplainRequest, Explanation, HumanMoves, HumanMovesRequest},
+        sparring::{PlayRequest, PlayedMove},
     },
 };
 
@@ -49,8 +50,13 @@ pub async fn explain(
     responses((status = 200, description = "The move and the position after it", body = PlayedMove)))]
 pub async fn play(
     PositionScope(caller): PositionScope,
+    key: Result<KeyScope>,
     app: State,
     Payload(request): Payload<PlayRequest>,
 ) -> Result<Json<PlayedMove>> {
-    Ok(Json(app.service.play(&caller, request).await?))
+    // A repertoire is the player's own, so a token for positions cannot read one.
+    if request.player.is_some() {
+        key?;
+    }
+    Ok(Json(app.service.play_move(&caller, request).await?))
 }

@@ -7,6 +7,7 @@ mod evaluation;
 mod human;
 mod review;
 mod solving;
+mod sparring;
 mod speed;
 
 use std::path::{Path, PathBuf};
@@ -52,6 +53,8 @@ pub enum Suite {
     Difficulty(Source),
     /// Play the sparring partner's ratings against each other
     Sparring(human::SparringOptions),
+    /// Compare the sparring partner's losses and blunders with those of real players
+    Losses(sparring::LossOptions),
 }
 
 #[derive(Debug, clap::Args)]
@@ -95,6 +98,7 @@ pub fn run(suite: Option<&Suite>) -> Result<()> {
         Some(Suite::Mined(options)) => coaching::mined(options),
         Some(Suite::Difficulty(source)) => coaching::difficulty(source),
         Some(Suite::Sparring(options)) => human::sparring(options),
+        Some(Suite::Losses(options)) => sparring::losses(options),
     }
 }
 
