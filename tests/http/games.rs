@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-fn check(case: &Value, reply: &Reply) {
+pub fn check(case: &Value, reply: &Reply) {
     let context = format!("{}: {}", case["file"], reply.text);
     let answer: Value = serde_json::from_str(&reply.text).unwrap();
     if case["error"].is_string() {
@@ -22,7 +22,8 @@ fn check(case: &Value, reply: &Reply) {
     assert_eq!(pluck(&answer["games"], "start_fen"), pluck(&case["games"], "start_fen"), "{context}");
     for (game, expected) in items(&answer["games"]).iter().zip(items(&case["games"])) {
         assert_eq!(pluck(&game["moves"], "uci"), expected["moves"], "{context}");
-        for (name, value) in expected["tags"].as_object().unwrap() {
+        assert!(case["warning"] != true || game["warnings"] != json!([]), "{context}");
+        for (name, value) in expected["tags"].as_object().into_iter().flatten() {
             assert_eq!(&game["tags"][name], value, "{context}");
         }
     }

@@ -1,6 +1,21 @@
+mod bounded;
+mod fairness;
+mod imports;
+mod options;
+mod outages;
+mod usage;
+mod webhooks;
+
 use serde_json::{Value, json};
 
 use crate::support::*;
+
+/// Each tenant's key is its name.
+const TWO_TENANTS: [&str; 2] = ["--api-keys", "a:a,b:b"];
+
+fn send_as(app: &TestApp, key: &str, method: &str, path: &str, body: impl AsRef<[u8]>) -> Reply {
+    app.send(method, path, &[("authorization", &format!("Bearer {key}"))], body)
+}
 
 fn path(review: &Value, rest: &str) -> String {
     format!("/v1/reviews/{}{rest}", text(&review["id"]))

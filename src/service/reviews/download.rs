@@ -17,22 +17,24 @@ use crate::{
 /// A piece holds this many games at most, and ends with the game that takes it past so many bytes.
 const PIECE_GAMES: i64 = 16;
 const PIECE_BYTES: usize = 256 << 10;
-/// Pieces that are being written or sent for one tenant. Its other downloads wait, and hold nothing.
-const PIECES_AT_ONCE: usize = 4;
+/// Bytes of pieces that one tenant may have in memory. Its other downloads wait, and hold nothing.
+const TENANT_BYTES: usize = 48 << 20;
+/// What a piece counts as until its size is known.
+const WRITING_BYTES: u32 = 12 << 20;
 
-/// Each tenant's places for pieces.
+/// Each tenant's room for pieces.
 pub struct Downloads(Quota);
 
 impl Default for Downloads {
     fn default() -> Self {
-        Self(Quota::new(PIECES_AT_ONCE))
+        Self(Quota::new(TENANT_BYTES))
     }
 }
 
-/// Keeps its place until the connection has sent it.
+/// Keeps its room until the connection has sent it.
 struct Piece {
     text: String,
-    _place: OwnedSemaphorePermit,
+    _room: OwnedSemaphorePermit,
 }
 
 impl AsRef<[u8]> for Piece {
@@ -92,11 +94,12 @@ impl Service {
             if written >= review.progress.total {
                 return Ok(None);
             }
-            let place = service.downloads.0.wait_for_one(&review.tenant).await;
+            let mut room = service.downloads.0.wait_for(&review.tenant, WRITING_BYTES).await;
             let rows = service.rows_from(&review, written, PIECE_GAMES, true).await?;
             let (text, written) =
                 service.run_accepted(&review.tenant, move |turn| write_piece(rows, turn)).await?;
-            Ok(Some((Bytes::from_owner(Piece { text, _place: place }), (service, review, written))))
+            let room = room.split(text.len()).unwrap_or(room);
+            Ok(Some((Bytes::from_owner(Piece { text, _room: room }), (service, review, written))))
         })
     }
 }

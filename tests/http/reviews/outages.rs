@@ -1,0 +1,98 @@
+//! Reviews while the database or a replica comes and goes.
+
+use std::{
+    io::{self, BufRead, BufReader, Read, Write},
+    net::{TcpListener, TcpStream},
+    os::unix::net::UnixStream,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
+    thread,
+};
+
+use super::path;
+use crate::support::*;
+
+#[test]
+fn an_outage_is_no_failed_attempt_and_nothing_is_searched_twice() {
+    let Some(database) = Database::postgres() else { return };
+    let replicas = [(); 2].map(|()| TestApp::on(&database.url, &["--workers", "1"]));
+    let searches = || replicas.iter().map(|app| app.metric("kibitz_games_searched_total")).sum::<f64>();
+    replicas[0].upload("/v1/reviews?nodes=10000000", fixture("pgn/clean.pgn")).json(202);
+    eventually(|| searches() > 0.0);
+    database.stop();
+    eventually(|| replicas.iter().all(|app| app.log().contains("a job worker will start again")));
+    database.start();
+
+    let handed_out_again = "SELECT COUNT(*) FROM apalis.jobs WHERE attempts > 0 AND lock_by IS NOT NULL";
+    eventually(|| database.query(handed_out_again) == Some(1));
+    // More signs of life than a second attempt waits for before it takes over.
+    let beats = || database.query("SELECT beats FROM review_games").unwrap();
+    let enough = beats() + 12;
+    eventually(|| beats() > enough);
+    assert_eq!((database.query("SELECT attempts FROM review_games"), searches()), (Some(1), 1.0));
+    let restarts = |app: &TestApp| app.log().matches("a job worker will start again").count();
+    assert_eq!(replicas.each_ref().map(restarts), [1, 1], "a worker with no free place is not taken to hang");
+}
+
+/// Passes connections on to Postgres. The first that asks for a job goes silent for ever, as after a failover.
+fn failing_relay(database: &Database, has_failed: Arc<AtomicBool>) -> String {
+    let (listener, socket) =
+        (TcpListener::bind("127.0.0.1:0").unwrap(), database.folder.path().join(".s.PGSQL.5432"));
+    let url = format!("postgres://kibitz@{}/postgres?sslmode=disable", listener.local_addr().unwrap());
+    thread::spawn(move || {
+        for mut client in listener.incoming().flatten() {
+            let Ok(mut server) = UnixStream::connect(&socket) else { return };
+            let (mut from, mut to) = (server.try_clone().unwrap(), client.try_clone().unwrap());
+            thread::spawn(move || io::copy(&mut from, &mut to));
+            let has_failed = has_failed.clone();
+            thread::spawn(move || -> io::Result<u64> {
+                let mut buffer = [0; 8_192];
+                while let length @ 1.. = client.read(&mut buffer)? {
+                    let asks_for_job = String::from_utf8_lossy(&buffer[..length]).contains("get_jobs($1");
+                    if asks_for_job && !has_failed.swap(true, Relaxed) {
+                        break;
+                    }
+                    server.write_all(&buffer[..length])?;
+                }
+                io::copy(&mut client, &mut io::sink())
+            });
+        }
+    });
+    url
+}
+
+#[test]
+fn a_worker_whose_query_hangs_starts_again() {
+    let Some(database) = Database::postgres() else { return };
+    let has_failed = Arc::new(AtomicBool::new(false));
+    let app = TestApp::on(&failing_relay(&database, has_failed.clone()), &[]);
+    assert_eq!(app.review("1. e4")["status"], "done");
+    assert!(has_failed.load(Relaxed));
+}
+
+#[test]
+fn an_event_source_reconnects_after_a_restart_and_hears_the_end() {
+    let database = Database::sqlite();
+    let first = TestApp::on(&database.url, &["--workers", "1"]);
+    let events = path(&first.upload("/v1/reviews?nodes=20000", distinct_games(12)).json(202), "/events");
+    let mut stream = TcpStream::connect(&first.address).unwrap();
+    write!(stream, "GET {events} HTTP/1.1\r\nHost: x\r\nAccept: text/event-stream\r\n\r\n").unwrap();
+    let mut ids = BufReader::new(stream)
+        .lines()
+        .map_while(Result::ok)
+        .filter_map(|line| Some(line.strip_prefix("id: ")?.to_owned()));
+    ids.next().unwrap();
+    first.terminate();
+    let last_id = ids.last().unwrap();
+    assert!(first.wait().success());
+
+    let second = TestApp::on(&database.url, &[]);
+    let reconnect =
+        |id: &str| second.send("GET", &events, &[("accept", "text/event-stream"), ("last-event-id", id)], "");
+    let (name, summary) = reconnect(&last_id).events().pop().unwrap();
+    assert_eq!((name.as_str(), &summary["progress"]["done"]), ("done", &12.into()));
+    assert_eq!(reconnect("done").status, 204);
+    assert_eq!(database.query("SELECT MAX(attempts) FROM review_games"), Some(1));
+}
