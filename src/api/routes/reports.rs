@@ -7,10 +7,11 @@ use crate::{
         State,
         access::KeyScope,
         extract::Payload,
+        language::LanguageQuery,
         problem::{Problem, Result},
     },
     chess::Warning,
-    coach::report::PlayerReport,
+    coach::{Language, report::PlayerReport},
     service::{Code, counted, reviews::ReviewSummary},
 };
 
@@ -38,11 +39,12 @@ pub struct Report {
 /// One player's strengths and weaknesses
 ///
 /// A game that is in several of the reviews counts once.
-#[utoipa::path(post, path = "/v1/reports", tag = "Coaching", request_body = ReportRequest,
+#[utoipa::path(post, path = "/v1/reports", tag = "Coaching", params(LanguageQuery), request_body = ReportRequest,
     responses((status = 200, description = "The findings, each with its count and examples", body = Report)))]
 pub async fn create_report(
     KeyScope(caller): KeyScope,
     app: State,
+    language: Language,
     Payload(request): Payload<ReportRequest>,
 ) -> Result<Json<Report>> {
     counted("reviews", request.reviews.len(), MAX_ITEMS)?;
@@ -53,7 +55,7 @@ pub async fn create_report(
             reviews.push(app.service.review(&caller.tenant, id).await?);
         }
     }
-    let report = app.service.report(&reviews, &request.names).await?;
+    let report = app.service.report(&reviews, &request.names, language).await?;
     let unfinished = reviews.iter().filter(|review| !review.is_finished());
     let warnings: Vec<_> = unfinished
         .map(|review| {

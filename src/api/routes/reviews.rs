@@ -17,12 +17,13 @@ use crate::{
         App, State,
         access::{KeyScope, ReviewScope},
         extract::Query,
+        language::LanguageQuery,
         problem::{Problem, Result},
         routing::{Routes, scoped_routes},
         sse,
         upload::{ReviewRequest, Upload},
     },
-    coach::{puzzle::Puzzle, review::ReviewedGame},
+    coach::{Language, puzzle::Puzzle, review::ReviewedGame},
     service::{
         Caller, Error, Service, bounded,
         reviews::{
@@ -93,6 +94,7 @@ async fn read_page(
     caller: &Caller,
     mut summary: ReviewSummary,
     query: PageQuery,
+    language: Language,
 ) -> Result<Review> {
     let (limit, patience) = (page_size(query.limit, 0)?, patience(query.wait_ms)?);
     if !patience.is_zero() {
@@ -108,7 +110,10 @@ async fn read_page(
     // Each game becomes JSON on the pool, as that is most of the work.
     let entry = move |index, slot| {
         let entry = match slot {
-            GameSlot::Reviewed(review) => GameEntry::Reviewed(Box::new(review.game)),
+            GameSlot::Reviewed(mut review) => {
+                review.game.word(language);
+                GameEntry::Reviewed(Box::new(review.game))
+            }
             GameSlot::Pending => GameEntry::Pending { index, pending: true },
             GameSlot::Failed(error) => GameEntry::Failed { index, error: error.into() },
         };
@@ -123,7 +128,7 @@ async fn read_page(
 /// Takes a JSON request, a multipart form, or a file's own bytes: PGN, or the JSON that chess.com or Lichess exports.
 /// The review is stored before it is acknowledged.
 #[utoipa::path(post, path = "/v1/reviews", tag = "Games",
-    params(ReviewRequest, ("Idempotency-Key" = Option<String>, Header, nullable = false, description = "A retry with the same key and request gets the same review")),
+    params(ReviewRequest, LanguageQuery, ("Idempotency-Key" = Option<String>, Header, nullable = false, description = "A retry with the same key and request gets the same review")),
     request_body(content((ReviewRequest = "application/json"), (ReviewRequest = "multipart/form-data"), (String = "application/x-chess-pgn"))),
     responses((status = 200, description = "It finished within `wait_ms`", body = Review),
         (status = 202, description = "It is under way", body = Review, headers(("Location" = String, description = "Where to read it")))))]
@@ -131,9 +136,10 @@ pub async fn create_review(
     KeyScope(caller): KeyScope,
     app: State,
     headers: HeaderMap,
+    language: Language,
     upload: Upload,
 ) -> Result<Response> {
-    accept_upload(&app, caller, &headers, upload, None).await
+    accept_upload(&app, caller, &headers, language, upload, None).await
 }
 
 /// Stores the upload as a review, and answers with its first page.
@@ -141,6 +147,7 @@ pub(super) async fn accept_upload(
     app: &App,
     caller: Caller,
     headers: &HeaderMap,
+    language: Language,
     upload: Upload,
     owner: Option<Owner>,
 ) -> Result<Response> {
@@ -163,9 +170,14 @@ pub(super) async fn accept_upload(
 
     let location = [(header::LOCATION, format!("/v1/reviews/{}", summary.id))];
     // The review is stored, so the caller must learn its id even if the database has gone since.
-    let page =
-        read_page(&app.service, &caller, summary.clone(), PageQuery { wait_ms, ..PageQuery::default() })
-            .await;
+    let page = read_page(
+        &app.service,
+        &caller,
+        summary.clone(),
+        PageQuery { wait_ms, ..PageQuery::default() },
+        language,
+    )
+    .await;
     let (is_finished, review) = page.map_or((false, Review { summary, games: Vec::new() }), |review| {
         (review.summary.is_finished(), review)
     });
@@ -207,15 +219,16 @@ pub async fn list_reviews(
 }
 
 /// Read a review
-#[utoipa::path(get, path = "/v1/reviews/{id}", tag = "Games", params(("id" = String, Path), PageQuery),
+#[utoipa::path(get, path = "/v1/reviews/{id}", tag = "Games", params(("id" = String, Path), PageQuery, LanguageQuery),
     responses((status = 200, description = "Its progress and one page of its games", body = Review)))]
 pub async fn get_review(
     ReviewScope(caller): ReviewScope,
     app: State,
     summary: ReviewSummary,
+    language: Language,
     Query(query): Query<PageQuery>,
 ) -> Result<Json<Review>> {
-    read_page(&app.service, &caller, summary, query).await.map(Json)
+    read_page(&app.service, &caller, summary, query, language).await.map(Json)
 }
 
 /// Stop and erase a review
@@ -280,14 +293,14 @@ pub async fn review_events(
 ///
 /// A game that is pending or failed is there too, with a comment that says so. If the review is erased
 /// meanwhile, the download breaks off.
-#[utoipa::path(get, path = "/v1/reviews/{id}/pgn", tag = "Games", params(("id" = String, Path)),
+#[utoipa::path(get, path = "/v1/reviews/{id}/pgn", tag = "Games", params(("id" = String, Path), LanguageQuery),
     responses((status = 200, description = "UTF-8 PGN", content_type = "application/x-chess-pgn", body = String)))]
-pub async fn review_pgn(_: ReviewScope, app: State, summary: ReviewSummary) -> Response {
+pub async fn review_pgn(_: ReviewScope, app: State, summary: ReviewSummary, language: Language) -> Response {
     let headers = [
         (header::CONTENT_TYPE, "application/x-chess-pgn; charset=utf-8".to_owned()),
         (header::CONTENT_DISPOSITION, format!("attachment; filename=\"review-{}.pgn\"", &summary.id[..8])),
     ];
-    (headers, Body::from_stream(app.service.annotated_pgn(summary))).into_response()
+    (headers, Body::from_stream(app.service.annotated_pgn(summary, language))).into_response()
 }
 
 #[derive(Deserialize, IntoParams)]

@@ -9,7 +9,7 @@ use tokio::sync::OwnedSemaphorePermit;
 use super::{GameSlot, ReviewSummary, Source};
 use crate::{
     chess::pgn::{PgnGame, UnreadGame},
-    coach::annotate::annotate,
+    coach::{Language, annotate::annotate_in},
     service::{Quota, Result, Service, Turn},
     store::GameRow,
 };
@@ -45,13 +45,13 @@ impl AsRef<[u8]> for Piece {
 
 impl GameSlot {
     /// The game with its review in it. One that has no review says so, and is not left out.
-    pub fn annotated(&self, game: Result<PgnGame, UnreadGame>) -> String {
+    pub fn annotated(&self, game: Result<PgnGame, UnreadGame>, language: Language) -> String {
         let remark = match self {
             Self::Failed(error) => format!("Not reviewed: {error}"),
             _ => "Not reviewed yet.".to_owned(),
         };
         let pgn = match (self, game) {
-            (Self::Reviewed(review), Ok(game)) => annotate(game, &review.game).to_string(),
+            (Self::Reviewed(review), Ok(game)) => annotate_in(game, &review.game, language).to_string(),
             (_, Ok(mut game)) => {
                 game.main_line.comments.push(remark);
                 game.to_string()
@@ -62,12 +62,12 @@ impl GameSlot {
     }
 
     pub fn to_pgn(&self, game: Option<PgnGame>) -> String {
-        self.annotated(game.ok_or_else(UnreadGame::default))
+        self.annotated(game.ok_or_else(UnreadGame::default), Language::default())
     }
 }
 
 /// The text of the first rows, and the number of the last game in it.
-fn write_piece(rows: Vec<GameRow>, turn: &Turn) -> Result<(String, i64)> {
+fn write_piece(rows: Vec<GameRow>, language: Language, turn: &Turn) -> Result<(String, i64)> {
     let (mut text, mut last) = (String::new(), 0);
     for row in rows {
         // The first release kept no source for a refused game.
@@ -75,7 +75,7 @@ fn write_piece(rows: Vec<GameRow>, turn: &Turn) -> Result<(String, i64)> {
             Some(source @ Source { unread: None, .. }) => Ok(source.into_game(turn)?),
             refused => Err(refused.and_then(|source| source.unread).unwrap_or_default()),
         };
-        text += &GameSlot::new(&row)?.annotated(game);
+        text += &GameSlot::new(&row)?.annotated(game, language);
         last = row.number;
         if text.len() >= PIECE_BYTES {
             break;
@@ -89,6 +89,7 @@ impl Service {
     pub fn annotated_pgn(
         self: &Arc<Self>,
         review: ReviewSummary,
+        language: Language,
     ) -> impl Stream<Item = Result<Bytes>> + use<> {
         stream::try_unfold((self.clone(), review, 0), move |(service, review, written)| async move {
             if written >= review.progress.total {
@@ -97,7 +98,7 @@ impl Service {
             let mut room = service.downloads.0.wait_for(&review.tenant, WRITING_BYTES).await;
             let rows = service.rows_from(&review, written, PIECE_GAMES, true).await?;
             let (text, written) =
-                service.run_accepted(&review.tenant, move |turn| write_piece(rows, turn)).await?;
+                service.run_accepted(&review.tenant, move |turn| write_piece(rows, language, turn)).await?;
             let room = room.split(text.len()).unwrap_or(room);
             Ok(Some((Bytes::from_owner(Piece { text, _room: room }), (service, review, written))))
         })

@@ -10,6 +10,7 @@ use utoipa::ToSchema;
 use crate::{
     chess::{Side, Warning},
     coach::{
+        Language,
         puzzle::Puzzle,
         report::{PlayerReport, ReportBuilder, name_key},
         review::Review,
@@ -228,11 +229,19 @@ impl Service {
         self.fold_reviewed(review, Vec::new(), add).await
     }
 
-    pub async fn report(&self, reviews: &[ReviewSummary], names: &[String]) -> Result<PlayerReport> {
+    pub async fn report(
+        &self,
+        reviews: &[ReviewSummary],
+        names: &[String],
+        language: Language,
+    ) -> Result<PlayerReport> {
         let mut builder = ReportBuilder::new(names);
         for review in reviews {
             let id = review.id.clone();
-            let add = move |builder: &mut ReportBuilder, reviewed: Review| builder.add(&id, &reviewed.game);
+            let add = move |builder: &mut ReportBuilder, mut reviewed: Review| {
+                reviewed.game.word(language);
+                builder.add(&id, &reviewed.game);
+            };
             builder = self.fold_reviewed(review, builder, add).await?;
         }
         Ok(builder.finish())

@@ -20,7 +20,9 @@ use crate::{
         rating::{GameRatings, Rating, RatingScale},
     },
     coach::{
-        self, Budget, rating,
+        self, Budget,
+        annotate::without_earlier_review,
+        rating,
         review::{self, Ratings, Review},
     },
     engines::Provenance,
@@ -126,10 +128,11 @@ impl Settings {
     /// Equal for two games whose reviews would be the same search.
     pub(super) fn work_key(&self, game: &PgnGame, engine: &Provenance) -> String {
         let ratings = self.ratings(game, &mut Vec::new());
+        let own = self.variations.then(|| without_earlier_review(game.clone()));
         let work = json!({
             "start": fen::write(&game.start),
             "chess960": game.to_game().is_chess960(),
-            "moves": self.reviewed_moves(&game.start, &game.main_line),
+            "moves": self.reviewed_moves(&game.start, &own.as_ref().unwrap_or(game).main_line),
             "ratings": [ratings.white, ratings.black],
             "nodes": self.nodes,
             "movetime_ms": self.movetime_ms,
@@ -154,9 +157,9 @@ impl Settings {
     pub(super) fn attach(&self, review: &mut Review, index: usize, game: &PgnGame) {
         review.attach(index, game);
         self.ratings(game, &mut review.game.warnings);
-        //COACH let ratings = self.given_ratings(game);
-        //COACH review.game.rating_scale = ratings.white.or(ratings.black).map(|rating| rating.scale);
-        //COACH review.game.ratings = ratings;
+        let ratings = self.given_ratings(game);
+        review.game.rating_scale = ratings.white.or(ratings.black).map(|rating| rating.scale);
+        review.game.ratings = ratings;
     }
 }
 
@@ -178,13 +181,17 @@ impl Service {
             depth: None,
         };
         let order = Order { class: Class::Background, tenant: tenant.into(), deadline: None };
-        let work = self.pool.submit(order, move |turn, memory| {
-            memory.reset(budget.table_bytes());
+        let study = settings.variations.then(|| pgn.clone());
+        let work = self.pool.submit_accepted(order, move |turn, memory| -> Result<Review> {
+            memory.reset(turn.allow_table(budget.table_bytes()));
             let analyst = &mut staff.analyst(memory, turn, budget);
-            review::review_game(&game, ratings, staff.engine.clone(), analyst, |plies| {
-                searched.store(plies, Relaxed)
-            })
-        })?;
+            let on_progress = |plies| searched.store(plies, Relaxed);
+            let mut review = review::review_game(&game, ratings, staff.engine.clone(), analyst, on_progress)?;
+            if let Some(study) = study {
+                review::review_side_lines(&mut review, &study, ratings, analyst)?;
+            }
+            Ok(review)
+        });
         let mut review = work.await??;
         settings.attach(&mut review, index, pgn);
         Ok(review)

@@ -116,8 +116,8 @@ impl Service {
         };
         //PLAYERS
         _ = (player, settings.nodes);
-        //COACH let work_key = (!review.game.degraded).then_some(work_key);
-        let work_key = Some(work_key);
+        // A review that got less work than was asked for must not serve anyone again.
+        let work_key = (!review.game.degraded).then_some(work_key);
         self.run_accepted(&tenant, move |_: &Turn| {
             Ok(Ending::Reviewed { result: Body::new(&review), work_key })
         })
