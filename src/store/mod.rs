@@ -76,11 +76,13 @@ pub struct Store {
     pool: Pool,
     /// Migrated, and answering when last asked.
     available: Arc<AtomicBool>,
+    /// Since a write was refused, until a large one has gone through.
+    refuses_writes: Arc<AtomicBool>,
 }
 
 impl Store {
     fn new(pool: Pool) -> Self {
-        Self { pool, available: Arc::default() }
+        Self { pool, available: Arc::default(), refuses_writes: Arc::default() }
     }
 
     pub fn is_available(&self) -> bool {
@@ -92,7 +94,9 @@ impl Store {
         if !self.is_available() {
             return Err(StoreError::Away);
         }
-        tokio::time::timeout(patience, work).await.unwrap_or(Err(StoreError::Away))
+        let outcome = tokio::time::timeout(patience, work).await.unwrap_or(Err(StoreError::Away));
+        self.refuses_writes.fetch_or(outcome.as_ref().is_err_and(connect::is_refused_write), Relaxed);
+        outcome
     }
 }
 

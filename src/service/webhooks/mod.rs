@@ -55,6 +55,10 @@ impl Webhooks {
         Ok(Self { receivers, courier: Some(Courier::new(key)?) })
     }
 
+    pub fn named_tenants(&self) -> impl Iterator<Item = &str> {
+        self.receivers.keys().filter_map(Option::as_deref)
+    }
+
     pub(super) fn receivers(&self, tenant: &str) -> &[Url] {
         let own = self.receivers.get(&Some(tenant.to_owned()));
         own.or(self.receivers.get(&None)).map_or(&[], Vec::as_slice)
