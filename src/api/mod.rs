@@ -22,7 +22,7 @@ use axum::{
     Router,
     extract::DefaultBodyLimit,
     http::{HeaderName, HeaderValue, Method, header},
-    middleware::{from_fn, from_fn_with_state, map_response},
+    middleware::{from_fn, map_response},
     response::{Html, IntoResponse, Response},
     routing::get,
 };
@@ -111,7 +111,6 @@ pub fn router(service: Arc<Service>, options: HttpOptions) -> Result<Router> {
         .fallback(refuse(Code::NotFound, "there is no such route; /docs lists them"))
         .method_not_allowed_fallback(refuse(Code::MethodNotAllowed, "this route does not take that method"))
         .layer(DefaultBodyLimit::disable())
-        .layer(from_fn_with_state(app.clone(), access::admit))
         .layer(from_fn(body_room::hold_until_answered))
         .layer(CatchPanicLayer::custom(|_| {
             Problem::from(Error::internal("a handler panicked")).into_response()

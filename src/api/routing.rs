@@ -1,6 +1,6 @@
 //! The list of routes, which takes only handlers that name a scope.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use axum::{Router, handler::Handler};
 use utoipa::openapi::OpenApi;
@@ -38,7 +38,7 @@ scope_first!([] [A] [A, B] [A, B, C] [A, B, C, D] [A, B, C, D, E] [A, B, C, D, E
 pub(super) struct Routes {
     router: OpenApiRouter<Arc<App>>,
     /// By operation id.
-    guards: Vec<(String, Guard)>,
+    guards: HashMap<String, Guard>,
 }
 
 impl Routes {
@@ -63,17 +63,12 @@ impl Routes {
         Self { router: self.router.merge(other.router), ..self }
     }
 
-    /// For handlers that are yet to name a scope.
-    pub fn unscoped(router: OpenApiRouter<Arc<App>>) -> Self {
-        Self { router, guards: Vec::new() }
-    }
-
     pub fn into_router(self) -> Router<Arc<App>> {
         self.router.into()
     }
 
     /// With each operation's guard, by its id.
-    pub fn into_openapi(self) -> (OpenApi, Vec<(String, Guard)>) {
+    pub fn into_openapi(self) -> (OpenApi, HashMap<String, Guard>) {
         (self.router.into_openapi(), self.guards)
     }
 }

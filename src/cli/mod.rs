@@ -48,6 +48,8 @@ enum Command {
     Train(train::Model),
     /// Evolve the weights of `classic` from a collection of games
     Tune(tune::Options),
+    /// Tune the search's numbers by self-play
+    Spsa(lab::spsa::Options),
     /// Play engines against each other
     Match(lab::matches::Options),
     /// Measure speed, strength and accuracy
@@ -95,6 +97,7 @@ fn run(command: Command) -> Result<()> {
         Command::Uci(options) => uci::run(&options),
         Command::Train(model) => train::run(&model),
         Command::Tune(options) => tune::run(&options),
+        Command::Spsa(options) => lab::spsa::run(&options),
         Command::Match(options) => matches::run(&options),
         Command::Bench(options) => bench::run(&options),
         Command::Openapi => print_json(&api::document()),

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use tokio::{net::TcpListener, signal};
 
 use super::{logging::LogFormat, migrate::DatabaseOptions};
@@ -8,7 +8,7 @@ use crate::{
     api::{self, HttpOptions},
     engines::{ModelOptions, Registry},
     service::{
-        Limits, Service,
+        DEFAULT_TENANT, Limits, Service,
         coaching::Staff,
         webhooks::{WebhookOptions, Webhooks},
     },
@@ -47,6 +47,10 @@ pub async fn run(mut options: Options) -> Result<()> {
         options.limits.tenant_share.or((tenants.len() > 1).then_some(SHARE_AMONG_TENANTS));
     options.http.max_connections = allow_connections(options.http.max_connections)?;
     let webhooks = Webhooks::new(&options.webhooks)?;
+    let is_known = |name: &&str| tenants.contains(*name) || (tenants.is_empty() && *name == DEFAULT_TENANT);
+    if let Some(name) = webhooks.named_tenants().find(|name| !is_known(name)) {
+        bail!("--webhooks names the tenant {name}, which no key of --api-keys belongs to");
+    }
     let registry = Registry::open(&options.models)?;
     let store = Store::open(&options.database.url()?).await.context("cannot open the database")?;
     let service = Service::with_webhooks(registry, options.limits, Some(store), webhooks)?;

@@ -101,7 +101,7 @@ impl Service {
     }
 
     pub fn has_database(&self) -> bool {
-        self.store.as_ref().is_some_and(Store::is_available)
+        self.store.as_ref().is_some_and(|store| store.is_available() && store.takes_writes())
     }
 
     /// Watches and tidies the database and works on reviews, until shutdown.

@@ -46,12 +46,6 @@ macro_rules! position_request {
             $($fields)*
         }
 
-        impl $name {
-            pub(crate) fn position(&self, limits: &$crate::service::Limits) -> $crate::service::Result<$crate::service::position::Resolved> {
-                $crate::service::position::HasPosition::position_fields(self).resolve(limits, &|| false)
-            }
-        }
-
         impl $crate::service::position::HasPosition for $name {
             fn position_fields(&self) -> $crate::service::position::PositionFields<'_> {
                 $crate::service::position::PositionFields {

@@ -26,10 +26,6 @@ impl Quota {
         self.left(tenant).acquire_many_owned(amount).await.expect("a quota is never closed")
     }
 
-    pub async fn wait_for_one(&self, tenant: &Arc<str>) -> OwnedSemaphorePermit {
-        self.wait_for(tenant, 1).await
-    }
-
     fn left(&self, tenant: &Arc<str>) -> Arc<Semaphore> {
         let new = || Semaphore::new(self.for_each_tenant).into();
         self.tenants.lock().entry(tenant.clone()).or_insert_with(new).clone()

@@ -6,12 +6,7 @@ mod token;
 use std::{collections::HashSet, num::NonZeroU32, sync::Arc, time::Instant};
 
 use anyhow::ensure;
-use axum::{
-    extract::Request,
-    http::{header, request::Parts},
-    middleware::Next,
-    response::Response,
-};
+use axum::http::{header, request::Parts};
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter, clock::Clock};
 pub use scope::{Guard, KeyScope, PlayerScope, PositionScope, PublicScope, ReviewScope, Scope};
 use sha2::{Digest, Sha256};
@@ -19,7 +14,7 @@ use subtle::ConstantTimeEq;
 pub use token::{Grant, Reach};
 
 use super::{
-    App, State,
+    App,
     problem::{Problem, Result},
 };
 use crate::{
@@ -133,9 +128,6 @@ impl App {
     fn admit(&self, request: &mut Parts, check: impl FnOnce(&Reach) -> Result<()>) -> Result<Caller> {
         let (key, reach) = self.access.identify(request)?;
         reach.as_ref().map(check).transpose()?;
-        if let Some(caller) = request.extensions.get::<Caller>() {
-            return Ok(caller.clone());
-        }
         if let Some(limiter) = &self.access.limiter
             && let Err(refusal) = limiter.check_key(&key.tenant)
         {
@@ -149,24 +141,4 @@ impl App {
         request.extensions.insert(key);
         Ok(caller)
     }
-}
-
-/// Gives a scope to the handlers that are yet to name one.
-pub async fn admit(app: State, request: Request, next: Next) -> Result<Response> {
-    use axum::extract::FromRequestParts;
-    let (mut parts, body) = request.into_parts();
-    match parts.uri.path().split('/').skip(1).collect::<Vec<_>>()[..] {
-        ["v1", "reviews", _, ..] => drop(ReviewScope::from_request_parts(&mut parts, &app).await?.0),
-        ["v1", "reviews" | "reports" | "games"] | ["v1", "games", _] => {
-            drop(KeyScope::from_request_parts(&mut parts, &app).await?.0)
-        }
-        ["v1", "players", _, "games"] if parts.method.is_safe() => {
-            drop(PlayerScope::from_request_parts(&mut parts, &app).await?.0)
-        }
-        ["v1", "human-moves" | "explain" | "play"] => {
-            drop(PositionScope::from_request_parts(&mut parts, &app).await?.0)
-        }
-        _ => {}
-    }
-    Ok(next.run(Request::from_parts(parts, body)).await)
 }

@@ -65,11 +65,10 @@ pub fn document() -> Value {
     document["components"]["schemas"].as_object_mut().into_iter().for_each(schemas::mend);
     for (path, item) in document["paths"].as_object_mut().into_iter().flatten() {
         for (method, operation) in item.as_object_mut().into_iter().flatten() {
-            let guard =
-                guards.iter().find(|(id, _)| operation["operationId"] == *id).map(|&(_, guard)| guard);
-            add_problems(path, method, guard.unwrap_or(Guard::Stored), operation);
+            let id = operation["operationId"].as_str().unwrap_or_default().to_owned();
+            add_problems(path, method, guards[&id], operation);
             describe_files(operation);
-            add_example(&examples[operation["operationId"].as_str().unwrap_or_default()], operation);
+            add_example(&examples[&id], operation);
         }
     }
     document

@@ -14,7 +14,6 @@ mod tokens;
 mod usage;
 
 pub use reviews::ProgressEvent;
-use utoipa_axum::{router::OpenApiRouter, routes};
 
 use super::routing::{Routes, scoped_routes};
 
@@ -36,12 +35,6 @@ pub(super) fn all() -> Routes {
         operations::readiness,
         operations::metrics,
     ]
-    // Coaching
-    .merge(Routes::unscoped(
-        OpenApiRouter::new()
-            .routes(routes!(coaching::human_moves))
-            .routes(routes!(coaching::explain))
-            .routes(routes!(coaching::play)),
-    ))
+    .merge(coaching::routes())
     .merge(reviews::routes())
 }
