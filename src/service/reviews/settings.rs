@@ -157,6 +157,9 @@ impl Settings {
     pub(super) fn attach(&self, review: &mut Review, index: usize, game: &PgnGame) {
         review.attach(index, game);
         self.ratings(game, &mut review.game.warnings);
+        let ratings = self.given_ratings(game);
+        review.game.rating_scale = ratings.white.or(ratings.black).map(|rating| rating.scale);
+        review.game.ratings = ratings;
     }
 }
 
