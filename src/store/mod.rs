@@ -18,6 +18,7 @@ pub mod discord;
 mod erase;
 mod games;
 mod jobs;
+pub mod players;
 mod queue;
 mod reviews;
 mod usage;
