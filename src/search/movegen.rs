@@ -56,14 +56,24 @@ pub fn is_noisy(m: Move) -> bool {
 
 /// Calls `found` with each legal noisy move.
 #[inline(always)]
-pub fn for_each_noisy(chess: &Chess, mut found: impl FnMut(Move)) {
+pub fn for_each_noisy(chess: &Chess, found: impl FnMut(Move)) {
+    for_each_noisy_among(chess, Bitboard::FULL, found);
+}
+
+/// The same, where only the men on `suspects` can leave their king in check.
+#[inline(always)]
+pub fn for_each_noisy_among(chess: &Chess, suspects: Bitboard, mut found: impl FnMut(Move)) {
     let (board, us) = (chess.board(), chess.turn());
-    let mut offer = |role, from, to: Square| {
-        if keeps_king_safe(chess, from, to) {
-            let promotion = (role == Role::Pawn && Bitboard::BACKRANKS.contains(to)).then_some(Role::Queen);
-            found(Move::Normal { role, from, capture: board.role_at(to), to, promotion });
-        }
-    };
+    let mut offer = inlined(
+        #[inline(always)]
+        |role, from, to| {
+            if !suspects.contains(from) || keeps_king_safe(chess, from, to) {
+                let promotion =
+                    (role == Role::Pawn && Bitboard::BACKRANKS.contains(to)).then_some(Role::Queen);
+                found(Move::Normal { role, from, capture: board.role_at(to), to, promotion });
+            }
+        },
+    );
     let (pawns, targets, occupied) = (chess.our(Role::Pawn), chess.them(), board.occupied());
     for to in pawn_attacks(board, us) & targets {
         (attacks::pawn_attacks(!us, to) & pawns).for_each(|from| offer(Role::Pawn, from, to));
@@ -87,6 +97,24 @@ pub fn for_each_noisy(chess: &Chess, mut found: impl FnMut(Move)) {
     }
 }
 
+/// Only a closure that is an argument can carry an attribute.
+fn inlined<F: FnMut(Role, Square, Square)>(closure: F) -> F {
+    closure
+}
+
+/// The men whose moves may leave their king in check: all in check, and otherwise he and those pinned to him.
+#[inline(always)]
+pub fn suspects(node: &Node) -> Bitboard {
+    let (board, us) = (node.chess.board(), node.chess.turn());
+    let king = board.king_of(us).filter(|_| !node.in_check);
+    king.map_or(Bitboard::FULL, |king| pinned(&node.chess, king).with(king))
+}
+
+#[inline(always)]
+fn pinned(chess: &Chess, king: Square) -> Bitboard {
+    pins(chess.board(), chess.turn(), king).map(|(shield, _)| shield).collect()
+}
+
 /// Calls `found` with each legal move that is not noisy, and that lands on a square `wanted` for its role.
 /// `threatened` are the squares that the opponent attacks.
 #[inline(always)]
@@ -103,7 +131,7 @@ pub fn for_each_quiet(
     let Some(king) = board.king_of(us).filter(|_| !node.in_check && !may_promote) else {
         return chess.legal_moves().into_iter().filter(is_wanted).for_each(found);
     };
-    let pinned: Bitboard = pins(board, us, king).map(|(shield, _)| shield).collect();
+    let pinned = pinned(chess, king);
     let free_for = |from| if pinned.contains(from) { attacks::ray(king, from) & empty } else { empty };
     // Written out, so that each kind's lookup and scoring are inlined.
     macro_rules! steps {

@@ -191,8 +191,9 @@ impl<'a> Picker<'a> {
     #[inline(never)]
     fn add_noisy(&mut self, history: &History, tuning: &Tuning) {
         let (chess, given) = (&self.node.chess, self.hash_move.map_or(0, movegen::pack));
-        movegen::for_each_noisy(
+        movegen::for_each_noisy_among(
             chess,
+            movegen::suspects(self.node),
             #[inline(always)]
             |m| {
                 if movegen::pack(m) != given {

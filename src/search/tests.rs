@@ -64,10 +64,10 @@ fn the_short_cuts_agree_with_the_full_move_list() {
     for (position, other) in positions.iter().zip(&positions[2..]) {
         let legal = position.legal_moves();
         let mut noisy = HashSet::new();
-        movegen::for_each_noisy(position, |m| assert!(noisy.insert(m)));
+        let node = Node::root(position, 0);
+        movegen::for_each_noisy_among(position, movegen::suspects(&node), |m| assert!(noisy.insert(m)));
         assert_eq!(noisy, legal.iter().copied().filter(|&m| movegen::is_noisy(m)).collect());
         let (mut quiet, threatened) = (HashSet::new(), attacked_by(position.board(), !position.turn()));
-        let node = Node::root(position, 0);
         movegen::for_each_quiet(&node, threatened, &[Bitboard::FULL; 7], |m| assert!(quiet.insert(m)));
         assert_eq!(quiet, legal.iter().copied().filter(|&m| !movegen::is_noisy(m)).collect());
         for packed in legal.iter().chain(&other.legal_moves()).map(|&m| movegen::pack(m)) {

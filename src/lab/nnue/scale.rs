@@ -19,7 +19,7 @@ const NODES: u64 = 30_000;
 pub fn fit(net: &Nnue, games: &[PathBuf]) -> Result<f64> {
     let mut labelled = Vec::new();
     for positions in scored::held_out(games)? {
-        labelled.extend(positions?.into_iter().step_by(5));
+        labelled.extend(positions?.into_iter().step_by(2));
         if labelled.len() > 3 * POSITIONS {
             break;
         }

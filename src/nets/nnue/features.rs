@@ -81,9 +81,13 @@ impl View {
     /// Calls `found` with the row of each man that is on `board` and not on `other`.
     #[inline]
     pub fn for_each_extra_row(self, board: &Board, other: &Board, mut found: impl FnMut(usize)) {
-        for piece in Color::ALL.into_iter().flat_map(|owner| Role::ALL.map(|role| role.of(owner))) {
-            (board.by_piece(piece) & !other.by_piece(piece))
-                .for_each(|square| found(self.row(square, piece)));
+        for color in Color::ALL {
+            let (ours, theirs) = (board.by_color(color), other.by_color(color));
+            for role in Role::ALL {
+                for square in ours & board.by_role(role) & !(theirs & other.by_role(role)) {
+                    found(self.row(square, role.of(color)));
+                }
+            }
         }
     }
 
