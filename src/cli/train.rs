@@ -30,6 +30,8 @@ pub enum Model {
     PuzzleMlp(lab::puzzle_nets::Options),
     /// The formula that rates puzzles; it is built in, so build again afterwards
     Difficulty(lab::difficulty::Options),
+    /// The table of how players of each rating play; it is built in, so build again afterwards
+    Peers(lab::peers::Options),
 }
 
 pub fn run(model: &Model) -> Result<()> {
@@ -44,5 +46,6 @@ pub fn run(model: &Model) -> Result<()> {
         Model::PuzzleCnn(options) => lab::puzzle_nets::train(Family::Convolutional, options),
         Model::PuzzleMlp(options) => lab::puzzle_nets::train(Family::Flat, options),
         Model::Difficulty(options) => lab::difficulty::train(options),
+        Model::Peers(options) => lab::peers::train(options),
     }
 }

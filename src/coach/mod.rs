@@ -5,6 +5,7 @@ pub mod annotate;
 pub mod arithmetic;
 pub mod difficulty;
 mod phase;
+pub mod players;
 pub mod puzzle;
 pub mod rating;
 pub mod reason;

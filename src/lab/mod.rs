@@ -12,6 +12,7 @@ pub mod human;
 mod labels;
 pub mod matches;
 pub mod nnue;
+pub mod peers;
 mod plot;
 pub mod progress;
 pub mod puzzle_nets;

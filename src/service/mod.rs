@@ -11,6 +11,7 @@ mod error;
 pub mod evaluation;
 pub mod features;
 mod limits;
+pub mod players;
 mod pool;
 pub mod position;
 mod quota;

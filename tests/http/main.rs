@@ -15,6 +15,7 @@ mod games;
 mod models;
 mod openapi;
 mod operations;
+mod players;
 mod rank_moves;
 mod reviews;
 mod shared_data;

@@ -7,6 +7,7 @@ mod evaluate;
 mod features;
 mod games;
 mod operations;
+mod players;
 mod rank_moves;
 mod reports;
 mod reviews;
@@ -37,4 +38,5 @@ pub(super) fn all() -> Routes {
     ]
     .merge(coaching::routes())
     .merge(reviews::routes())
+    .merge(players::routes())
 }

@@ -18,7 +18,7 @@ use super::{Settings, Source};
 use crate::{
     chess::pgn::Location,
     coach::review::Review,
-    service::{Code, Error, Result, Service, Turn, coaching::Staff},
+    service::{Code, Error, Result, Service, Turn, coaching::Staff, players::Arrival},
     store::{Attempt, Body, ClaimedGame, Ending, GameJob, Handler, Store, StoreError},
 };
 
@@ -104,7 +104,7 @@ impl Service {
             Some(body) => self.run_accepted(&tenant, move |_| Ok(body.read::<Review>().ok())).await?,
             None => None,
         };
-        let review = match earlier {
+        let mut review = match earlier {
             Some(mut earlier) => {
                 settings.attach(&mut earlier, index, &game);
                 earlier
@@ -114,8 +114,12 @@ impl Service {
                 self.review_game(&tenant, index, &game, settings, searched).await?
             }
         };
-        //PLAYERS
-        _ = (player, settings.nodes);
+        if let Some(player) = &player {
+            let (review_id, game, nodes) = (&job.review, &review.game, settings.nodes);
+            let arrival = Arrival { tenant: &tenant, player, review_id, game, nodes };
+            let warning = self.add_to_history(arrival).await?;
+            review.game.warnings.extend(warning);
+        }
         // A review that got less work than was asked for must not serve anyone again.
         let work_key = (!review.game.degraded).then_some(work_key);
         self.run_accepted(&tenant, move |_: &Turn| {
