@@ -54,7 +54,7 @@ fn deviations_and_drills_follow_the_repertoire_and_the_games() {
         );
 
         // A drill that the new repertoire still asks for keeps its schedule.
-        put_repertoire(&app, "white", "1. d4 (1. Nf3) d5 2. Nf3 Nf6 3. c4").ok();
+        put_repertoire(&app, "white", "1. d4 (1. Nf3) d5 2. Nf3").ok();
         let drills = get(&app, "/exercises?kind=repertoire");
         assert_eq!(
             [pluck(&drills["exercises"], "attempts"), get(&app, "/exercises?due=true")["total"].clone()],
