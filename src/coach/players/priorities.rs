@@ -77,9 +77,10 @@ impl Weaknesses {
         };
         let mut ranked: Vec<_> = self.0.into_iter().filter_map(weigh).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-        // Every error has a phase, so a player who is weak all round would be told of nothing else.
-        let mut has_phase = false;
-        ranked.retain(|(_, found)| found.topic.phase.is_none() || !std::mem::replace(&mut has_phase, true));
+        // Every error has a phase, so a player who is weak all round would hear of nothing else.
+        // All phases but the first therefore go last.
+        let first_phase = ranked.iter().find_map(|(_, found)| found.topic.phase);
+        ranked.sort_by_key(|(_, found)| found.topic.phase.is_some() && found.topic.phase != first_phase);
         ranked.into_iter().take(COUNT).map(|(_, priority)| priority).collect()
     }
 }
