@@ -8,7 +8,7 @@ use super::{GameSelection, Player};
 use crate::{
     chess::{Game, MoveText, Warning, fen, notation, openings},
     coach::{players::exercise::position_key, round_to},
-    service::{Result, Service},
+    service::{Result, Service, Turn},
     store::players::TreeRow,
 };
 
@@ -68,7 +68,11 @@ impl Service {
         let (position, warnings) =
             parsed.map(|parsed| (parsed.position, parsed.warnings)).unwrap_or_default();
         let rows = self.store()?.opening_tree(player.key, &games.filter(), position_key(&position)).await?;
-        let moves = rows.into_iter().filter_map(|row| OpeningMove::new(&position, row)).collect();
-        Ok(OpeningTree { fen: fen::write(&position), moves, warnings })
+        // On the pool, because the first name to be looked up builds the index of openings.
+        let describe = move |_: &Turn| {
+            let moves = rows.into_iter().filter_map(|row| OpeningMove::new(&position, row)).collect();
+            Ok(OpeningTree { fen: fen::write(&position), moves, warnings })
+        };
+        self.run(&player.tenant, describe).await
     }
 }
