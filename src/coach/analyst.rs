@@ -139,6 +139,11 @@ impl<'a> Analyst<'a> {
         result
     }
 
+    /// Runs `work` on at most this part of what is left.
+    pub fn with_part<T>(&mut self, part: f64, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.within(part * self.left(), work)
+    }
+
     /// The best `lines` among `moves`, or among all if that is empty, at `share` times the budget.
     pub fn lines(&mut self, game: &Game, share: f64, lines: usize, moves: &[Move]) -> Vec<RankedLine> {
         let share = share.min(Self::LARGEST_BITE * self.left());

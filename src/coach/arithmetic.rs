@@ -60,21 +60,33 @@ pub struct MoveFigures {
 
 /// `scores` are White's: one for the start and one after each move.
 pub fn move_figures(scores: &[Score], first_mover: Color, ends_in_mate: bool) -> Vec<MoveFigures> {
-    let plies = scores.len().saturating_sub(1);
-    let chances: Vec<f64> = scores.iter().copied().map(capped_win_percent).collect();
-    let window = (plies / 10).clamp(2, 8);
-    let figures = |ply: usize| {
-        let mover = first_mover ^ ply.is_multiple_of(2);
-        let (before, after) = (scores[ply - 1].for_side(mover), scores[ply].for_side(mover));
-        MoveFigures {
-            mover,
-            accuracy: move_accuracy(loss(before, after)),
-            weight: deviation(&chances[(ply + 1).saturating_sub(window)..][..window]).clamp(0.5, 12.0),
-            centipawn_loss: (!ends_in_mate || ply < plies)
-                .then(|| (before.capped_cp() - after.capped_cp()).max(0)),
-        }
+    let movers = [first_mover, !first_mover].into_iter().cycle();
+    let moves =
+        scores.windows(2).zip(movers).map(|(pair, mover)| (pair[0].for_side(mover), pair[1].for_side(mover)));
+    figures_of_moves(&moves.collect::<Vec<_>>(), first_mover, ends_in_mate)
+}
+
+/// `moves` are each mover's scores before and after. One move's after is the next one's before,
+/// except where a player went on in place of claiming a draw.
+pub fn figures_of_moves(
+    moves: &[(Score, Score)],
+    first_mover: Color,
+    ends_in_mate: bool,
+) -> Vec<MoveFigures> {
+    let mover = |ply: usize| first_mover ^ ply.is_multiple_of(2);
+    let start = moves.first().map(|&(before, _)| before.for_side(first_mover));
+    let whites =
+        start.into_iter().chain((1..).zip(moves).map(|(ply, &(_, after))| after.for_side(mover(ply))));
+    let chances: Vec<f64> = whites.map(capped_win_percent).collect();
+    let window = (moves.len() / 10).clamp(2, 8);
+    let figures = |(ply, &(before, after)): (usize, &(Score, Score))| MoveFigures {
+        mover: mover(ply),
+        accuracy: move_accuracy(loss(before, after)),
+        weight: deviation(&chances[(ply + 1).saturating_sub(window)..][..window]).clamp(0.5, 12.0),
+        centipawn_loss: (!ends_in_mate || ply < moves.len())
+            .then(|| (before.capped_cp() - after.capped_cp()).max(0)),
     };
-    (1..=plies).map(figures).collect()
+    (1..).zip(moves).map(figures).collect()
 }
 
 fn move_accuracy(loss: f64) -> f64 {

@@ -7,6 +7,7 @@ use utoipa::ToSchema;
 use super::{
     Analyst, arithmetic, difficulty,
     reason::{self, Motif},
+    review,
 };
 use crate::{
     chess::{Game, MoveText, Outcome, Score, Side, fen},
@@ -55,6 +56,10 @@ pub fn mine(game: &Game, played: Option<Move>, analyst: &mut Analyst) -> Result<
     let (mut line, mut alternatives, mut real_turns) = (Vec::new(), Vec::new(), 0);
     let mut current = game.clone();
     while alternatives.len() < MAX_TURNS && Outcome::of(current.position()).is_none() {
+        // A turn that cannot be checked at full strength is not set.
+        if analyst.left() < BEST_SHARE + 2.0 * RIVAL_SHARE {
+            break;
+        }
         let Some((best, others)) = only_win(&current, analyst) else { break };
         alternatives.push(others.iter().map(|&m| MoveText::new(current.position(), m)).collect::<Vec<_>>());
         if current.position().legal_moves().len() > 1 {
@@ -91,7 +96,8 @@ pub fn mine(game: &Game, played: Option<Move>, analyst: &mut Analyst) -> Result<
 
 /// The winning line and the other moves that mate, if nothing else comes close.
 fn only_win(game: &Game, analyst: &mut Analyst) -> Option<(RankedLine, Vec<Move>)> {
-    let best = Some(analyst.best(game, BEST_SHARE)).filter(|best| best.score.capped_cp() >= WINNING_CP)?;
+    let best = Some(review::best_line(game, BEST_SHARE, analyst))
+        .filter(|best| best.score.capped_cp() >= WINNING_CP)?;
     let mut accepted = vec![best.moves[0]];
     while let Some(rival) = analyst.best_without(game, RIVAL_SHARE, &accepted) {
         match (best.score, rival.score) {

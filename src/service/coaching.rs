@@ -220,7 +220,7 @@ impl Service {
 
 fn take_notes(game: &Game, language: Language, analyst: &mut Analyst) -> PositionNotes {
     let (position, status) = (game.position(), game.status());
-    let best = status.outcome.is_none().then(|| analyst.best(game, 1.0));
+    let best = status.outcome.is_none().then(|| review::best_line(game, 1.0, analyst));
     let mut idea = best.as_ref().and_then(|best| reason::idea(game, best, analyst));
     let mut threats = best.as_ref().map_or(Vec::new(), |best| reason::threats(game, best, analyst));
     idea.iter_mut().chain(&mut threats).for_each(|reason| reason.word(language));

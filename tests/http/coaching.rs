@@ -1,3 +1,6 @@
+mod reasons;
+mod verdicts;
+
 use serde_json::{Value, json};
 
 use crate::support::*;

@@ -1,58 +1,47 @@
-//! Faults that change what kind of game is left: a draw, or a pawn ending.
+//! Lines that change what kind of game is left: a draw, or a pawn ending.
 
 use shakmaty::{Chess, Move, Position};
 
-use super::{Fault, PAWN, Reason, ReasonKind};
+use super::{
+    Fault, Point, Reason, ReasonKind, Theme,
+    facts::{Claim, Facts},
+};
 use crate::{
-    chess::{Game, Line, MoveText, Outcome, Score, Side, exchange},
+    chess::{Game, Line, Outcome, Score},
     search::RankedLine,
 };
 
 /// Plies within which a draw must be claimable, or the last pieces gone, for the first move to be the cause.
 const SOON: usize = 5;
 const WON_CP: i32 = 300;
+/// In centipawns, to set beside material.
+const IMMEDIATE_DRAW_WORTH: f64 = 3_000.0;
+const WORTH: f64 = 280.0;
 
-/// A move that ends the game as a draw, or lets it be claimed.
-pub fn immediate_draw(fault: Fault) -> Option<Reason> {
-    let after = fault.after();
-    let draw = draw_at(&after).filter(|_| fault.reply.score == Score::Cp(0))?;
-    let words = match after.status().outcome {
-        Some(Outcome::Stalemate) => "is stalemate".to_owned(),
-        Some(_) => "leaves too little material to mate".to_owned(),
-        None => format!("allows {draw}"),
-    };
-    Some(Reason {
-        theme: super::Theme::Draw,
-        concept: None,
-        certainty: super::Certainty::Proved,
-        kind: ReasonKind::Allowed,
-        motifs: Vec::new(),
-        squares: vec![fault.played.to().to_string()],
-        line: Line::new(after.position(), &[], Some(Score::Cp(0))),
-        material: 0,
-        text: format!("{} {words}.", fault.san()),
-    })
+pub fn points(fault: Fault) -> Vec<Point> {
+    let (before, after) = (fault.game.position(), fault.after());
+    if let Some(claim) = draw_at(&after).filter(|_| fault.reply.score == Score::Cp(0)) {
+        let line = Line::new(after.position(), &[], Some(Score::Cp(0)));
+        let reason = Reason::new(ReasonKind::Allowed, Theme::Draw, Facts::new(claim, !before.turn()), line);
+        return vec![Point {
+            worth: IMMEDIATE_DRAW_WORTH,
+            flag: None,
+            reason: reason.marking_first(fault.played.to()),
+        }];
+    }
+    let cases = [(ReasonKind::Allowed, &after, fault.reply), (ReasonKind::Missed, fault.game, fault.best)];
+    let reasons = cases.into_iter().filter_map(|(kind, game, line)| reason(kind, before, game, line));
+    reasons.map(|reason| Point { worth: WORTH, flag: None, reason }).collect()
 }
 
-pub fn reason(fault: Fault) -> Option<Reason> {
-    let (before, after) = (fault.game.position(), fault.after());
-    let cases = [(ReasonKind::Allowed, &after, fault.reply), (ReasonKind::Missed, fault.game, fault.best)];
-    cases.into_iter().find_map(|(kind, game, line)| {
-        let (plies, point) = forced_draw(game, line).or_else(|| won_pawn_ending(before, game, line))?;
-        let (start, proof) = (game.position(), &line.moves[..plies]);
-        let lead = |position: &Chess| exchange::balance(position.board(), start.turn());
-        Some(Reason {
-            theme: super::Theme::Draw,
-            concept: None,
-            certainty: super::Certainty::Proved,
-            kind,
-            motifs: Vec::new(),
-            squares: vec![proof[0].to().to_string()],
-            line: Line::new(start, proof, Some(line.score.for_side(start.turn()))),
-            material: (lead(along(game, proof).last()?.position()) - lead(before)).max(0) / PAWN,
-            text: format!("{} {}, {point}.", fault.opening(kind), MoveText::new(start, proof[0]).san),
-        })
-    })
+/// What `line` forces from `game`, which is the position `before` or the one after it.
+pub fn reason(kind: ReasonKind, before: &Chess, game: &Game, line: &RankedLine) -> Option<Reason> {
+    let (plies, claim) = forced_draw(game, line).or_else(|| won_pawn_ending(before, game, line))?;
+    let (start, proof) = (game.position(), &line.moves[..plies]);
+    let shown = Line::new(start, proof, Some(line.score.for_side(start.turn())));
+    let facts = Facts { moves: shown.san[..1].to_vec(), ..Facts::new(claim, start.turn()) };
+    let theme = if claim == Claim::WonPawnEnding { Theme::Endgame } else { Theme::Draw };
+    Some(Reason::new(kind, theme, facts, shown).marking_first(proof[0].to()))
 }
 
 /// The game after each of `moves`.
@@ -63,19 +52,19 @@ fn along(game: &Game, moves: &[Move]) -> impl Iterator<Item = Game> {
     })
 }
 
-fn draw_at(game: &Game) -> Option<&'static str> {
+fn draw_at(game: &Game) -> Option<Claim> {
     let status = game.status();
     match status.outcome {
-        Some(Outcome::Stalemate) => Some("stalemate"),
-        Some(Outcome::InsufficientMaterial) => Some("too little material to mate"),
-        None if game.position().halfmoves() >= 100 => Some("a draw by the fifty-move rule"),
-        None if status.can_claim_draw => Some("a draw by repetition"),
+        Some(Outcome::Stalemate) => Some(Claim::Stalemate),
+        Some(Outcome::InsufficientMaterial) => Some(Claim::InsufficientMaterial),
+        None if game.position().halfmoves() >= 100 => Some(Claim::FiftyMoves),
+        None if status.can_claim_draw => Some(Claim::Repetition),
         _ => None,
     }
 }
 
-/// The plies that show it, and the end of the sentence.
-fn forced_draw(game: &Game, line: &RankedLine) -> Option<(usize, String)> {
+/// The plies that show it, and its kind.
+fn forced_draw(game: &Game, line: &RankedLine) -> Option<(usize, Claim)> {
     if line.score != Score::Cp(0) {
         return None;
     }
@@ -90,13 +79,13 @@ fn forced_draw(game: &Game, line: &RankedLine) -> Option<(usize, String)> {
             .take(plies)
             .any(|&hash| hash == Game::hash_of(position));
         if only_checks && recurs {
-            return Some((plies, "with perpetual check".to_owned()));
+            return Some((plies, Claim::PerpetualCheck));
         }
-        draw_at(&current).filter(|_| plies <= SOON).map(|draw| (plies, format!("leading to {draw}")))
+        draw_at(&current).filter(|_| plies <= SOON).map(|claim| (plies, claim))
     })
 }
 
-fn won_pawn_ending(before: &Chess, game: &Game, line: &RankedLine) -> Option<(usize, String)> {
+fn won_pawn_ending(before: &Chess, game: &Game, line: &RankedLine) -> Option<(usize, Claim)> {
     let has_pieces =
         |position: &Chess| position.board().occupied() != position.board().pawns() | position.board().kings();
     if line.score.capped_cp() < WON_CP || !has_pieces(before) {
@@ -104,5 +93,5 @@ fn won_pawn_ending(before: &Chess, game: &Game, line: &RankedLine) -> Option<(us
     }
     let plies =
         1 + along(game, &line.moves).take(SOON).position(|current| !has_pieces(current.position()))?;
-    Some((plies, format!("leading to a pawn ending that {} wins", Side::from(game.position().turn()))))
+    Some((plies, Claim::WonPawnEnding))
 }

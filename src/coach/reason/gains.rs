@@ -1,106 +1,203 @@
-//! Whether a mate or a gain of material accounts for a fault.
+//! Whether a mate or a gain of material accounts for a fault: one that the move allowed, or one that it missed.
 
-use super::{Fault, LONGEST_TACTIC, PAWN, Reason, ReasonKind, explain, motifs, tactic::Tactic};
-use crate::chess::{Score, exchange};
+use shakmaty::{Chess, Move, Position, Role};
+
+use super::{
+    Fault, Motif, PAWN, Point, Reason, ReasonKind,
+    facts::Cause,
+    proof::{self, Proof},
+    settled::SettledLine,
+    tactic::{Tactic, after_pass},
+    tactical,
+};
+use crate::{
+    chess::{Game, Score, exchange},
+    coach::{Analyst, review::Flag},
+};
 
 /// One pawn explains no larger drop in the score than this.
-const PAWNS_DROP: i32 = 400;
-/// Missing a mate this short matters more than any material.
-const SHORT_MATE: i32 = 5;
+const PAWNS_DROP: i32 = 550;
+/// A mate this short is flagged.
+const SHORT_MATE: i32 = 2;
+/// A mate this short needs no other point beside it.
+const PLAIN_MATE: i32 = 3;
+/// What a move allowed comes before what it missed, unless that was clearly larger.
+const ALLOWED_FIRST: f64 = 1.35;
+const CHECKING_SHARE: f64 = 0.1;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Horizon {
-    /// A few mostly forcing moves.
-    Tactic,
-    /// Any moves, if they win more than pawns. Only for a line that has been played out.
-    Plan,
+pub fn points(fault: Fault, analyst: &mut Analyst) -> Vec<Point> {
+    let mates = [allowed_mate(fault, analyst), missed_mate(fault)];
+    // Material is beside the point for a side that mates at once, or that is mated whatever it does.
+    let is_moot = |own: Score| matches!(own, Score::Mate(..=PLAIN_MATE));
+    let allowed = (!is_moot(fault.reply.score) && !matches!(fault.best.score, Score::Mate(..0)))
+        .then(|| allowed_gain(fault, analyst));
+    let missed = (!is_moot(fault.best.score) && !matches!(fault.reply.score, Score::Mate(..0)))
+        .then(|| missed_gain(fault, analyst));
+    mates.into_iter().chain(allowed).chain(missed).flatten().collect()
 }
 
-pub fn reason(fault: Fault, horizon: Horizon) -> Option<Reason> {
-    let Fault { game, played, best, reply } = fault;
-    let (position, after) = (game.position(), fault.after());
-    let chance = Tactic::new(game, &best.moves, position);
-    // A capture that the best line makes too, as in taking back, is no credit against what the move then loses.
-    let taken = exchange::immediate_gain(played);
-    let was_due =
-        (PAWN..=chance.gain).contains(&taken) && reply.moves.first().is_some_and(|m| m.to() != played.to());
-    let punishment = Tactic::new(&after, &reply.moves, if was_due { after.position() } else { position });
-    let missed_gain = chance.gain - if was_due { taken } else { 0 };
-    let tell = |kind, tactic, score| explain(kind, tactic, score, &fault.opening(kind));
-    let allowed = || tell(ReasonKind::Allowed, &punishment, reply.score);
-    let missed = || tell(ReasonKind::Missed, &chance, best.score);
-
-    // What the best line would have lost anyway, or the played one wins anyway, is not this move's doing.
-    let at_stake = missed_gain + punishment.gain;
-    let drop = best.score.capped_cp() + reply.score.capped_cp();
-    let explains = |tactic: &Tactic, gain: i32| {
-        let is_large = gain >= 2 * PAWN;
-        let is_enough = match horizon {
-            Horizon::Tactic => {
-                is_forcing(tactic, gain)
-                    && at_stake >= PAWN
-                    && (is_large || (gain >= PAWN && drop <= PAWNS_DROP))
-            }
-            // Where the score falls by less, the loser gave the material up for something.
-            Horizon::Plan => {
-                is_large
-                    && gain > tactic.won.pawn * PAWN
-                    && at_stake >= 2 * PAWN
-                    && drop >= gain.min(3 * PAWN)
-            }
-        };
-        is_enough && !tactic.moves.is_empty()
-    };
-    if matches!(reply.score, Score::Mate(1..)) {
-        Some(allowed())
-    } else if matches!(best.score, Score::Mate(1..=SHORT_MATE)) {
-        Some(missed())
-    } else if explains(&punishment, punishment.gain)
-        && (punishment.gain >= 2 * PAWN || punishment.gain >= missed_gain)
-    {
-        Some(allowed())
-    } else {
-        (matches!(best.score, Score::Mate(1..)) || explains(&chance, missed_gain)).then(missed)
+/// In centipawns, to set beside material: the longer a mate, the less a student could be expected to see it.
+fn mate_worth(moves: i32) -> f64 {
+    match moves {
+        1 => 1_800.0,
+        2 => 1_200.0,
+        3 => 800.0,
+        4 => 550.0,
+        _ => 400.0,
     }
 }
 
-/// After a quiet move the loser has choices, so the line proves little unless a motif or a large gain backs it.
-fn is_forcing(tactic: &Tactic, gain: i32) -> bool {
-    let backing = [gain >= 2 * PAWN, gain >= 3 * PAWN, !motifs::find(tactic).is_empty()];
-    tactic.moves.len() <= LONGEST_TACTIC && tactic.quiet_moves() <= backing.into_iter().map(usize::from).sum()
+fn gain_worth(tactic: &Tactic) -> f64 {
+    f64::from(tactic.gain) / (1.0 + 0.1 * (tactic.moves.len() - 1) as f64)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{
-        chess::{Game, fen, notation},
-        search::RankedLine,
-    };
-
-    fn line(game: &Game, sans: &str, cp: i32) -> RankedLine {
-        let mut end = game.clone();
-        sans.split(' ').for_each(|san| end.play(notation::parse_move(end.position(), san).unwrap()));
-        RankedLine {
-            score: Score::Cp(cp),
-            is_scored: true,
-            moves: end.moves()[game.moves().len()..].to_vec(),
+/// Whether the move lets the opponent mate where the best move does not, or very soon where that holds out.
+pub fn allows_mate(fault: Fault) -> Option<i32> {
+    match (fault.best.score, fault.reply.score) {
+        (Score::Mate(held @ ..0), Score::Mate(left @ 1..)) => {
+            (left <= SHORT_MATE && left < -held).then_some(left)
         }
+        (_, Score::Mate(left @ 1..)) => Some(left),
+        _ => None,
     }
+}
 
-    #[test]
-    fn a_slow_gain_is_a_reason_only_if_the_score_falls_as_far() {
-        let game = Game::new(fen::position("r4rk1/1p2np1p/p1b1pqp1/3pR3/8/2NB2Q1/PPP2PPP/1R4K1 w - - 0 1"));
-        let played = notation::parse_move(game.position(), "Rbe1").unwrap();
-        let told = |cp| {
-            let reply = line(&game.after(played), "Bb5 R5e3 Bxd3 Rxd3 b5 Rf3 Nf5 Re5 Qg7 Rexf5 gxf5", cp);
-            let fault = Fault { game: &game, played, best: &line(&game, "h4 Rac8", -140), reply: &reply };
-            reason(fault, Horizon::Plan).map(|reason| reason.text)
-        };
-        assert_eq!(told(290), None);
-        assert_eq!(
-            told(400).unwrap(),
-            "Rbe1 allows Bb5, after which Black wins the exchange within 6 moves."
-        );
+/// Whether the move lets a mate go, or puts a very short one off.
+pub fn misses_mate(fault: Fault) -> Option<i32> {
+    match (fault.best.score, fault.reply.score) {
+        _ if fault.after().position().is_checkmate() => None,
+        (Score::Mate(had @ 1..), Score::Mate(left @ ..0)) => {
+            (had <= SHORT_MATE && had <= -left).then_some(had)
+        }
+        (Score::Mate(had @ 1..), _) => Some(had),
+        _ => None,
     }
+}
+
+fn allowed_mate(fault: Fault, analyst: &mut Analyst) -> Option<Point> {
+    let moves = allows_mate(fault)?;
+    let reason = tactical::mate(ReasonKind::Allowed, &fault.after(), &fault.reply.moves, moves);
+    let was_threatened =
+        threat_before(fault, analyst).is_some_and(|(_, score, _)| matches!(score, Score::Mate(1..)));
+    Some(Point {
+        worth: ALLOWED_FIRST * mate_worth(moves),
+        flag: (moves <= SHORT_MATE).then_some(Flag::AllowedMate),
+        reason: with_cause(reason, fault, fault.reply.moves[0], was_threatened),
+    })
+}
+
+fn missed_mate(fault: Fault) -> Option<Point> {
+    let moves = misses_mate(fault)?;
+    Some(Point {
+        worth: mate_worth(moves),
+        flag: (moves <= SHORT_MATE).then_some(Flag::MissedMate),
+        reason: tactical::mate(ReasonKind::Missed, fault.game, &fault.best.moves, moves),
+    })
+}
+
+fn allowed_gain(fault: Fault, analyst: &mut Analyst) -> Option<Point> {
+    let (before, after, &reply) = (fault.game.position(), fault.after(), fault.reply.moves.first()?);
+    let best = SettledLine::new(before, &fault.best.moves);
+    // A capture that the best line matches, as in taking back, is no credit against what the move then loses.
+    let taken = exchange::immediate_gain(fault.played);
+    let was_due = (PAWN..=best.gain(before.turn())).contains(&taken) && reply.to() != fault.played.to();
+    let (baseline, credit) = if was_due { (after.position(), taken) } else { (before, 0) };
+    let proof = proof::prove(&after, &fault.reply.moves, baseline, analyst)?;
+    let tactic = &proof.tactic;
+    let lost_anyway = credit - best.gain(before.turn());
+    if !makes_the_difference(fault, tactic, &best, lost_anyway) || best_allows_it_too(fault, tactic, analyst)
+    {
+        return None;
+    }
+    let was_threatened = threat_before(fault, analyst).is_some_and(|(passed, score, line)| {
+        let threat = Tactic::new(&passed, &line, passed.position());
+        let is_sound = score.capped_cp() + fault.best.score.capped_cp() >= tactic.gain / 3;
+        is_sound && threat.gain >= tactic.gain && threat.prize().map(Move::to) == tactic.prize().map(Move::to)
+    });
+    let reason = tactical::gain(ReasonKind::Allowed, &proof, fault.reply.score);
+    Some(Point {
+        worth: ALLOWED_FIRST * gain_worth(tactic),
+        flag: takes_a_piece(&proof).then_some(Flag::HungPiece),
+        reason: with_cause(reason, fault, reply, was_threatened),
+    })
+}
+
+fn missed_gain(fault: Fault, analyst: &mut Analyst) -> Option<Point> {
+    let before = fault.game.position();
+    let proof = proof::prove(fault.game, &fault.best.moves, before, analyst)?;
+    let played = SettledLine::new(before, &fault.played_line());
+    // To one who took something too, what counts is how much more there was to take.
+    let won_anyway = played.gain(before.turn());
+    let first = proof.tactic.moves[0];
+    let takes_the_same = fault.played.is_capture() && first.to() == fault.played.to();
+    let is_news = makes_the_difference(fault, &proof.tactic, &played, won_anyway)
+        && !(takes_the_same && proof.tactic.moves.len() == 1);
+    is_news.then(|| Point {
+        worth: gain_worth(&proof.tactic),
+        flag: takes_a_piece(&proof).then_some(Flag::MissedFreePiece),
+        reason: tactical::gain(ReasonKind::Missed, &proof, fault.best.score),
+    })
+}
+
+/// Whether the tactic's gain is the move's doing, and fits its loss. `anyway` is what `other` gives the winner.
+fn makes_the_difference(fault: Fault, tactic: &Tactic, other: &SettledLine, anyway: i32) -> bool {
+    let drop = fault.drop_cp();
+    let same_prize_falls = tactic.prize().is_some_and(|prize| {
+        other.moves_of(tactic.winner).any(|m| m.to() == prize.to() && m.capture() == prize.capture())
+    });
+    // The other line may give its material up for something, which the score then shows.
+    let is_more =
+        tactic.gain - anyway >= PAWN.max(tactic.gain / 2) || (!same_prize_falls && drop >= tactic.gain);
+    // Where the score falls by far less than the material, the loser has something for it.
+    is_more && 4 * drop >= tactic.gain && (tactic.gain > PAWN || drop <= PAWNS_DROP)
+}
+
+/// Whether the same reply is a good answer to the best move as well, and wins as much there.
+fn best_allows_it_too(fault: Fault, tactic: &Tactic, analyst: &mut Analyst) -> bool {
+    let after_best = fault.game.after(fault.best.moves[0]);
+    let Some(line) = same_move(after_best.position(), tactic.moves[0])
+        .map(|m| analyst.line_of(&after_best, CHECKING_SHARE, m))
+    else {
+        return false;
+    };
+    let is_good = line.score.capped_cp() + fault.best.score.capped_cp() >= -PAWN / 2;
+    is_good && Tactic::new(&after_best, &line.moves, fault.game.position()).gain >= tactic.gain
+}
+
+/// `m` as it can be played in `position`, if it takes the same there.
+fn same_move(position: &Chess, m: Move) -> Option<Move> {
+    Some(m).filter(|m| position.legal_moves().contains(m))
+}
+
+/// The opponent's reply as it would have gone had the player passed: that position, its score and its line.
+fn threat_before(fault: Fault, analyst: &mut Analyst) -> Option<(Game, Score, Vec<Move>)> {
+    let passed = Game::new(after_pass(fault.game.position())?);
+    let line =
+        analyst.line_of(&passed, CHECKING_SHARE, same_move(passed.position(), *fault.reply.moves.first()?)?);
+    Some((passed, line.score, line.moves))
+}
+
+fn with_cause(reason: Reason, fault: Fault, reply: Move, was_threatened: bool) -> Reason {
+    if was_threatened {
+        return reason
+            .with_motifs([Motif::IgnoredThreat])
+            .amend(|facts| facts.cause = Some(Cause::IgnoresThreat));
+    }
+    let (played, after) = (fault.played, fault.after());
+    let guarded = played
+        .from()
+        .is_some_and(|from| fault.game.position().board().attacks_from(from).contains(reply.to()));
+    let still_guards = after.position().board().attacks_from(played.to()).contains(reply.to());
+    let left_post = guarded && !still_guards && reply.to() != played.to() && !played.is_castle();
+    reason.amend(|facts| facts.cause = left_post.then_some(Cause::LeavesPost))
+}
+
+/// One capture that wins a whole piece, for a pawn at most.
+fn takes_a_piece(proof: &Proof) -> bool {
+    let tactic = &proof.tactic;
+    let first = tactic.moves[0];
+    let is_whole_piece = tactic.gain >= 3 * PAWN || (tactic.gain >= 2 * PAWN && tactic.won.rook == 0);
+    is_whole_piece
+        && first.capture().is_some_and(|role| role != Role::Pawn)
+        && exchange::gain(tactic.board(0), tactic.winner, first) >= 2 * PAWN
 }

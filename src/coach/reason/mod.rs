@@ -1,36 +1,41 @@
-//! Why a move was bad. Every claim comes from playing the engine's line; where that shows nothing, nothing is said.
+//! Why a move was bad, and what the best one does. Where the lines show nothing sure, nothing is said.
 
 mod endings;
+mod facts;
 mod gains;
 mod motifs;
-mod playout;
+pub mod positional;
+mod proof;
 mod sentence;
+mod settled;
 mod tactic;
+mod tactical;
+#[cfg(test)]
+mod testing;
 mod threats;
 mod types;
 
-use gains::Horizon;
 pub use motifs::Motif;
-use playout::play_out;
-use shakmaty::Move;
+use shakmaty::{Move, Position};
 use tactic::Tactic;
 pub use threats::{loose_pieces, threats};
 pub use types::{Certainty, Concept, Reason, ReasonKind, Theme};
 
-use super::{
-    Analyst,
-    arithmetic::{self, THRESHOLDS},
-};
+use super::{Analyst, arithmetic, review::Flag};
 use crate::{
-    chess::{Game, Line, Score, notation},
+    chess::{Game, Score, exchange, notation},
     search::RankedLine,
 };
 
 const PAWN: i32 = 100;
-/// Plies. A gain that takes longer is no tactic, and its line is summed up and not quoted.
-const LONGEST_TACTIC: usize = 7;
+const MAX_REASONS: usize = 3;
+/// A point worth this many centipawns explains a fault by itself, and one worth a fifth of the first is left out.
+const LARGE_POINT: f64 = 180.0;
+const MINOR_POINT_SHARE: f64 = 0.2;
+/// A move that costs fewer centipawns than this gave its piece up on purpose.
+const OVERSIGHT_CP: i32 = 150;
 
-/// A move, with the engine's line before it and its line after.
+/// A move, with the engine's line before it and its line after. Each score is that of the side to move.
 #[derive(Clone, Copy)]
 pub struct Fault<'a> {
     pub game: &'a Game,
@@ -39,105 +44,114 @@ pub struct Fault<'a> {
     pub reply: &'a RankedLine,
 }
 
-/// What the first move of `line` does.
-pub fn idea(_game: &Game, _line: &RankedLine, _analyst: &mut Analyst) -> Option<Reason> {
-    None
+/// A reason, with what ranks it against the others.
+struct Point {
+    /// In centipawns, less for what takes longer to see.
+    worth: f64,
+    flag: Option<Flag>,
+    reason: Reason,
+}
+
+/// What there is to say against a move.
+#[derive(Default)]
+pub struct Criticism {
+    /// The simplest large point first.
+    pub reasons: Vec<Reason>,
+    pub flags: Vec<Flag>,
 }
 
 impl Fault<'_> {
     pub fn reasons(self, analyst: &mut Analyst) -> Vec<Reason> {
-        self.reason(analyst).into_iter().collect()
+        self.criticism(analyst).reasons
     }
 
-    /// From the lines as they are, or else from playing them out.
-    pub fn reason(self, analyst: &mut Analyst) -> Option<Reason> {
-        let plain = endings::immediate_draw(self).or_else(|| gains::reason(self, Horizon::Tactic));
-        // In a decided game, or after a small slip, a long line shows chance more than cause.
-        if plain.is_some() || arithmetic::loss(self.best.score, -self.reply.score) < THRESHOLDS[1] {
-            return plain;
+    /// For a move that is known to be bad.
+    pub fn criticism(self, analyst: &mut Analyst) -> Criticism {
+        let mut points = endings::points(self);
+        points.extend(gains::points(self, analyst));
+        if points.iter().all(|point| point.worth < LARGE_POINT) {
+            points.extend(positional::point(self));
         }
-        let (reply, best) =
-            (play_out(&self.after(), self.reply, analyst), play_out(self.game, self.best, analyst));
-        let deeper = Fault { best: &best, reply: &reply, ..self };
-        (gains::reason(deeper, Horizon::Tactic))
-            .or_else(|| endings::reason(deeper))
-            .or_else(|| gains::reason(deeper, Horizon::Plan))
+        self.rank(points)
     }
 
-    /// In a game that is lost anyway, no move is faulted; this says what one that shortens it allows.
-    pub fn quicker_mate(self) -> Option<Reason> {
-        let is_quicker = matches!((self.best.score, self.reply.score), (Score::Mate(held), Score::Mate(left @ 1..)) if left < -held);
-        is_quicker.then(|| gains::reason(self, Horizon::Tactic)).flatten()
+    /// For a move that no label faults: only a short mate or a whole piece is worth a word.
+    pub fn oversights(self, analyst: &mut Analyst) -> Criticism {
+        let takes_a_piece = |game: &Game, line: &RankedLine| {
+            let position = game.position();
+            line.moves
+                .first()
+                .is_some_and(|&m| exchange::gain(position.board(), position.turn(), m) >= 2 * PAWN)
+        };
+        let may_be_material = self.drop_cp() >= OVERSIGHT_CP
+            && (takes_a_piece(self.game, self.best) || takes_a_piece(&self.after(), self.reply));
+        if !may_be_material && gains::allows_mate(self).or(gains::misses_mate(self)).is_none() {
+            return Criticism::default();
+        }
+        let mut points = gains::points(self, analyst);
+        points.retain(|point| point.flag.is_some() && (may_be_material || point.reason.theme == Theme::Mate));
+        self.rank(points)
+    }
+
+    fn rank(self, mut points: Vec<Point>) -> Criticism {
+        points.sort_by(|a, b| b.worth.total_cmp(&a.worth));
+        let least = points.first().map_or(0.0, |first| MINOR_POINT_SHARE * first.worth);
+        points.retain(|point| point.worth >= least || point.flag.is_some());
+        points.truncate(MAX_REASONS);
+        let flags = points.iter().filter_map(|point| point.flag).collect();
+        let played = notation::san(self.game.position(), self.played);
+        let tell =
+            |point: Point| point.reason.amend(|facts| facts.played = Some(played.clone())).in_english();
+        Criticism { flags, reasons: points.into_iter().map(tell).collect() }
     }
 
     fn after(self) -> Game {
         self.game.after(self.played)
     }
 
-    fn san(self) -> String {
-        notation::san(self.game.position(), self.played)
+    /// The move, and the engine's line after it.
+    fn played_line(self) -> Vec<Move> {
+        [&[self.played], &self.reply.moves[..]].concat()
     }
 
-    /// How the sentence starts.
-    fn opening(self, kind: ReasonKind) -> String {
-        format!("{} {}", self.san(), if kind == ReasonKind::Missed { "misses" } else { "allows" })
+    /// Points of win percent.
+    fn loss(self) -> f64 {
+        arithmetic::loss(self.best.score, -self.reply.score)
+    }
+
+    /// Unlike the loss, this still grows in a game that is decided.
+    fn drop_cp(self) -> i32 {
+        let centipawns = |score| match score {
+            Score::Cp(cp) => cp.clamp(-5_000, 5_000),
+            Score::Mate(moves) => 5_000 * i32::signum(moves),
+        };
+        centipawns(self.best.score) + centipawns(self.reply.score)
     }
 }
 
-/// `score` is the winner's, and `opening` is the start of the sentence, before the line's first move.
-fn explain(kind: ReasonKind, tactic: &Tactic, score: Score, opening: &str) -> Reason {
-    let start = &tactic.positions[0];
-    let mut sightings = motifs::find(tactic);
-    if !tactic.mates() && tactic.moves.len() > LONGEST_TACTIC {
-        // A long line passes through shapes that have nothing to do with its gain.
-        sightings.retain(|found| found.at <= 2 || found.motif == Motif::Promotion);
-    }
-    let consequence = match score {
-        // The engine sees the mate, but its line stops short of it.
-        Score::Mate(1..) if !tactic.mates() => {
-            sightings.clear();
-            ", leading to a forced mate".to_owned()
-        }
-        _ => sentence::consequence(tactic, &sightings),
+/// What the first move of `line`, the best in `game`, does.
+pub fn idea(game: &Game, line: &RankedLine, analyst: &mut Analyst) -> Option<Reason> {
+    let (kind, position) = (ReasonKind::Idea, game.position());
+    let reason = match line.score {
+        _ if line.moves.is_empty() => None,
+        Score::Mate(moves @ 1..) => Some(tactical::mate(kind, game, &line.moves, moves)),
+        // Nothing that a move does matters much on the way to being mated.
+        Score::Mate(_) => None,
+        Score::Cp(_) => (Tactic::new(game, &line.moves, position).gain >= PAWN)
+            .then(|| proof::prove(game, &line.moves, position, analyst))
+            .flatten()
+            .map(|proof| tactical::gain(kind, &proof, line.score))
+            .or_else(|| endings::reason(kind, position, game, line))
+            .or_else(|| positional::idea(game, line)),
     };
-    let mut motifs: Vec<Motif> = sightings
-        .iter()
-        .map(|found| found.motif)
-        .chain(matches!(score, Score::Mate(1..)).then_some(Motif::Mate))
-        .collect();
-    motifs.sort();
-    motifs.dedup();
-    let first = tactic.moves.first().copied();
-    let shown = sightings.iter().min_by_key(|found| found.at);
-    let marked = shown.into_iter().flat_map(|found| {
-        std::iter::once(found.actor).chain(found.targets.iter().map(|&(_, square)| square))
-    });
-    let mut squares = Vec::new();
-    for square in first.map(Move::to).into_iter().chain(marked).map(|square| square.to_string()) {
-        if !squares.contains(&square) {
-            squares.push(square);
-        }
-    }
-    Reason {
-        theme: Theme::Material,
-        concept: None,
-        certainty: Certainty::Proved,
-        kind,
-        motifs,
-        squares,
-        line: Line::new(start, &tactic.proof, Some(score.for_side(tactic.winner))),
-        material: tactic.gain.max(0) / PAWN,
-        text: format!(
-            "{opening} {}{consequence}.",
-            first.map(|m| notation::san(start, m)).unwrap_or_default()
-        ),
-    }
+    reason.map(Reason::in_english)
 }
 
 /// The motifs of a line that is known to win.
 pub fn motifs_of(game: &Game, solution: &[Move]) -> Vec<Motif> {
     let mut motifs: Vec<_> =
-        motifs::find(&Tactic::whole(game, solution)).into_iter().map(|found| found.motif).collect();
+        motifs::find(&Tactic::whole(game, solution)).iter().filter_map(|found| found.motif).collect();
     motifs.sort();
+    motifs.dedup();
     motifs
 }

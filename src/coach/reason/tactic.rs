@@ -1,13 +1,17 @@
 //! An engine's line, played out and cut where its point is made.
 
-use shakmaty::{ByRole, Chess, Color, Move, Position};
+use shakmaty::{Board, ByRole, Chess, Color, Move, Position, Role};
 
-use crate::chess::{Game, exchange, positions_along};
+use super::PAWN;
+use crate::chess::{Game, attacks, exchange, positions_along};
 
-/// How far along a line a gain is followed, to see that it stays.
-const MAX_PLIES: usize = 11;
+/// How far along a line a gain is looked for.
+pub const HORIZON: usize = 11;
+/// Plies for which a gain must then stay in hand.
+const MUST_LAST: usize = 4;
 
 /// A line that the side to move at its start profits from.
+#[derive(Clone)]
 pub struct Tactic {
     pub winner: Color,
     /// The opponent's move before the line.
@@ -16,60 +20,62 @@ pub struct Tactic {
     pub moves: Vec<Move>,
     /// One more than `moves`.
     pub positions: Vec<Chess>,
-    /// Up to where the gain stands with nothing left to take back: `moves`, and perhaps a reply or an exchange.
+    /// Up to the last recapture: `moves`, and perhaps a reply.
     pub proof: Vec<Move>,
-    /// Centipawns of material won, counting from `baseline`; negative if the line loses some.
+    /// Centipawns of material won, counting from the baseline; 0 or less if the line wins nothing that lasts.
     pub gain: i32,
     /// Pieces that the winner is up, and down, at the end of the proof.
     pub won: ByRole<i32>,
 }
 
 impl Tactic {
-    /// Plays `line` from `game`. Material is counted from `baseline`, which is that position or the one before.
+    /// Plays `line` from `game` and cuts it after its first large gain that lasts.
+    /// Material is counted from `baseline`, which is that position or the one before.
     pub fn new(game: &Game, line: &[Move], baseline: &Chess) -> Self {
-        let winner = game.position().turn();
-        let mut positions = positions_along(game.position(), line);
-        let gain_at = |ply: usize| {
-            exchange::balance(positions[ply].board(), winner) - exchange::balance(baseline.board(), winner)
-        };
-        let proven = if positions[line.len()].is_checkmate() {
-            line.len()
-        } else {
-            proof_length(line, &positions, gain_at)
-        };
-        let gain = gain_at(proven);
-        let is_winners_gain = |&ply: &usize| ply % 2 == 1 && exchange::immediate_gain(line[ply - 1]) > 0;
-        let length = if positions[proven].is_checkmate() {
-            proven
-        } else {
-            (1..=proven).rfind(is_winners_gain).unwrap_or(proven.min(1))
-        };
+        let (winner, positions) = (game.position().turn(), positions_along(game.position(), line));
+        let start = exchange::balance(baseline.board(), winner);
+        let settled =
+            settling_ply(line, &positions, |ply| exchange::balance(positions[ply].board(), winner) - start);
+        let changes_material = |&ply: &usize| exchange::immediate_gain(line[ply - 1]) > 0;
+        let proven = (1..=settled).rfind(changes_material).unwrap_or(0);
+        let length = (1..=proven).filter(|ply| ply % 2 == 1).rfind(changes_material).unwrap_or(0);
+        Self::cut(game, &line[..proven], length, baseline)
+    }
 
-        let surplus = |position: &Chess, role| {
-            let count =
-                |color: Color| position.board().by_piece(shakmaty::Role::of(role, color)).count() as i32;
+    /// A line that is already cut where it should be, such as a mate.
+    pub fn whole(game: &Game, line: &[Move]) -> Self {
+        Self::cut(game, line, line.len(), game.position())
+    }
+
+    fn cut(game: &Game, proof: &[Move], length: usize, baseline: &Chess) -> Self {
+        let (winner, mut positions) = (game.position().turn(), positions_along(game.position(), proof));
+        let surplus = |position: &Chess, role: Role| {
+            let count = |color| position.board().by_piece(role.of(color)).count() as i32;
             count(winner) - count(!winner)
         };
-        let won = ByRole::new_with(|role| surplus(&positions[proven], role) - surplus(baseline, role));
+        let mut won =
+            ByRole::new_with(|role| surplus(&positions[proof.len()], role) - surplus(baseline, role));
+        // A bishop for a knight is a plain trade.
+        if won.bishop * won.knight < 0 {
+            let traded = won.bishop.abs().min(won.knight.abs()) * won.bishop.signum();
+            (won.bishop, won.knight) = (won.bishop - traded, won.knight + traded);
+        }
         positions.truncate(length + 1);
+        let gain = Role::ALL.into_iter().map(|role| won[role] * exchange::value(role)).sum();
         Self {
             winner,
             previous: game.moves().last().copied(),
-            moves: line[..length].to_vec(),
+            moves: proof[..length].to_vec(),
             positions,
-            proof: line[..proven].to_vec(),
-            gain,
+            proof: proof.to_vec(),
+            gain: if length == 0 { 0 } else { gain },
             won,
         }
     }
 
-    /// A line that is already cut where it should be.
-    pub fn whole(game: &Game, line: &[Move]) -> Self {
-        Self {
-            moves: line.to_vec(),
-            positions: positions_along(game.position(), line),
-            ..Self::new(game, line, game.position())
-        }
+    /// The board before the move with this index.
+    pub fn board(&self, index: usize) -> &Board {
+        self.positions[index].board()
     }
 
     pub fn mates(&self) -> bool {
@@ -77,48 +83,96 @@ impl Tactic {
         last.is_checkmate() && last.turn() != self.winner
     }
 
-    /// The winner's moves that neither take, promote nor check.
-    pub fn quiet_moves(&self) -> usize {
-        let is_quiet = |&(index, m): &(usize, Move)| {
-            exchange::immediate_gain(m) == 0 && !self.positions[index + 1].is_check()
-        };
-        self.winners_moves().filter(is_quiet).count()
-    }
-
     /// The winner's moves, each with its index.
     pub fn winners_moves(&self) -> impl Iterator<Item = (usize, Move)> {
         self.moves.iter().copied().enumerate().step_by(2)
     }
+
+    /// The winner's dearest capture or promotion.
+    pub fn prize(&self) -> Option<Move> {
+        self.winners_moves().map(|(_, m)| m).max_by_key(|&m| exchange::immediate_gain(m))
+    }
+
+    /// The winner's moves that leave the loser a free hand: they take, check and threaten nothing.
+    pub fn idle_moves(&self) -> usize {
+        let is_idle = |&(index, m): &(usize, Move)| {
+            let (after, board) = (&self.positions[index + 1], self.board(index + 1));
+            let attacks_more = (board.by_color(!self.winner).into_iter()).any(|square| {
+                exchange::loss_on(board, square) > exchange::loss_on(self.board(index), square)
+            });
+            let pins = (board.by_color(!self.winner) & (board.kings() | board.queens()))
+                .into_iter()
+                .any(|behind| attacks::pins(board, !self.winner, behind).any(|(_, pinner)| pinner == m.to()));
+            let runs = m.role() == Role::Pawn && self.moves.iter().any(|later| later.is_promotion());
+            exchange::immediate_gain(m) == 0
+                && !(after.is_check() || attacks_more || pins || runs || mate_threat(after).is_some())
+        };
+        self.winners_moves().filter(is_idle).count()
+    }
 }
 
-/// The first calm point of the line at which most of its lasting gain is in hand.
-fn proof_length(line: &[Move], positions: &[Chess], gain_at: impl Fn(usize) -> i32) -> usize {
-    let is_calm = |&ply: &usize| {
+/// The position with the other side to move, unless this one is in check.
+pub fn after_pass(position: &Chess) -> Option<Chess> {
+    position.clone().swap_turn().or_else(shakmaty::PositionError::ignore_too_much_material).ok()
+}
+
+/// The mate in one that the side which has just moved threatens.
+pub fn mate_threat(position: &Chess) -> Option<Move> {
+    let passed = after_pass(position)?;
+    passed.legal_moves().into_iter().find(|&m| positions_along(&passed, &[m])[1].is_checkmate())
+}
+
+/// The first quiet turn of the loser at which most of the line's lasting gain is in hand, or 0.
+fn settling_ply(line: &[Move], positions: &[Chess], gain_at: impl Fn(usize) -> i32) -> usize {
+    let is_quiet = |&ply: &usize| {
         let position = &positions[ply];
-        let wins_back = |&m: &Move| exchange::gain(position.board(), position.turn(), m) > 0;
-        match line.get(ply) {
-            // While the winner gives check or the loser takes, the count is not final.
-            Some(&next) => exchange::immediate_gain(next) == 0 && !position.is_check(),
-            None => ply % 2 == 0 || !position.legal_moves().iter().any(wins_back),
-        }
+        // A recapture that the loser puts off is still to come, unless the line shows the piece getting away.
+        let is_owed = |m: &Move| {
+            let has_taken = line[..ply]
+                .iter()
+                .step_by(2)
+                .any(|own| own.to() == m.to() && exchange::immediate_gain(*own) > 0);
+            let gain = exchange::gain(position.board(), position.turn(), *m);
+            gain > 0 && (has_taken || ply == line.len())
+        };
+        line.get(ply).is_none_or(|&next| exchange::immediate_gain(next) == 0)
+            && !position.legal_moves().iter().any(is_owed)
     };
-    let is_after_reply = |&ply: &usize| {
-        ply % 2 == 0
-            && line
-                .get(ply)
-                .is_some_and(|&next| next.to() != line[ply - 1].to() || !line[ply - 1].is_capture())
+    let mut quiet: Vec<usize> =
+        (1..=line.len().min(HORIZON + MUST_LAST)).step_by(2).filter(is_quiet).collect();
+    // A line that ends on the loser's recapture has settled too.
+    let ends_on_recapture = line.len().is_multiple_of(2) && line.last().is_some_and(|last| last.is_capture());
+    quiet.extend((ends_on_recapture && line.len() <= HORIZON + 1).then_some(line.len()));
+    let lasting = |from: usize| {
+        let next = quiet.iter().find(|&&ply| ply > from);
+        let soon = quiet.iter().filter(|&ply| (from..=from + MUST_LAST).contains(ply) || Some(ply) == next);
+        soon.map(|&ply| gain_at(ply)).min().unwrap_or(0)
     };
-    let reach = line.len().min(MAX_PLIES + 1);
-    let calm: Vec<usize> = (1..=reach).filter(|ply| is_calm(ply) || is_after_reply(ply)).collect();
-    // What is still held at every later calm point, where the winner is not merely in the middle of a sacrifice.
-    let kept = |from: usize| {
-        calm.iter()
-            .filter(|&&ply| ply >= from && (ply == from || is_calm(&ply)))
-            .map(|&ply| gain_at(ply))
-            .min()
-            .unwrap_or(0)
-    };
-    let most = calm.iter().map(|&ply| kept(ply)).max().unwrap_or(0);
-    let enough = if most >= 200 { (most / 2).max(200) } else { most };
-    calm.iter().copied().find(|&ply| kept(ply) >= enough).unwrap_or(0)
+    // A pawn given back later does not undo the win of a piece.
+    let stays = |&ply: &usize| gain_at(ply) - lasting(ply) <= if gain_at(ply) >= 3 * PAWN { PAWN } else { 0 };
+    let stable: Vec<usize> = quiet.iter().copied().filter(|&ply| ply <= HORIZON + 1).filter(stays).collect();
+    // Pawns that drop off late in a line are no part of its point.
+    let counts = |&&ply: &&usize| ply <= 7 || gain_at(ply) >= 2 * PAWN;
+    let most = stable.iter().filter(counts).map(|&ply| gain_at(ply)).max().unwrap_or(0);
+    let enough = if most >= 3 * PAWN { (most / 2).max(2 * PAWN) } else { PAWN };
+    stable.into_iter().find(|&ply| gain_at(ply) >= enough).unwrap_or(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::coach::reason::testing::tactic;
+
+    #[test]
+    fn a_gain_is_counted_after_the_last_recapture_even_if_that_is_put_off() {
+        let start = "2r2rk1/p5b1/1p2p1Np/1P6/6P1/7P/P4P2/4QRK1 w - -";
+        assert_eq!(tactic(start, "Nxf8 Rxf8 Kg2 Kh8").gain, 200);
+        assert_eq!(tactic(start, "Nxf8 e5 Kg2 Rxf8 Kg1 Kh8").gain, 200);
+        assert_eq!(tactic(start, "Nxf8 e5").gain, 0);
+    }
+
+    #[test]
+    fn a_pawn_that_is_soon_won_back_is_no_gain() {
+        let start = "rnbqkbnr/pppp1ppp/8/4p3/3PP3/8/PPP2PPP/RNBQKBNR b KQkq -";
+        assert_eq!(tactic(start, "exd4 Nf3 Nc6 Nxd4 Nf6 Nc3").gain, 0);
+    }
 }

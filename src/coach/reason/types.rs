@@ -1,9 +1,11 @@
 //! A reason, as it is stored and sent. Stored reasons must stay readable, so fields are only added, with defaults.
 
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
+use shakmaty::Square;
 use utoipa::ToSchema;
 
-use super::Motif;
+use super::{Motif, facts::Facts, sentence};
 use crate::{
     chess::{Line, Score},
     coach::Language,
@@ -93,12 +95,66 @@ pub struct Reason {
     pub line: Line,
     /// What is held after the last recapture against the best defence, in pawns: 1, 3, 3, 5, 9.
     pub material: i32,
+    /// `null` in a review from before reasons had facts.
+    #[schema(required)]
+    pub facts: Option<Facts>,
     pub text: String,
 }
 
 impl Reason {
+    /// A proved reason that marks the pieces of its facts, and has no text yet.
+    pub(super) fn new(kind: ReasonKind, theme: Theme, facts: Facts, line: Line) -> Self {
+        let mut squares: IndexSet<String> =
+            facts.actors.iter().chain(&facts.targets).map(|piece| piece.square.clone()).collect();
+        if squares.is_empty() {
+            squares.extend(facts.square.clone());
+        }
+        Self {
+            kind,
+            theme,
+            concept: None,
+            certainty: Certainty::Proved,
+            motifs: Vec::new(),
+            squares: squares.into_iter().collect(),
+            line,
+            material: 0,
+            facts: Some(facts),
+            text: String::new(),
+        }
+    }
+
+    pub(super) fn marking_first(mut self, square: Square) -> Self {
+        let name = square.to_string();
+        self.squares.retain(|marked| *marked != name);
+        self.squares.insert(0, name);
+        self
+    }
+
+    pub(super) fn with_motifs(mut self, motifs: impl IntoIterator<Item = Motif>) -> Self {
+        self.motifs.extend(motifs);
+        self.motifs.sort();
+        self.motifs.dedup();
+        self
+    }
+
+    pub(super) fn amend(mut self, change: impl FnOnce(&mut Facts)) -> Self {
+        if let Some(facts) = &mut self.facts {
+            change(facts);
+        }
+        self
+    }
+
+    pub(super) fn in_english(mut self) -> Self {
+        self.word(Language::English);
+        self
+    }
+
     /// Rewrites `text` from the facts. A reason that was stored without any keeps its English.
-    pub fn word(&mut self, _language: Language) {}
+    pub fn word(&mut self, language: Language) {
+        if let Some(facts) = &self.facts {
+            self.text = sentence::text(self.kind, facts, language);
+        }
+    }
 
     /// The theme of a reason that was stored before reasons had one.
     pub(in crate::coach) fn implied_theme(&self) -> Theme {

@@ -4,58 +4,70 @@ use shakmaty::{Move, Position};
 
 use super::{HumanView, survey::Step};
 use crate::{
-    chess::MoveText,
+    chess::{MoveText, Score},
     coach::{Analyst, arithmetic, round_to},
     engines::Prediction,
+    search::RankedLine,
 };
 
 /// Shares of a position's budget.
-const SIFTING: f64 = 0.3;
-const CONFIRMING: f64 = 0.7;
-const GLANCING: f64 = 0.06;
+const SIFTING: f64 = 0.25;
+const COMPARING: f64 = 0.4;
+const GLANCING: f64 = 0.05;
+/// For each move that is then confirmed alone, and for all of them together.
+const CONFIRMING_ONE: f64 = 0.35;
+const CONFIRMING_ALL: f64 = 1.0;
 /// A move that loses more than this in the rough search is not looked at again.
-const SIFT_LOSS: f64 = 10.0;
+const SIFT_LOSS: f64 = 8.0;
+/// A move is offered as fine only if it stays this far below a fault, as a deeper search may think less of it.
+const OFFERED_LOSS: f64 = 4.0;
 /// Less likely moves count for nothing in a move that was not faulted.
 const LIKELY: f32 = 0.03;
 /// Below this the engine's choice is one that nobody finds.
 const UNFINDABLE: f32 = 0.05;
 
-/// For a faulted move: every move that would not have been, best first.
+/// For a faulted move: the moves that would not have been, best first.
 pub fn acceptable_moves(step: Step, analyst: &mut Analyst) -> Vec<Move> {
+    let (game, best) = (&step.before.game, &step.before.line);
     let mut candidates = step.position().legal_moves();
     candidates.retain(|m| *m != step.played());
-    let rough = analyst.lines(&step.before.game, SIFTING, candidates.len(), &candidates);
+    let rough = analyst.lines(game, SIFTING, candidates.len(), &candidates);
     let close = rough.iter().filter(|line| arithmetic::loss(rough[0].score, line.score) < SIFT_LOSS);
-    unfaulted(step, close.map(|line| line.moves[0]).collect(), CONFIRMING, analyst)
+    let survivors = unfaulted(step, close.map(|line| line.moves[0]).collect(), COMPARING, analyst);
+    let share = CONFIRMING_ONE.min(CONFIRMING_ALL.min(analyst.left()) / survivors.len().max(1) as f64);
+    let mut confirmed: Vec<RankedLine> =
+        survivors.into_iter().map(|m| analyst.line_of(game, share, m)).collect();
+    confirmed.retain(|line| {
+        arithmetic::judge(best.score, line.score).is_none()
+            && arithmetic::loss(best.score, line.score) < OFFERED_LOSS
+    });
+    confirmed.sort_by(|a, b| b.score.win_percent().total_cmp(&a.score.win_percent()));
+    std::iter::once(best).chain(&confirmed).map(|line| line.moves[0]).collect()
 }
 
-/// For a move that was not faulted: those of the likely moves that are fine too.
+/// For a move that was not faulted: itself, the engine's choice, and those of the likely moves that are fine too.
 pub fn likely_good_moves(step: Step, prediction: &Prediction, analyst: &mut Analyst) -> Vec<Move> {
     let likely = prediction.iter().filter(|&&(m, probability)| probability >= LIKELY && m != step.played());
     let mut good = unfaulted(step, likely.map(|&(m, _)| m).collect(), GLANCING, analyst);
-    good.push(step.played());
+    good.extend([step.before.line.moves[0], step.played()]);
     good
 }
 
-/// The engine's choice, and those of `candidates` that hold up beside it in one search.
+/// Those of `candidates` that hold up beside the engine's choice in one search, without that choice.
 fn unfaulted(step: Step, mut candidates: Vec<Move>, share: f64, analyst: &mut Analyst) -> Vec<Move> {
-    let best = step.before.line.moves[0];
-    candidates.retain(|&m| m != best);
+    let best = &step.before.line;
+    candidates.retain(|&m| m != best.moves[0]);
     if candidates.is_empty() {
-        return vec![best];
+        return candidates;
     }
-    candidates.push(best);
+    candidates.push(best.moves[0]);
     let lines = analyst.lines(&step.before.game, share, candidates.len(), &candidates);
     // A mate that only the main search saw still sets the standard.
-    let standard = if matches!(step.before.line.score, crate::chess::Score::Mate(1..)) {
-        step.before.line.score
-    } else {
-        lines[0].score
-    };
+    let standard = if matches!(best.score, Score::Mate(1..)) { best.score } else { lines[0].score };
     let others = lines
         .iter()
-        .filter(|line| line.moves[0] != best && arithmetic::judge(standard, line.score).is_none());
-    std::iter::once(best).chain(others.map(|line| line.moves[0])).collect()
+        .filter(|line| line.moves[0] != best.moves[0] && arithmetic::judge(standard, line.score).is_none());
+    others.map(|line| line.moves[0]).collect()
 }
 
 pub fn human_view(step: Step, rating: u16, prediction: &Prediction, good: &[Move]) -> HumanView {

@@ -10,6 +10,8 @@ use crate::{
 
 /// At this score a named opening move has simply lost.
 const LOST_BY_FORCE_CP: i32 = -300;
+/// With this score to throw away, the opponent has left the book, whatever position the move then reaches.
+const WON_ALREADY_CP: i32 = 200;
 /// Win percents for the mover.
 const PLAYABLE: f64 = 42.0;
 const EASY_WIN: f64 = 85.0;
@@ -29,13 +31,15 @@ pub enum Theory {
 
 pub fn label(step: Step, theory: Theory, analyst: &mut Analyst) -> Label {
     let judgment = step.judgment();
-    let loses = step.scores().1.capped_cp() <= LOST_BY_FORCE_CP;
+    let (before, after) = step.scores();
+    // A named gambit may cost something, but a name excuses neither a lost game nor a missed win.
+    let is_excused = after.capped_cp() > LOST_BY_FORCE_CP && before.capped_cp() < WON_ALREADY_CP;
     if step.position().legal_moves().len() == 1 {
         return Label::Forced;
     }
     match (judgment, theory) {
         (None, Theory::Named | Theory::Passing) => Label::Book,
-        (Some(_), Theory::Named) if !loses => Label::Book,
+        (Some(_), Theory::Named) if is_excused => Label::Book,
         (Some(judgment), _) => judgment.into(),
         (None, Theory::Past) if step.is_engines_choice() || step.after.game.position().is_checkmate() => {
             praise(step, analyst)

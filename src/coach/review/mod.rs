@@ -2,15 +2,16 @@
 
 mod choices;
 mod label;
+mod moves;
 mod side_lines;
 mod survey;
 mod types;
 
-use label::Theory;
+use moves::{ReviewedLine, review_line};
 use serde::{Deserialize, Serialize};
-use shakmaty::{ByColor, Color, Position};
+use shakmaty::{ByColor, Color};
 pub use side_lines::{review_side_lines, side_lines};
-use survey::{Step, Stop};
+pub use survey::best_line;
 pub use types::{Figures, Flag, HumanView, Label, ReviewedGame, ReviewedMove, SideSummary};
 
 use super::{
@@ -20,11 +21,14 @@ use super::{
     round_to,
 };
 use crate::{
-    chess::{Game, Line, MoveText, Outcome, fen, notation, openings, pgn::PgnGame},
+    chess::{Game, fen, openings, pgn::PgnGame},
     engines::Provenance,
     nets::batcher::BatchError,
 };
 
+/// Shares of a budget: what the puzzles of a game may spend for each ply, and what one of them needs.
+const PUZZLE_SHARES_FOR_A_PLY: f64 = 0.3;
+const SHARES_FOR_A_PUZZLE: f64 = 20.0;
 const KEY_MOMENTS: usize = 4;
 /// What a moment counts for even if nobody would find the remedy, beside 1 for a sure find.
 const UNFINDABLE_WORTH: f64 = 0.35;
@@ -56,7 +60,7 @@ impl Review {
 
 /// What the review of so many moves may spend, in shares of a budget. A single move needs more than its part.
 pub fn allowance(plies: usize) -> f64 {
-    1.4 * plies as f64 + 9.0
+    1.35 * plies as f64 + 10.0
 }
 
 /// `on_progress` hears how many plies have been searched.
@@ -67,13 +71,8 @@ pub fn review_game(
     analyst: &mut Analyst,
     on_progress: impl FnMut(usize),
 ) -> Result<Review, BatchError> {
-    let stops = survey::survey(game, 0, analyst, on_progress);
-    let (moves, figures) = review_steps(game, &stops, ratings, analyst)?;
-    let mut puzzles = Vec::new();
-    for step in steps(&stops).filter(|step| puzzle::is_chance(step.scores())) {
-        let reply = game.moves().get(step.after.game.moves().len()).copied();
-        puzzles.extend(puzzle::mine(&step.after.game, reply, analyst)?);
-    }
+    let ReviewedLine { positions, moves, figures } = review_line(game, 0, ratings, analyst, on_progress)?;
+    let puzzles = mine_puzzles(game, &positions, analyst)?;
     let summary = |color| summarise(color, &moves, &figures);
     let game = ReviewedGame {
         index: 1,
@@ -100,104 +99,27 @@ pub fn review_last_move(
     rating: Option<u16>,
     analyst: &mut Analyst,
 ) -> Result<Option<ReviewedMove>, BatchError> {
-    let stops = survey::survey(game, game.moves().len().saturating_sub(1), analyst, |_| {});
-    let reviewed = review_steps(game, &stops, ByColor::new_with(|_| rating), analyst)?.0.pop();
-    Ok(reviewed.zip(steps(&stops).next()).map(|(reviewed, step)| ReviewedMove {
-        reason: reviewed.reason.or_else(|| step.as_fault().quicker_mate()),
-        ..reviewed
-    }))
+    let first_ply = game.moves().len().saturating_sub(1);
+    Ok(review_line(game, first_ply, ByColor::new_with(|_| rating), analyst, |_| {})?.moves.pop())
 }
 
-fn review_line(
+/// A puzzle is checked at full strength or not at all, so a game with many chances may leave the last ones out.
+fn mine_puzzles(
     game: &Game,
-    first_ply: usize,
-    ratings: Ratings,
+    positions: &[survey::Searched],
     analyst: &mut Analyst,
-) -> Result<Vec<ReviewedMove>, BatchError> {
-    let stops = survey::survey(game, first_ply, analyst, |_| {});
-    Ok(review_steps(game, &stops, ratings, analyst)?.0)
-}
-
-fn steps(stops: &[Stop]) -> impl Iterator<Item = Step<'_>> {
-    stops.windows(2).map(|pair| Step { before: &pair[0], after: &pair[1] })
-}
-
-fn review_steps(
-    game: &Game,
-    stops: &[Stop],
-    ratings: Ratings,
-    analyst: &mut Analyst,
-) -> Result<(Vec<ReviewedMove>, Vec<MoveFigures>), BatchError> {
-    let named = openings::named_positions(game);
-    let theory = |ply: usize| match named.iter().find(|opening| opening.ply >= ply) {
-        Some(opening) if opening.ply == ply => Theory::Named,
-        Some(_) => Theory::Passing,
-        None => Theory::Past,
-    };
-    // Every label is settled before any other search, so that ratings cannot change them through the hash table.
-    let labels: Vec<Label> =
-        steps(stops).map(|step| label::label(step, theory(step.after.game.moves().len()), analyst)).collect();
-    let scores: Vec<_> =
-        stops.iter().map(|stop| stop.line.score.for_side(stop.game.position().turn())).collect();
-    let figures =
-        arithmetic::move_figures(&scores, stops[0].game.position().turn(), game.position().is_checkmate());
-
-    let mut phase = Phase::Opening;
-    let mut moves = Vec::new();
-    for ((step, label), figures) in steps(stops).zip(labels).zip(&figures) {
-        phase = phase.max(Phase::of(step.position().board()));
-        moves.push(describe(step, label, phase, figures.accuracy, ratings[figures.mover], analyst)?);
-    }
-    Ok((moves, figures))
-}
-
-fn describe(
-    step: Step,
-    label: Label,
-    phase: Phase,
-    accuracy: f64,
-    rating: Option<u16>,
-    analyst: &mut Analyst,
-) -> Result<ReviewedMove, BatchError> {
-    let (position, after, played) = (step.position(), step.after.game.position(), step.played());
-    let mover = position.turn();
-    let acceptable = if label.is_fault() { choices::acceptable_moves(step, analyst) } else { Vec::new() };
-    let mut human = None;
-    if let Some(rating) = rating {
-        let prediction = analyst.predictor.predict_blocking(&step.before.game, rating)?;
-        let good = if label.is_fault() {
-            acceptable.clone()
-        } else {
-            choices::likely_good_moves(step, &prediction, analyst)
-        };
-        human = Some(choices::human_view(step, rating, &prediction, &good));
-    }
-    let (score_before, score_after) = (step.scores().0.for_side(mover), step.scores().1.for_side(mover));
-    let outcome = Outcome::of(after);
-    Ok(ReviewedMove {
-        ply: step.after.game.moves().len(),
-        move_number: position.fullmoves().get(),
-        side: mover.into(),
-        uci: notation::uci(position, played),
-        san: notation::san(position, played),
-        fen_before: fen::write(position),
-        fen: fen::write(after),
-        score: outcome.map_or(Some(score_after), Outcome::score),
-        win_percent: score_after.rounded_win_percent(),
-        outcome,
-        phase,
-        clock_ms: None,
-        accuracy: round_to(accuracy, 1),
-        label,
-        best: Line::new(position, &step.before.line.moves, Some(score_before)),
-        acceptable_moves: acceptable.into_iter().map(|m| MoveText::new(position, m)).collect(),
-        reason: label.is_fault().then(|| step.as_fault().reason(analyst)).flatten(),
-        reasons: Vec::new(),
-        refutation: None,
-        idea: None,
-        flags: Vec::new(),
-        variations: Vec::new(),
-        human,
+) -> Result<Vec<Puzzle>, BatchError> {
+    let allowed = PUZZLE_SHARES_FOR_A_PLY * game.moves().len() as f64 + 2.0 * SHARES_FOR_A_PUZZLE;
+    analyst.within(allowed, |analyst| {
+        let mut puzzles = Vec::new();
+        for step in survey::steps(positions).filter(|step| puzzle::is_chance(step.scores())) {
+            if analyst.left() < SHARES_FOR_A_PUZZLE {
+                break;
+            }
+            let reply = game.moves().get(step.after.game.moves().len()).copied();
+            puzzles.extend(puzzle::mine(&step.after.game, reply, analyst)?);
+        }
+        Ok(puzzles)
     })
 }
 

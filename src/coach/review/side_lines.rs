@@ -57,7 +57,7 @@ pub fn review_side_lines(
     analyst: &mut Analyst,
 ) -> Result<(), BatchError> {
     for SideLine { game, first_ply, branches, replaced } in side_lines(pgn) {
-        let reviewed = review_line(&game, first_ply, ratings, analyst)?;
+        let reviewed = review_line(&game, first_ply, ratings, analyst, |_| {})?.moves;
         let parent = (branches.into_iter())
             .fold(&mut review.game.moves, |line: &mut Vec<ReviewedMove>, (at, index)| {
                 &mut line[at].variations[index]

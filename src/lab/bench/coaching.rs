@@ -8,7 +8,13 @@ use shakmaty::ByColor;
 use super::{Overlap, Source, mean, percent};
 use crate::{
     chess::{Game, Score, fen, notation},
-    coach::{Budget, difficulty::Formula, puzzle::Puzzle, reason::Motif, review},
+    coach::{
+        Budget,
+        difficulty::Formula,
+        puzzle::Puzzle,
+        reason::{self, Motif},
+        review,
+    },
     lab::{
         desk::Desk,
         difficulty, files, puzzles,
@@ -18,8 +24,8 @@ use crate::{
 };
 
 const MOTIF_NODES: u64 = 30_000;
-/// The first seven make the mean.
-const THEMES: [(Motif, &str); 9] = [
+/// The first seven make one mean, and the next five another.
+const THEMES: [(Motif, &str); 15] = [
     (Motif::HangingPiece, "hangingPiece"),
     (Motif::Fork, "fork"),
     (Motif::Pin, "pin"),
@@ -27,6 +33,12 @@ const THEMES: [(Motif, &str); 9] = [
     (Motif::DiscoveredAttack, "discoveredAttack"),
     (Motif::TrappedPiece, "trappedPiece"),
     (Motif::BackRankMate, "backRankMate"),
+    (Motif::RemovesDefender, "capturingDefender"),
+    (Motif::Deflection, "deflection"),
+    (Motif::Attraction, "attraction"),
+    (Motif::InBetweenMove, "intermezzo"),
+    (Motif::DoubleCheck, "doubleCheck"),
+    (Motif::Interference, "interference"),
     (Motif::Mate, "mate"),
     (Motif::Promotion, "promotion"),
 ];
@@ -35,14 +47,26 @@ const WINNING_CP: i32 = 200;
 const LEAD: f64 = 35.0;
 const PATIENCE: Duration = Duration::from_secs(600);
 
-pub fn motifs(source: &Source) -> Result<()> {
+#[derive(Debug, clap::Args)]
+pub struct MotifOptions {
+    #[command(flatten)]
+    source: Source,
+    /// Run the detectors on the puzzles' own solutions, with no search
+    #[arg(long)]
+    solutions: bool,
+}
+
+pub fn motifs(MotifOptions { source, solutions }: &MotifOptions) -> Result<()> {
     let all = puzzles::read(&source.file, source.most(), |_| true)?;
-    let found =
+    let found = if *solutions {
+        all.iter().map(|puzzle| reason::motifs_of(&puzzle.game, &puzzle.solution)).collect()
+    } else {
         Desk::open(&source.models)?.analyse(&all, Budget::nodes(MOTIF_NODES), |puzzle, analyst| {
             let reason =
                 review::review_last_move(&puzzle.game, None, analyst)?.and_then(|reviewed| reviewed.reason);
             Ok(reason.map_or(Vec::new(), |reason| reason.motifs))
-        })?;
+        })?
+    };
     let overlaps = THEMES.map(|(motif, theme)| {
         let overlap = Overlap::of(
             found.iter().zip(&all).map(|(motifs, puzzle)| (motifs.contains(&motif), puzzle.has_theme(theme))),
@@ -50,11 +74,9 @@ pub fn motifs(source: &Source) -> Result<()> {
         println!("{theme:17} {overlap}");
         overlap
     });
-    println!(
-        "Mean F1 of the first seven, on {} puzzles: {:.3}",
-        all.len(),
-        mean(overlaps[..7].iter().map(|overlap| overlap.f1()))
-    );
+    let [first, next] =
+        [&overlaps[..7], &overlaps[7..12]].map(|some| mean(some.iter().map(|overlap| overlap.f1())));
+    println!("Mean F1 on {} puzzles: {first:.3} for the first seven, {next:.3} for the next five", all.len());
     Ok(())
 }
 

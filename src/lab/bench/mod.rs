@@ -3,8 +3,10 @@
 mod batches;
 mod choices;
 mod coaching;
+mod endings;
 mod evaluation;
 mod human;
+mod reasons;
 mod review;
 mod solving;
 mod sparring;
@@ -46,7 +48,13 @@ pub enum Suite {
     /// How well `human` predicts the moves of a PGN file
     Human(Source),
     /// Compare the motifs of explained mistakes with Lichess's puzzle themes
-    Motifs(Source),
+    Motifs(coaching::MotifOptions),
+    /// Review a PGN file and check its reasons and verdicts, with another engine as the referee
+    Reasons(reasons::Options),
+    /// Compare the concepts of ideas with the themes of the Strategic Test Suite
+    Ideas(Source),
+    /// Search small endings without the tables, and judge by them
+    Endings(endings::Options),
     /// Have another engine check the puzzles mined from a PGN file
     Mined(coaching::MinedOptions),
     /// Compare difficulties with Lichess's puzzle ratings
@@ -94,7 +102,10 @@ pub fn run(suite: Option<&Suite>) -> Result<()> {
         Some(Suite::Arithmetic(source)) => review::arithmetic(source),
         Some(Suite::Review(options)) => review::compare(options),
         Some(Suite::Human(source)) => human::predictions(source),
-        Some(Suite::Motifs(source)) => coaching::motifs(source),
+        Some(Suite::Motifs(options)) => coaching::motifs(options),
+        Some(Suite::Reasons(options)) => reasons::run(options),
+        Some(Suite::Ideas(source)) => reasons::ideas::run(source),
+        Some(Suite::Endings(options)) => endings::run(options),
         Some(Suite::Mined(options)) => coaching::mined(options),
         Some(Suite::Difficulty(source)) => coaching::difficulty(source),
         Some(Suite::Sparring(options)) => human::sparring(options),

@@ -1,0 +1,52 @@
+//! How a line wins when no motif says it: by a capture, or by a threat that cannot be met.
+
+use shakmaty::{Chess, Move, Position, Square};
+
+use super::{Claim, Sighting, Tactic, worth_on};
+use crate::{chess::exchange, coach::reason::tactic::mate_threat};
+
+pub fn describe(tactic: &Tactic) -> Sighting {
+    let first = tactic.moves[0];
+    let sighting = |claim, targets: &[Square]| {
+        Sighting::new(None, claim, 0, tactic, first.to(), targets.iter().copied())
+    };
+    let prize = tactic.prize().unwrap_or(first);
+    if first.is_capture() && !first.is_en_passant() && (tactic.moves.len() == 1 || prize.to() == first.to()) {
+        let takes_back = tactic.previous.is_some_and(|last| last.is_capture() && last.to() == first.to());
+        let claim = match takes_back {
+            true => Claim::Recapture,
+            false if tactic.proof.len() == 1 => Claim::Combination,
+            false => Claim::Capture,
+        };
+        return sighting(claim, &[first.to()]).about(first.to());
+    }
+    let attacked = newly_attacked(&tactic.positions[0], first);
+    let falls = attacked.contains(&prize.to());
+    match (mate_threat(&tactic.positions[1]), attacked.as_slice()) {
+        (Some(mate), _) => sighting(Claim::MateThreat, &[]).about(mate.to()),
+        (None, [dearest, other, ..]) if falls => sighting(
+            Claim::DoubleAttack,
+            &[*dearest, if *dearest == prize.to() { *other } else { prize.to() }],
+        ),
+        (None, [only]) if falls => sighting(Claim::Attack, &[*only]),
+        // The quoted moves are the whole explanation, if they are few.
+        _ => Sighting {
+            at: Some(tactic.moves.len() - 1).filter(|&last| last <= 4).unwrap_or(0),
+            ..sighting(Claim::Combination, &[])
+        },
+    }
+}
+
+/// The opponent's king if `m` checks it, and the pieces that `m` newly threatens to win, dearest first.
+pub fn newly_attacked(before: &Chess, m: Move) -> Vec<Square> {
+    let mut after = before.clone();
+    after.play_unchecked(m);
+    let board = after.board();
+    let is_new = |&square: &Square| match board.king_of(after.turn()) {
+        Some(king) if king == square => after.is_check(),
+        _ => exchange::loss_on(board, square) > exchange::loss_on(before.board(), square),
+    };
+    let mut attacked: Vec<Square> = after.us().into_iter().filter(is_new).collect();
+    attacked.sort_by_key(|&square| -worth_on(board, square));
+    attacked
+}

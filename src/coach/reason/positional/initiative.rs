@@ -1,0 +1,64 @@
+//! A threat that has to be answered, though no defence need lose material to it.
+
+use shakmaty::{Chess, Move, Position, Role};
+
+use super::{Claim, Contrast, Feature, Finding, contrast::heaviest, shapes::*};
+use crate::{
+    chess::{attacks, exchange},
+    coach::reason::motifs::newly_attacked,
+};
+
+pub fn detect(contrast: &Contrast) -> Option<Finding> {
+    let ((before, m, after), ply) = (contrast.own_move()?, contrast.first_index() + 1);
+    if !contrast.survives(m.to(), ply) {
+        return None;
+    }
+    let attacked = newly_attacked(before, m);
+    let reply = contrast.shown.moves.get(ply);
+    let threat = match attacked[..] {
+        [first, second, ..] => Some(Feature::new(Claim::DoubleAttack, 100).against([first, second])),
+        [piece]
+            if !after.is_check()
+                && !after.board().pawns().contains(piece)
+                && reply.and_then(|reply| reply.from()) == Some(piece) =>
+        {
+            // To chase the piece that has just moved shows that the move lost time.
+            let has_just_moved = ply == 2 && contrast.shown.moves[0].to() == piece;
+            Some(Feature::new(Claim::GainsTime, 45 + 20 * i32::from(has_just_moved)).against([piece]))
+        }
+        [target] if !after.is_check() => Some(Feature::new(Claim::Attack, 30).against([target])),
+        _ => None,
+    };
+    heaviest([threat, pin(after, m)].map(|feature| Some(feature?.by([m.to()]).at(ply))))
+}
+
+/// The move pins a piece to the king, or to a queen that is dearer than the pinner.
+fn pin(after: &Chess, m: Move) -> Option<Feature> {
+    let (board, loser) = (after.board(), after.turn());
+    let behind = if m.role() == Role::Queen {
+        after.our(Role::King)
+    } else {
+        after.our(Role::King) | after.our(Role::Queen)
+    };
+    behind.into_iter().find_map(|behind| {
+        let (shield, _) = attacks::pins(board, loser, behind).find(|&(_, pinner)| pinner == m.to())?;
+        let is_held = !board.pawns().contains(shield) && !board.attacks_from(shield).contains(m.to());
+        let size = if exchange::loss_on(board, shield) > 0 { 105 } else { 55 };
+        (is_held && is_safe(board, m.to())).then(|| Feature::new(Claim::Pin, size).against([shield, behind]))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::coach::reason::{Concept::Initiative, testing::judged};
+
+    #[test]
+    fn a_queen_that_comes_out_early_is_chased() {
+        let position = "rnbqkb1r/ppp1pppp/5n2/3P4/8/8/PPPP1PPP/RNBQKBNR b KQkq -";
+        assert_eq!(
+            judged(Initiative, position, "Qxd5 Nc3 Qa5", "Nxd5 d4 g6").unwrap(),
+            "Qxd5 allows Nc3, gaining time by attacking the queen on d5."
+        );
+        assert_eq!(judged(Initiative, position, "Qxd5 Nf3 Bg4", "Nxd5 d4 g6"), None);
+    }
+}

@@ -1,0 +1,77 @@
+//! In an ending the king is a fighting piece, and the one that gets to the pawns first wins them.
+
+use shakmaty::{Bitboard, Board, Chess, Color, Move, Position, Role, Square};
+
+use super::{Claim, Contrast, Feature, Finding, contrast::heaviest, shapes::*};
+use crate::coach::Phase;
+
+pub fn detect(contrast: &Contrast) -> Option<Finding> {
+    let board = contrast.before().board();
+    let is_ending = Phase::of(board) == Phase::Endgame || board.queens().is_empty();
+    let closer = contrast
+        .arises(closer_king)
+        .filter(|_| Phase::of(board) == Phase::Endgame && board.queens().is_empty());
+    heaviest([opposition(contrast), closer, approaches(contrast)]).filter(|_| is_ending)
+}
+
+/// The mean number of king moves from `square` to one of `goals`, in tenths.
+fn distance(square: Square, goals: Bitboard) -> i32 {
+    (10 * goals.into_iter().map(|goal| square.distance(goal) as usize).sum::<usize>())
+        .checked_div(goals.count())
+        .unwrap_or(0) as i32
+}
+
+fn is_pawn_ending(board: &Board) -> bool {
+    board.occupied() == board.pawns() | board.kings()
+}
+
+fn closer_king(position: &Chess, winner: Color) -> Vec<Feature> {
+    let board = position.board();
+    let Some((own, other)) = board.king_of(winner).zip(board.king_of(!winner)) else { return Vec::new() };
+    let lead = distance(other, board.pawns()) - distance(own, board.pawns());
+    let size = lead * if is_pawn_ending(board) { 9 } else { 5 };
+    Vec::from_iter((lead >= 4).then(|| Feature::new(Claim::CloserKing, size).by([own]).against([other])))
+}
+
+fn approaches(contrast: &Contrast) -> Option<Finding> {
+    let board = contrast.before().board();
+    let nears = |m: Move| {
+        let gains = |goals| m.from().is_some_and(|from| distance(m.to(), goals) + 3 <= distance(from, goals));
+        m.role() == Role::King
+            && !m.is_castle()
+            && !m.is_capture()
+            && (gains(Bitboard::CENTER) || gains(pawns(board, !contrast.winner)))
+    };
+    let (before, m, _) = contrast.chosen_move(nears)?;
+    let size = if is_pawn_ending(board) { 90 } else { 50 };
+    (!before.is_check()).then(|| Feature::new(Claim::KingApproaches, size).by([m.to()]).at(1))
+}
+
+/// The kings face each other one square apart, and the one that must move gives way.
+fn opposition(contrast: &Contrast) -> Option<Finding> {
+    let ((_, m, after), ply) = (contrast.own_move()?, contrast.first_index() + 1);
+    let other = after.board().king_of(!contrast.winner)?;
+    let face =
+        m.to().distance(other) == 2 && (m.to().file() == other.file() || m.to().rank() == other.rank());
+    let gives_way = contrast.shown.moves.get(ply).is_some_and(|reply| reply.role() == Role::King);
+    (m.role() == Role::King && is_pawn_ending(after.board()) && face && gives_way)
+        .then(|| Feature::new(Claim::Opposition, 130).by([m.to()]).against([other]).at(ply))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::coach::reason::{Concept::KingActivity, testing::judged};
+
+    #[test]
+    fn the_opposition_counts_only_in_a_pawn_ending() {
+        let position = "8/4k3/8/8/3K4/8/4P3/8 b - -";
+        assert_eq!(
+            judged(KingActivity, position, "Kd7 Kd5 Ke7", "Kd6 Ke4 Ke6").unwrap(),
+            "After Kd7 Kd5, White has the opposition, and the king on d7 must give way."
+        );
+        assert_eq!(
+            judged(KingActivity, "1q6/4k3/8/8/3K4/8/4P3/6Q1 b - -", "Kd7 Kd5 Ke7", "Kf7 Ke4 Ke6"),
+            None
+        );
+    }
+}

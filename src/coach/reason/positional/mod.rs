@@ -1,0 +1,150 @@
+//! Positional reasons: a concrete fact that holds where one line settles and not where the other does.
+//!
+//! Each concept is one file. Its detector weighs a fact in rough centipawns, and never sees a score.
+
+mod active_piece;
+mod backward_pawn;
+mod bad_bishop;
+mod bad_trade;
+mod bishop_pair;
+mod centre;
+mod contrast;
+mod development;
+mod doubled_pawns;
+mod initiative;
+mod isolated_pawn;
+mod king_activity;
+mod king_attack;
+mod king_in_centre;
+mod king_shelter;
+mod open_file;
+mod outpost;
+mod passed_pawn;
+mod passive_piece;
+mod seventh_rank;
+mod shapes;
+
+use contrast::{Contrast, Feature, Finding};
+use shakmaty::{Chess, Position};
+
+use super::{
+    Certainty, Concept, Fault, Point, Reason, ReasonKind, Theme,
+    facts::{Claim, Facts, PlacedPiece},
+    settled::SettledLine,
+};
+use crate::{
+    chess::{Game, Line, Score},
+    coach::Phase,
+    search::RankedLine,
+};
+
+type Detector = fn(&Contrast) -> Option<Finding>;
+
+/// A concept, its detector, and the least weight at which it is held against a move.
+/// Below that weight, sound moves show the fact nearly as often as bad ones.
+pub const DETECTORS: [(Concept, Detector, i32); 19] = [
+    (Concept::KingAttack, king_attack::detect, 15),
+    (Concept::KingShelter, king_shelter::detect, 15),
+    (Concept::KingInCentre, king_in_centre::detect, 15),
+    (Concept::PassedPawn, passed_pawn::detect, 15),
+    (Concept::BadTrade, bad_trade::detect, 15),
+    (Concept::Initiative, initiative::detect, 15),
+    (Concept::DoubledPawns, doubled_pawns::detect, 15),
+    (Concept::IsolatedPawn, isolated_pawn::detect, 15),
+    (Concept::BackwardPawn, backward_pawn::detect, 15),
+    (Concept::BishopPair, bishop_pair::detect, 15),
+    (Concept::BadBishop, bad_bishop::detect, 15),
+    (Concept::SeventhRank, seventh_rank::detect, 15),
+    (Concept::Outpost, outpost::detect, 15),
+    (Concept::OpenFile, open_file::detect, 15),
+    (Concept::Centre, centre::detect, 15),
+    (Concept::KingActivity, king_activity::detect, 15),
+    (Concept::Development, development::detect, 15),
+    (Concept::PassivePiece, passive_piece::detect, 15),
+    (Concept::ActivePiece, active_piece::detect, 15),
+];
+
+/// A fact explains a loss only if it weighs this much for each point of win percent.
+const WEIGHT_FOR_A_POINT: f64 = 2.0;
+/// The least weight that makes an idea.
+const IDEA_WEIGHT: i32 = 15;
+
+pub struct Candidate {
+    pub weight: i32,
+    pub reason: Reason,
+}
+
+/// Every fact that the move allowed or missed, whatever it lost by the scores. The heaviest is first.
+pub fn candidates(fault: Fault) -> Vec<Candidate> {
+    let (position, mover) = (fault.game.position(), fault.game.position().turn());
+    let (played, best) =
+        (SettledLine::new(position, &fault.played_line()), SettledLine::new(position, &fault.best.moves));
+    let contrasts = [
+        (
+            Contrast { kind: ReasonKind::Allowed, winner: !mover, shown: &played, other: Some(&best) },
+            -fault.reply.score,
+        ),
+        (
+            Contrast { kind: ReasonKind::Missed, winner: mover, shown: &best, other: Some(&played) },
+            fault.best.score,
+        ),
+    ];
+    let of_contrast =
+        |(contrast, score): &(Contrast, Score)| find(contrast, score.for_side(mover), |least| least);
+    heaviest_first(contrasts.iter().flat_map(of_contrast).collect())
+}
+
+/// The heaviest fact, if it is large enough to explain the loss.
+pub(super) fn point(fault: Fault) -> Option<Point> {
+    let Candidate { weight, reason } = candidates(fault).into_iter().next()?;
+    let worth = f64::from(weight);
+    (worth >= WEIGHT_FOR_A_POINT * fault.loss()).then_some(Point { worth, flag: None, reason })
+}
+
+pub(super) fn idea(game: &Game, line: &RankedLine) -> Option<Reason> {
+    let (position, shown) = (game.position(), SettledLine::new(game.position(), &line.moves));
+    let contrast = Contrast { kind: ReasonKind::Idea, winner: position.turn(), shown: &shown, other: None };
+    let found = find(&contrast, line.score.for_side(position.turn()), |_| IDEA_WEIGHT);
+    heaviest_first(found).into_iter().next().map(|candidate| candidate.reason)
+}
+
+fn heaviest_first(mut candidates: Vec<Candidate>) -> Vec<Candidate> {
+    candidates.sort_by_key(|candidate| -candidate.weight);
+    candidates
+}
+
+/// `score` is White's.
+fn find(contrast: &Contrast, score: Score, least_weight: impl Fn(i32) -> i32) -> Vec<Candidate> {
+    let candidate = |(concept, detect, least): (Concept, Detector, i32)| {
+        let found = detect(contrast).filter(|found| found.weight >= least_weight(least))?;
+        Some(Candidate { weight: found.weight, reason: reason(concept, contrast, found, score) })
+    };
+    DETECTORS.into_iter().filter_map(candidate).collect()
+}
+
+fn reason(concept: Concept, contrast: &Contrast, found: Finding, score: Score) -> Reason {
+    let Finding { feature: Feature { claim, actors, targets, square, .. }, ply, cause, .. } = found;
+    let (line, first) = (contrast.shown, usize::from(contrast.kind == ReasonKind::Allowed));
+    let board = line.positions[ply].board();
+    // A fact that the move itself makes is shown with the reply, if that leaves its pieces where they are.
+    let stay = |next: &Chess| {
+        actors.iter().chain(&targets).all(|&at| next.board().piece_at(at) == board.piece_at(at))
+    };
+    let end = ply + usize::from(ply == first && line.positions.get(ply + 1).is_some_and(stay));
+    let shown = Line::new(&line.positions[first], &line.moves[first..end], Some(score));
+    let facts = Facts {
+        moves: shown.san[..ply - first].to_vec(),
+        actors: PlacedPiece::all(board, actors),
+        targets: PlacedPiece::all(board, targets),
+        square: square.map(|square| square.to_string()),
+        cause,
+        ..Facts::new(claim, contrast.winner)
+    };
+    let is_ending = claim == Claim::PassedPawn && Phase::of(board) == Phase::Endgame;
+    let theme = if is_ending { Theme::Endgame } else { concept.theme() };
+    Reason {
+        concept: Some(concept),
+        certainty: Certainty::Likely,
+        ..Reason::new(contrast.kind, theme, facts, shown)
+    }
+}

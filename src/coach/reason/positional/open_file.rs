@@ -1,0 +1,39 @@
+//! A rook on a file with no pawns, or with none of its own.
+
+use shakmaty::{Chess, Color, Position};
+
+use super::{Claim, Contrast, Feature, Finding, shapes::*};
+
+pub fn detect(contrast: &Contrast) -> Option<Finding> {
+    contrast.arises(rooks_on_files)
+}
+
+fn rooks_on_files(position: &Chess, winner: Color) -> Vec<Feature> {
+    let board = position.board();
+    let feature = |rook| {
+        let file = file_of(rook);
+        let is_contested = (board.by_piece((!winner).rook()) & file).any();
+        let (claim, size) = match (board.pawns() & file, pawns(board, winner) & file) {
+            (all, _) if all.is_empty() => (Claim::OpenFile, if is_contested { 28 } else { 40 }),
+            (_, own) if own.is_empty() => (Claim::HalfOpenFile, 22),
+            _ => return None,
+        };
+        Some(Feature::new(claim, size).by([rook]).about(rook))
+    };
+    board.by_piece(winner.rook()).into_iter().filter_map(feature).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::coach::reason::{Concept::OpenFile, testing::judged};
+
+    #[test]
+    fn a_rook_needs_a_file_without_its_own_pawns() {
+        let position = "r5k1/pp3ppp/4p3/8/8/4P3/PP3PPP/R5K1 w - -";
+        assert_eq!(
+            judged(OpenFile, position, "h3 Kf8 a3", "Rd1 Kf8 Kf1").unwrap(),
+            "h3 misses Rd1. Then the rook on d1 has the open d-file."
+        );
+        assert_eq!(judged(OpenFile, position, "h3 Kf8 a3", "Re1 Kf8 Kf1"), None);
+    }
+}

@@ -1,0 +1,70 @@
+//! Runs the detectors on given lines, so that their tests do not depend on the search.
+
+use shakmaty::Move;
+
+use super::{
+    Concept, Fault, Motif, ReasonKind, motifs_of, positional, proof::Proof, tactic::Tactic, tactical,
+};
+use crate::{
+    chess::{Game, Score, fen, notation},
+    search::RankedLine,
+};
+
+fn moves(game: &Game, sans: &str) -> Vec<Move> {
+    let mut end = game.clone();
+    for san in sans.split_whitespace() {
+        end.play(
+            notation::parse_move(end.position(), san)
+                .unwrap_or_else(|error| panic!("{san} in {sans}: {error}")),
+        );
+    }
+    end.moves()[game.moves().len()..].to_vec()
+}
+
+/// A line may start with the opponent's move before it, as in `Bxf3 | Qxf3`.
+fn start(position: &str, line: &str) -> (Game, Vec<Move>) {
+    let (previous, line) = line.split_once('|').unwrap_or(("", line));
+    let mut game = Game::new(fen::position(position));
+    moves(&game, previous).into_iter().for_each(|m| game.play(m));
+    let line = moves(&game, line);
+    (game, line)
+}
+
+pub fn tactic(position: &str, line: &str) -> Tactic {
+    let (game, line) = start(position, line);
+    Tactic::new(&game, &line, game.start())
+}
+
+/// Asserts that the line has the motif, and returns its sentences as an idea.
+#[track_caller]
+pub fn told(motif: Motif, position: &str, line: &str) -> String {
+    let (game, moves) = start(position, line);
+    let reason = if Tactic::whole(&game, &moves).mates() {
+        tactical::mate(ReasonKind::Idea, &game, &moves, 1)
+    } else {
+        tactical::gain(
+            ReasonKind::Idea,
+            &Proof { tactic: tactic(position, line), if_taken: None },
+            Score::Cp(300),
+        )
+    };
+    assert!(reason.motifs.contains(&motif), "{:?}", reason.motifs);
+    reason.in_english().text
+}
+
+pub fn shows(motif: Motif, position: &str, line: &str) -> bool {
+    let (game, line) = start(position, line);
+    motifs_of(&game, &line).contains(&motif)
+}
+
+/// What one concept's detector says of the first move of `played`, beside the line `best`.
+pub fn judged(concept: Concept, position: &str, played: &str, best: &str) -> Option<String> {
+    let (game, played) = start(position, played);
+    let line = |moves: &[Move]| RankedLine { score: Score::Cp(0), is_scored: true, moves: moves.to_vec() };
+    let (best, reply) = (line(&moves(&game, best)), line(&played[1..]));
+    let fault = Fault { game: &game, played: played[0], best: &best, reply: &reply };
+    let found =
+        positional::candidates(fault).into_iter().find(|found| found.reason.concept == Some(concept))?;
+    let san = notation::san(game.position(), played[0]);
+    Some(found.reason.amend(|facts| facts.played = Some(san)).in_english().text)
+}

@@ -1,0 +1,199 @@
+### Coaching sentences in German, model-written. en.ftl explains the arguments.
+
+## Words
+
+side =
+    .name = { $side ->
+        [white] Weiß
+       *[black] Schwarz
+    }
+
+piece =
+    .nominative = { $role ->
+        [king] der König
+        [queen] die Dame auf { $square }
+        [rook] der Turm auf { $square }
+        [bishop] der Läufer auf { $square }
+        [knight] der Springer auf { $square }
+       *[pawn] der Bauer auf { $square }
+    }
+    .accusative = { $role ->
+        [king] den König
+        [queen] die Dame auf { $square }
+        [rook] den Turm auf { $square }
+        [bishop] den Läufer auf { $square }
+        [knight] den Springer auf { $square }
+       *[pawn] den Bauern auf { $square }
+    }
+    .genitive = { $role ->
+        [king] des Königs
+        [queen] der Dame auf { $square }
+        [rook] des Turms auf { $square }
+        [bishop] des Läufers auf { $square }
+        [knight] des Springers auf { $square }
+       *[pawn] des Bauern auf { $square }
+    }
+
+amount = { $count ->
+    [1] { $role ->
+        [queen] eine Dame
+        [rook] einen Turm
+        [bishop] einen Läufer
+        [knight] einen Springer
+       *[pawn] einen Bauern
+    }
+   *[other] { number } { $role ->
+        [queen] Damen
+        [rook] Türme
+        [bishop] Läufer
+        [knight] Springer
+       *[pawn] Bauern
+    }
+}
+number = { $count ->
+    [2] zwei
+    [3] drei
+   *[other] { $count }
+}
+exchange = die Qualität
+and = { $first } und { $second }
+for = { $first } für { $second }
+
+## How a sentence starts
+
+opening = { $kind ->
+    [allowed] { $played } erlaubt { $moves }
+    [missed] { $played } verpasst { $moves }
+    [threat] { $winner-name } droht { $moves }
+   *[idea] Am besten ist { $moves }
+}
+
+# The verb comes next.
+after = { $kind ->
+    [allowed] { $quoted ->
+        [0] Nach { $played }
+       *[other] Nach { $played } { $moves }
+    }
+    [missed] { $played } verpasst { $moves }. Danach
+   *[idea] Nach { $moves }
+}
+
+## The sentences round a claim
+
+gain = { $kind ->
+    [missed] { $winner-name } würde { $won } gewinnen.
+    [threat] { $winner-name } würde { $won } gewinnen.
+   *[other] { $winner-name } gewinnt { $won }.
+}
+ignores_threat = Die Drohung bestand schon, und { $played } wehrt sie nicht ab.
+leaves_post = Der gezogene Stein wurde zur Deckung gebraucht.
+castles_into_attack = { $played } rochiert in den Angriff hinein.
+
+## Mates and draws
+
+mate = { $within ->
+    [1] { opening }, schachmatt.
+   *[other] { opening }, mit Matt in { $within } Zügen.
+}
+back_rank_mate = { $within ->
+    [1] { opening }, ein Grundreihenmatt.
+   *[other] { opening }, mit Grundreihenmatt in { $within } Zügen.
+}
+distant_mate = { opening }, was zwingend zum Matt führt.
+stalemate = { $quoted ->
+    [0] { $played } setzt patt.
+   *[other] { opening }, was zum Patt führt.
+}
+insufficient_material = { $quoted ->
+    [0] { $played } lässt zu wenig Material zum Mattsetzen übrig.
+   *[other] { opening }, wonach zu wenig Material zum Mattsetzen bleibt.
+}
+repetition = { $quoted ->
+    [0] { $played } erlaubt ein Remis durch Stellungswiederholung.
+   *[other] { opening }, was zum Remis durch Stellungswiederholung führt.
+}
+fifty_moves = { $quoted ->
+    [0] { $played } erlaubt ein Remis nach der 50-Züge-Regel.
+   *[other] { opening }, was zum Remis nach der 50-Züge-Regel führt.
+}
+perpetual_check = { opening }, mit Dauerschach.
+won_pawn_ending = { opening }, was zu einem Bauernendspiel führt, das { $winner-name } gewinnt.
+
+## Tactics
+
+hanging_piece = { opening }, denn { $target-nominative } ist ungedeckt.
+fork = { opening }, mit einer Gabel gegen { $target-accusative } und { $second-accusative }.
+pin = { opening }, was { $target-accusative } an { $second-accusative } fesselt.
+uses_pin = { opening }, was die Fesselung { $target-genitive } an { $second-accusative } ausnutzt.
+skewer = { opening }, mit einem Spieß gegen { $target-accusative } und { $second-accusative }.
+discovered_attack = { opening }, mit einem Abzugsangriff auf { $target-accusative }.
+discovered_check = { opening }, mit einem Abzugsschach durch { $actor-accusative }.
+double_check = { opening }, ein Doppelschach, vor dem der König fliehen muss.
+trapped_piece = { opening }, was { $target-accusative } fängt.
+removes_defender = { opening }, was { $target-accusative } beseitigt, die Deckung von { $square }.
+deflection = { opening }, was { $target-accusative } von der Deckung von { $square } ablenkt.
+overload = { opening }, denn { $target-nominative } kann nicht zugleich { $actor-square } und { $square } decken.
+attraction = { opening }, was { $target-accusative } nach { $square } lenkt.
+in_between_move = { opening }, als Zwischenzug vor dem Zurückschlagen auf { $square }.
+interference = { opening }, was { $target-accusative } von der Deckung von { $square } abschneidet.
+promotion = { $within ->
+    [1] { opening }, mit Umwandlung des Bauern.
+   *[other] { opening }, wonach { $winner-name } in { $within } Zügen einen Bauern umwandelt.
+}
+capture = { opening }, was { $target-accusative } schlägt.
+recapture = { opening }, was auf { $square } zurückschlägt.
+attack = { opening }, mit Angriff auf { $target-accusative }.
+double_attack = { opening }, mit Doppelangriff auf { $target-accusative } und { $second-accusative }.
+mate_threat = { opening }, mit Mattdrohung auf { $square }.
+combination = { $quoted ->
+    [1] { $within ->
+        [1] { opening }, was { $won } gewinnt.
+       *[other] { opening }, was in { $within } Zügen { $won } gewinnt.
+    }
+   *[other] { opening }, was { $won } gewinnt.
+}
+gains_time = { opening }, mit Tempogewinn gegen { $target-accusative }.
+
+## Positional facts
+
+doubled_pawns = { after } hat { $loser-name } einen Doppelbauern auf { $target-square } und { $second-square }.
+isolated_pawn = { after } hat { $loser-name } einen isolierten Bauern auf { $target-square }.
+backward_pawn = { after } hat { $loser-name } einen rückständigen Bauern auf { $target-square }.
+passed_pawn = { after } hat { $winner-name } einen Freibauern auf { $actor-square }.
+bishop_pair = { after } hat { $winner-name } das Läuferpaar und { $loser-name } nicht.
+bishop_pair_gone = { after } hat { $loser-name } das Läuferpaar nicht mehr.
+bad_bishop = { after } ist { $target-nominative } hinter den eigenen Bauern eingesperrt.
+outpost = { after } hat { $actor-nominative } einen Vorposten, den kein Bauer angreifen kann.
+open_file = { after } besetzt { $actor-nominative } die offene { $file }-Linie.
+half_open_file = { after } besetzt { $actor-nominative } die halboffene { $file }-Linie.
+seventh_rank = { after } steht { $actor-nominative } auf der vorletzten Reihe.
+pawn_centre = { after } hat { $winner-name } mehr Bauern im Zentrum.
+centre_break = { after } kämpft { $actor-nominative } um das Zentrum.
+central_piece = { after } steht { $actor-nominative } im Zentrum.
+bare_king = { after } fehlt dem König auf { $target-square } der Bauernschutz auf der { $file }-Linie.
+open_diagonal = { after } ist die Diagonale von { $square } zum König auf { $target-square } offen.
+pawn_storm = { after } rückt { $actor-nominative } gegen den König auf { $target-square } vor.
+castles = { after } steht der König auf { $actor-square } sicher hinter seinen Bauern.
+king_in_centre = { after } steht der König auf { $target-square } noch in der Mitte, obwohl er rochieren konnte.
+king_stuck_in_centre = { after } steckt der König auf { $target-square } in der Mitte fest und kann nicht mehr rochieren.
+king_attack = { after } zielen { $actor-nominative } und { $helper-nominative } auf den König auf { $target-square }.
+king_chase = { after } ist der König nach { $target-square } hinausgetrieben.
+passive_piece = { after } hat { $target-nominative } kaum noch sichere Felder.
+active_piece = { after } hat { $actor-nominative } viel mehr Felder.
+behind_in_development = { after } liegt { $loser-name } in der Entwicklung zurück, denn { $target-nominative } steht noch zu Hause.
+develops = { after } ist { $actor-nominative } entwickelt.
+trade_when_ahead = { after } nützt der Abtausch auf { $square } { $winner-name }, der Seite mit mehr Material.
+trades_attacker = { after } sind die Damen getauscht, und der Angriff auf den König von { $winner-name } ist vorbei.
+trades_active_piece = { after } hat { $loser-name } auf { $square } eine aktive Figur gegen eine passive getauscht.
+closer_king = { after } steht der König auf { $actor-square } näher an den Bauern als der König auf { $target-square }.
+king_approaches = { after } ist der König auf { $actor-square } auf dem Weg ins Spiel.
+opposition = { after } hat { $winner-name } die Opposition, und der König auf { $target-square } muss weichen.
+
+## The annotated PGN
+
+inaccuracy = Ungenauigkeit.
+mistake = Fehler.
+blunder = Grober Fehler.
+oversight = Versehen.
+was_best = Am besten war { $move }.
+refutation = Widerlegung:

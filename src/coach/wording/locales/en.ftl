@@ -1,0 +1,169 @@
+### Coaching sentences in English. The other catalogues have the same messages.
+###
+### $kind is allowed, missed, threat or idea. $played is the criticised move, $moves are the $quoted moves that
+### make the point, and $within counts the moves to a mate or a gain. $square and $file belong to the claim.
+### $won is the gain in words. The sides are $winner and $loser, and the pieces $actor, $helper, $target and
+### $second. Each comes in every form that `side` or `piece` has, as in $target-the, and a piece also has
+### $target-role and $target-square.
+
+## Words
+
+side =
+    .name = { $side ->
+        [white] White
+       *[black] Black
+    }
+
+piece =
+    .the = { $role ->
+        [king] the king
+       *[other] the { $role } on { $square }
+    }
+
+amount = { $count ->
+    [1] a { $role }
+    [2] two { $role }s
+    [3] three { $role }s
+   *[other] { $count } { $role }s
+}
+exchange = the exchange
+and = { $first } and { $second }
+for = { $first } for { $second }
+
+## How a sentence starts
+
+opening = { $kind ->
+    [allowed] { $played } allows { $moves }
+    [missed] { $played } misses { $moves }
+    [threat] { $winner-name } threatens { $moves }
+   *[idea] Best is { $moves }
+}
+
+after = { $kind ->
+    [allowed] { $quoted ->
+        [0] After { $played },
+       *[other] After { $played } { $moves },
+    }
+    [missed] { $played } misses { $moves }. Then
+   *[idea] After { $moves },
+}
+
+## The sentences round a claim
+
+gain = { $kind ->
+    [missed] { $winner-name } would win { $won }.
+    [threat] { $winner-name } would win { $won }.
+   *[other] { $winner-name } wins { $won }.
+}
+ignores_threat = The threat was already there, and { $played } does not stop it.
+leaves_post = The piece that moved was needed as a guard.
+castles_into_attack = { $played } castles into the attack.
+
+## Mates and draws
+
+mate = { $within ->
+    [1] { opening }, checkmate.
+   *[other] { opening }, forcing mate in { $within }.
+}
+back_rank_mate = { $within ->
+    [1] { opening }, a back-rank mate.
+   *[other] { opening }, forcing a back-rank mate in { $within }.
+}
+distant_mate = { opening }, leading to a forced mate.
+stalemate = { $quoted ->
+    [0] { $played } is stalemate.
+   *[other] { opening }, leading to stalemate.
+}
+insufficient_material = { $quoted ->
+    [0] { $played } leaves too little material to mate.
+   *[other] { opening }, leaving too little material to mate.
+}
+repetition = { $quoted ->
+    [0] { $played } allows a draw by repetition.
+   *[other] { opening }, leading to a draw by repetition.
+}
+fifty_moves = { $quoted ->
+    [0] { $played } allows a draw by the fifty-move rule.
+   *[other] { opening }, leading to a draw by the fifty-move rule.
+}
+perpetual_check = { opening }, with perpetual check.
+won_pawn_ending = { opening }, leading to a pawn ending that { $winner-name } wins.
+
+## Tactics
+
+hanging_piece = { opening }, taking the undefended { $target-role } on { $target-square }.
+fork = { opening }, forking { $target-the } and { $second-the }.
+pin = { opening }, pinning { $target-the } to { $second-the }.
+uses_pin = { opening }, using the pin of { $target-the } to { $second-the }.
+skewer = { opening }, skewering { $target-the } and { $second-the }.
+discovered_attack = { opening }, uncovering an attack on { $target-the }.
+discovered_check = { opening }, with a discovered check from { $actor-the }.
+double_check = { opening }, a double check that the king must run from.
+trapped_piece = { opening }, trapping { $target-the }.
+removes_defender = { opening }, removing { $target-the }, the guard of { $square }.
+deflection = { opening }, drawing { $target-the } away from the defence of { $square }.
+overload = { opening }: { $target-the } cannot guard both { $actor-square } and { $square }.
+attraction = { opening }, luring { $target-the } to { $square }.
+in_between_move = { opening }, an in-between move before taking back on { $square }.
+interference = { opening }, cutting { $target-the } off from the defence of { $square }.
+promotion = { $within ->
+    [1] { opening }, promoting the pawn.
+   *[other] { opening }, after which { $winner-name } promotes a pawn within { $within } moves.
+}
+capture = { opening }, taking { $target-the }.
+recapture = { opening }, taking back on { $square }.
+attack = { opening }, attacking { $target-the }.
+double_attack = { opening }, attacking { $target-the } and { $second-the } at once.
+mate_threat = { opening }, threatening mate on { $square }.
+combination = { $quoted ->
+    [1] { $within ->
+        [1] { opening }, winning { $won }.
+       *[other] { opening }, winning { $won } within { $within } moves.
+    }
+   *[other] { opening }, winning { $won }.
+}
+gains_time = { opening }, gaining time by attacking { $target-the }.
+
+## Positional facts
+
+doubled_pawns = { after } { $loser-name } has doubled pawns on { $target-square } and { $second-square }.
+isolated_pawn = { after } { $loser-name } has an isolated pawn on { $target-square }.
+backward_pawn = { after } { $loser-name } has a backward pawn on { $target-square }.
+passed_pawn = { after } { $winner-name } has a passed pawn on { $actor-square }.
+bishop_pair = { after } { $winner-name } has the pair of bishops, and { $loser-name } does not.
+bishop_pair_gone = { after } { $loser-name } no longer has the pair of bishops.
+bad_bishop = { after } { $target-the } is shut in behind its own pawns.
+outpost = { after } { $actor-the } has an outpost that no pawn can attack.
+open_file = { after } { $actor-the } has the open { $file }-file.
+half_open_file = { after } { $actor-the } has the half-open { $file }-file.
+seventh_rank = { after } { $actor-the } is on the seventh rank.
+pawn_centre = { after } { $winner-name } has more pawns in the centre.
+centre_break = { after } { $actor-the } fights for the centre.
+central_piece = { after } { $actor-the } stands in the centre.
+bare_king = { after } the king on { $target-square } has no pawn cover on the { $file }-file.
+open_diagonal = { after } the diagonal from { $square } to the king on { $target-square } is open.
+pawn_storm = { after } { $actor-the } is advancing on the king on { $target-square }.
+castles = { after } the king is safe behind its pawns on { $actor-square }.
+king_in_centre = { after } the king on { $target-square } is still in the centre, when it could have castled.
+king_stuck_in_centre = { after } the king on { $target-square } is stuck in the centre and can no longer castle.
+king_attack = { after } { $actor-the } and { $helper-the } bear down on the king on { $target-square }.
+king_chase = { after } the king has been driven out to { $target-square }.
+passive_piece = { after } { $target-the } has hardly any safe squares.
+active_piece = { after } { $actor-the } has many more squares to go to.
+behind_in_development = { after } { $loser-name } is behind in development, with { $target-the } still at home.
+develops = { after } { $actor-the } is developed.
+trade_when_ahead = { after } the trade on { $square } suits { $winner-name }, who is ahead in material.
+trades_attacker = { after } the queens are off, and so is the attack on { $winner-name }'s king.
+trades_active_piece = { after } { $loser-name } has traded an active piece on { $square } for a passive one.
+closer_king = { after } the king on { $actor-square } is nearer the pawns than the king on { $target-square }.
+king_approaches = { after } the king on { $actor-square } is on its way into the game.
+opposition = { after } { $winner-name } has the opposition, and the king on { $target-square } must give way.
+
+## The annotated PGN
+
+inaccuracy = Inaccuracy.
+mistake = Mistake.
+blunder = Blunder.
+oversight = Oversight.
+was_best = { $move } was best.
+refutation = Refutation:

@@ -1,0 +1,202 @@
+### Coaching sentences in Spanish, model-written. en.ftl explains the arguments.
+
+## Words
+
+side =
+    .name = { $side ->
+        [white] las blancas
+       *[black] las negras
+    }
+    .start = { $side ->
+        [white] Las blancas
+       *[black] Las negras
+    }
+
+piece =
+    .the = { $role ->
+        [king] el rey
+        [queen] la dama de { $square }
+        [rook] la torre de { $square }
+        [bishop] el alfil de { $square }
+        [knight] el caballo de { $square }
+       *[pawn] el peón de { $square }
+    }
+    .to = { $role ->
+        [king] al rey
+        [queen] a la dama de { $square }
+        [rook] a la torre de { $square }
+        [bishop] al alfil de { $square }
+        [knight] al caballo de { $square }
+       *[pawn] al peón de { $square }
+    }
+    .of = { $role ->
+        [king] del rey
+        [queen] de la dama de { $square }
+        [rook] de la torre de { $square }
+        [bishop] del alfil de { $square }
+        [knight] del caballo de { $square }
+       *[pawn] del peón de { $square }
+    }
+
+amount = { $count ->
+    [1] { $role ->
+        [queen] una dama
+        [rook] una torre
+        [bishop] un alfil
+        [knight] un caballo
+       *[pawn] un peón
+    }
+   *[other] { number } { $role ->
+        [queen] damas
+        [rook] torres
+        [bishop] alfiles
+        [knight] caballos
+       *[pawn] peones
+    }
+}
+number = { $count ->
+    [2] dos
+    [3] tres
+   *[other] { $count }
+}
+exchange = la calidad
+and = { $first } y { $second }
+for = { $first } a cambio de { $second }
+
+## How a sentence starts
+
+opening = { $kind ->
+    [allowed] { $played } permite { $moves }
+    [missed] { $played } deja pasar { $moves }
+    [threat] { $winner-start } amenazan { $moves }
+   *[idea] Lo mejor es { $moves }
+}
+
+after = { $kind ->
+    [allowed] { $quoted ->
+        [0] Tras { $played },
+       *[other] Tras { $played } { $moves },
+    }
+    [missed] { $played } deja pasar { $moves }. Con ello,
+   *[idea] Tras { $moves },
+}
+
+## The sentences round a claim
+
+gain = { $kind ->
+    [missed] { $winner-start } ganarían { $won }.
+    [threat] { $winner-start } ganarían { $won }.
+   *[other] { $winner-start } ganan { $won }.
+}
+ignores_threat = La amenaza ya existía, y { $played } no la detiene.
+leaves_post = La pieza que se movió hacía falta en la defensa.
+castles_into_attack = Con { $played }, el rey se mete en el ataque.
+
+## Mates and draws
+
+mate = { $within ->
+    [1] { opening }, jaque mate.
+   *[other] { opening }, con mate forzado en { $within }.
+}
+back_rank_mate = { $within ->
+    [1] { opening }, el mate del pasillo.
+   *[other] { opening }, que fuerza el mate del pasillo en { $within }.
+}
+distant_mate = { opening }, que lleva a un mate forzado.
+stalemate = { $quoted ->
+    [0] { $played } ahoga al rey.
+   *[other] { opening }, que lleva a tablas por ahogado.
+}
+insufficient_material = { $quoted ->
+    [0] { $played } no deja material suficiente para dar mate.
+   *[other] { opening }, que no deja material suficiente para dar mate.
+}
+repetition = { $quoted ->
+    [0] { $played } permite tablas por repetición.
+   *[other] { opening }, que lleva a tablas por repetición.
+}
+fifty_moves = { $quoted ->
+    [0] { $played } permite tablas por la regla de las cincuenta jugadas.
+   *[other] { opening }, que lleva a tablas por la regla de las cincuenta jugadas.
+}
+perpetual_check = { opening }, con jaque perpetuo.
+won_pawn_ending = { opening }, que lleva a un final de peones que ganan { $winner-name }.
+
+## Tactics
+
+hanging_piece = { opening }, que captura { $target-the }, que no tiene defensa.
+fork = { opening }, con un ataque doble { $target-to } y { $second-to }.
+pin = { opening }, que clava { $target-the } contra { $second-the }.
+uses_pin = { opening }, que aprovecha la clavada { $target-of } contra { $second-the }.
+skewer = { opening }, con una enfilada sobre { $target-the } y { $second-the }.
+discovered_attack = { opening }, con un ataque a la descubierta sobre { $target-the }.
+discovered_check = { opening }, con un jaque a la descubierta { $actor-of }.
+double_check = { opening }, un jaque doble que obliga al rey a huir.
+trapped_piece = { opening }, que deja sin salida { $target-to }.
+removes_defender = { opening }, que elimina { $target-the }, que defendía { $square }.
+deflection = { opening }, que desvía { $target-to } de la defensa de { $square }.
+overload = { opening }: { $target-the } no puede defender a la vez { $actor-square } y { $square }.
+attraction = { opening }, que atrae { $target-to } a { $square }.
+in_between_move = { opening }, una jugada intermedia antes de recapturar en { $square }.
+interference = { opening }, que impide { $target-to } defender { $square }.
+promotion = { $within ->
+    [1] { opening }, que corona el peón.
+   *[other] { opening }, y { $winner-name } coronan un peón en { $within } jugadas.
+}
+capture = { opening }, que captura { $target-the }.
+recapture = { opening }, que recaptura en { $square }.
+attack = { opening }, que ataca { $target-to }.
+double_attack = { opening }, que ataca a la vez { $target-to } y { $second-to }.
+mate_threat = { opening }, que amenaza mate en { $square }.
+combination = { $quoted ->
+    [1] { $within ->
+        [1] { opening }, que gana { $won }.
+       *[other] { opening }, que gana { $won } en { $within } jugadas.
+    }
+   *[other] { opening }, que gana { $won }.
+}
+gains_time = { opening }, que gana un tiempo atacando { $target-to }.
+
+## Positional facts
+
+doubled_pawns = { after } { $loser-name } tienen peones doblados en { $target-square } y { $second-square }.
+isolated_pawn = { after } { $loser-name } tienen un peón aislado en { $target-square }.
+backward_pawn = { after } { $loser-name } tienen un peón retrasado en { $target-square }.
+passed_pawn = { after } { $winner-name } tienen un peón pasado en { $actor-square }.
+bishop_pair = { after } { $winner-name } tienen la pareja de alfiles, y { $loser-name } no.
+bishop_pair_gone = { after } { $loser-name } ya no tienen la pareja de alfiles.
+bad_bishop = { after } { $target-the } queda encerrado tras sus propios peones.
+outpost = { after } { $actor-the } ocupa una casilla fuerte que ningún peón puede atacar.
+open_file = { after } { $actor-the } ocupa la columna abierta { $file }.
+half_open_file = { after } { $actor-the } ocupa la columna semiabierta { $file }.
+seventh_rank = { after } { $actor-the } está en la séptima fila.
+pawn_centre = { after } { $winner-name } tienen más peones en el centro.
+centre_break = { after } { $actor-the } lucha por el centro.
+central_piece = { after } { $actor-the } ocupa el centro.
+bare_king = { after } el rey de { $target-square } no tiene un peón que lo cubra en la columna { $file }.
+open_diagonal = { after } queda abierta la diagonal de { $square } al rey de { $target-square }.
+pawn_storm = { after } { $actor-the } avanza contra el rey de { $target-square }.
+castles = { after } el rey queda a salvo tras sus peones en { $actor-square }.
+king_in_centre = { after } el rey de { $target-square } sigue en el centro, cuando podía haberse enrocado.
+king_stuck_in_centre = { after } el rey de { $target-square } se queda en el centro y ya no puede enrocarse.
+king_attack = { after } { $actor-the } y { $helper-the } apuntan al rey de { $target-square }.
+king_chase = { after } el rey ha tenido que salir a { $target-square }.
+passive_piece = { after } { $target-the } apenas tiene casillas seguras.
+active_piece = { after } { $actor-the } dispone de muchas más casillas.
+behind_in_development = { after } { $loser-name } van con retraso en el desarrollo, con { $target-the } aún en casa.
+develops = { after } { $actor-the } entra en juego.
+trade_when_ahead = { after } el cambio en { $square } favorece a { $winner-name }, que tienen ventaja material.
+trades_attacker = { after } sin damas se acaba el ataque contra el rey de { $winner-name }.
+trades_active_piece = { after } { $loser-name } han cambiado en { $square } una pieza activa por una pasiva.
+closer_king = { after } el rey de { $actor-square } está más cerca de los peones que el rey de { $target-square }.
+king_approaches = { after } el rey de { $actor-square } se acerca a la lucha.
+opposition = { after } { $winner-name } tienen la oposición, y el rey de { $target-square } debe ceder el paso.
+
+## The annotated PGN
+
+inaccuracy = Imprecisión.
+mistake = Error.
+blunder = Error grave.
+oversight = Descuido.
+was_best = Lo mejor era { $move }.
+refutation = Refutación:

@@ -1,0 +1,194 @@
+### Coaching sentences in French, model-written. en.ftl explains the arguments.
+
+## Words
+
+side =
+    .name = { $side ->
+        [white] les Blancs
+       *[black] les Noirs
+    }
+    .start = { $side ->
+        [white] Les Blancs
+       *[black] Les Noirs
+    }
+
+piece =
+    .the = { $role ->
+        [king] le roi
+        [queen] la dame en { $square }
+        [rook] la tour en { $square }
+        [bishop] le fou en { $square }
+        [knight] le cavalier en { $square }
+       *[pawn] le pion en { $square }
+    }
+    .of = { $role ->
+        [king] du roi
+        [queen] de la dame en { $square }
+        [rook] de la tour en { $square }
+        [bishop] du fou en { $square }
+        [knight] du cavalier en { $square }
+       *[pawn] du pion en { $square }
+    }
+
+amount = { $count ->
+    [1] { $role ->
+        [queen] une dame
+        [rook] une tour
+        [bishop] un fou
+        [knight] un cavalier
+       *[pawn] un pion
+    }
+   *[other] { number } { $role ->
+        [queen] dames
+        [rook] tours
+        [bishop] fous
+        [knight] cavaliers
+       *[pawn] pions
+    }
+}
+number = { $count ->
+    [2] deux
+    [3] trois
+   *[other] { $count }
+}
+exchange = la qualité
+and = { $first } et { $second }
+for = { $first } contre { $second }
+
+## How a sentence starts
+
+opening = { $kind ->
+    [allowed] { $played } permet { $moves }
+    [missed] { $played } laisse passer { $moves }
+    [threat] { $winner-start } menacent { $moves }
+   *[idea] Le mieux est { $moves }
+}
+
+after = { $kind ->
+    [allowed] { $quoted ->
+        [0] Après { $played },
+       *[other] Après { $played } { $moves },
+    }
+    [missed] { $played } laisse passer { $moves }. Ensuite,
+   *[idea] Après { $moves },
+}
+
+## The sentences round a claim
+
+gain = { $kind ->
+    [missed] { $winner-start } gagneraient { $won }.
+    [threat] { $winner-start } gagneraient { $won }.
+   *[other] { $winner-start } gagnent { $won }.
+}
+ignores_threat = La menace existait déjà, et { $played } ne la pare pas.
+leaves_post = La pièce jouée était nécessaire à la défense.
+castles_into_attack = { $played } met le roi en pleine attaque.
+
+## Mates and draws
+
+mate = { $within ->
+    [1] { opening }, échec et mat.
+   *[other] { opening }, qui force le mat en { $within } coups.
+}
+back_rank_mate = { $within ->
+    [1] { opening }, un mat du couloir.
+   *[other] { opening }, qui force un mat du couloir en { $within } coups.
+}
+distant_mate = { opening }, qui mène à un mat forcé.
+stalemate = { $quoted ->
+    [0] { $played } fait pat.
+   *[other] { opening }, qui mène au pat.
+}
+insufficient_material = { $quoted ->
+    [0] { $played } ne laisse pas assez de matériel pour mater.
+   *[other] { opening }, qui ne laisse pas assez de matériel pour mater.
+}
+repetition = { $quoted ->
+    [0] { $played } permet la nulle par répétition.
+   *[other] { opening }, qui mène à la nulle par répétition.
+}
+fifty_moves = { $quoted ->
+    [0] { $played } permet la nulle par la règle des cinquante coups.
+   *[other] { opening }, qui mène à la nulle par la règle des cinquante coups.
+}
+perpetual_check = { opening }, avec échec perpétuel.
+won_pawn_ending = { opening }, qui mène à une finale de pions que { $winner-name } gagnent.
+
+## Tactics
+
+hanging_piece = { opening }, qui prend { $target-the }, sans défense.
+fork = { opening }, avec une fourchette sur { $target-the } et { $second-the }.
+pin = { opening }, qui cloue { $target-the } sur { $second-the }.
+uses_pin = { opening }, qui exploite le clouage { $target-of } sur { $second-the }.
+skewer = { opening }, avec une enfilade sur { $target-the } et { $second-the }.
+discovered_attack = { opening }, avec une attaque à la découverte sur { $target-the }.
+discovered_check = { opening }, avec un échec à la découverte { $actor-of }.
+double_check = { opening }, un échec double qui oblige le roi à fuir.
+trapped_piece = { opening }, qui enferme { $target-the }.
+removes_defender = { opening }, qui élimine { $target-the }, qui défendait { $square }.
+deflection = { opening }, qui dévie { $target-the } de la défense de { $square }.
+overload = { opening }, car { $target-the } ne peut pas défendre à la fois { $actor-square } et { $square }.
+attraction = { opening }, qui attire { $target-the } sur { $square }.
+in_between_move = { opening }, un coup intermédiaire avant de reprendre en { $square }.
+interference = { opening }, qui coupe { $target-the } de la défense de { $square }.
+promotion = { $within ->
+    [1] { opening }, avec la promotion du pion.
+   *[other] { opening }, et { $winner-name } promeuvent un pion en { $within } coups.
+}
+capture = { opening }, qui prend { $target-the }.
+recapture = { opening }, qui reprend en { $square }.
+attack = { opening }, qui attaque { $target-the }.
+double_attack = { opening }, qui attaque à la fois { $target-the } et { $second-the }.
+mate_threat = { opening }, qui menace mat en { $square }.
+combination = { $quoted ->
+    [1] { $within ->
+        [1] { opening }, qui gagne { $won }.
+       *[other] { opening }, qui gagne { $won } en { $within } coups.
+    }
+   *[other] { opening }, qui gagne { $won }.
+}
+gains_time = { opening }, qui gagne un temps en attaquant { $target-the }.
+
+## Positional facts
+
+doubled_pawns = { after } { $loser-name } ont des pions doublés en { $target-square } et { $second-square }.
+isolated_pawn = { after } { $loser-name } ont un pion isolé en { $target-square }.
+backward_pawn = { after } { $loser-name } ont un pion arriéré en { $target-square }.
+passed_pawn = { after } { $winner-name } ont un pion passé en { $actor-square }.
+bishop_pair = { after } { $winner-name } ont la paire de fous, et pas { $loser-name }.
+bishop_pair_gone = { after } { $loser-name } n'ont plus la paire de fous.
+bad_bishop = { after } { $target-the } est enfermé derrière ses propres pions.
+outpost = { after } { $actor-the } occupe un avant-poste qu'aucun pion ne peut attaquer.
+open_file = { after } { $actor-the } occupe la colonne ouverte { $file }.
+half_open_file = { after } { $actor-the } occupe la colonne semi-ouverte { $file }.
+seventh_rank = { after } { $actor-the } est sur la septième rangée.
+pawn_centre = { after } { $winner-name } ont plus de pions au centre.
+centre_break = { after } { $actor-the } dispute le centre.
+central_piece = { after } { $actor-the } occupe le centre.
+bare_king = { after } le roi en { $target-square } n'a pas de pion pour le couvrir sur la colonne { $file }.
+open_diagonal = { after } la diagonale de { $square } au roi en { $target-square } est ouverte.
+pawn_storm = { after } { $actor-the } marche sur le roi en { $target-square }.
+castles = { after } le roi est à l'abri derrière ses pions en { $actor-square }.
+king_in_centre = { after } le roi en { $target-square } est encore au centre, alors qu'il pouvait roquer.
+king_stuck_in_centre = { after } le roi en { $target-square } reste au centre et ne peut plus roquer.
+king_attack = { after } { $actor-the } et { $helper-the } visent le roi en { $target-square }.
+king_chase = { after } le roi a été chassé jusqu'en { $target-square }.
+passive_piece = { after } { $target-the } n'a presque plus de cases sûres.
+active_piece = { after } { $actor-the } dispose de bien plus de cases.
+behind_in_development = { after } { $loser-name } sont en retard de développement, avec { $target-the } encore sur sa case de départ.
+develops = { after } { $actor-the } entre en jeu.
+trade_when_ahead = { after } l'échange en { $square } avantage { $winner-name }, qui ont plus de matériel.
+trades_attacker = { after } les dames sont échangées, et { $winner-name } n'ont plus d'attaque à craindre sur leur roi.
+trades_active_piece = { after } { $loser-name } ont échangé en { $square } une pièce active contre une pièce passive.
+closer_king = { after } le roi en { $actor-square } est plus près des pions que le roi en { $target-square }.
+king_approaches = { after } le roi en { $actor-square } se rapproche du jeu.
+opposition = { after } { $winner-name } ont l'opposition, et le roi en { $target-square } doit céder le passage.
+
+## The annotated PGN
+
+inaccuracy = Imprécision.
+mistake = Erreur.
+blunder = Gaffe.
+oversight = Oubli.
+was_best = Le mieux était { $move }.
+refutation = Réfutation :
