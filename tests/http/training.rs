@@ -94,3 +94,31 @@ fn the_puzzle_models_search_their_settings() {
             .contains("must be odd")
     );
 }
+
+#[test]
+fn labels_are_reused_only_for_the_same_recipe() {
+    let folder = folder_with_games();
+    let recipes = |options: &str| {
+        let small = "--width 64 --king-buckets 1 --batch-size 32 --epochs 0.1 --label-batch 8 --endgames 3";
+        train(folder.path(), "nnue", &format!("{LABELS} --max-games 3 {small} {options}"));
+        let folders = fs::read_dir(folder.path().join("lab-data/nnue")).unwrap();
+        let manifest = |entry: std::io::Result<fs::DirEntry>| {
+            fs::read_to_string(entry.unwrap().path().join("manifest.json"))
+        };
+        folders.map(|entry| manifest(entry).unwrap()).filter(|manifest| manifest.contains("Kibitz")).count()
+    };
+    // The games and the endgames have one each.
+    assert_eq!([recipes(""), recipes("--seed 2"), recipes("--label-depth 2")], [2, 2, 4]);
+}
+
+#[test]
+fn spsa_plays_its_pairs_and_resumes() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("openings.epd"), START).unwrap();
+    let spsa = |rest: &str| run_in(folder.path(), &format!("spsa --openings openings.epd --nodes 50 {rest}"));
+    assert!(succeeds(&mut spsa("razor_margin --pairs 1")).contains("razor_margin = "));
+    succeeds(&mut spsa("razor_margin --pairs 2"));
+    assert!(fs::read_to_string(folder.path().join("lab-data/spsa.json")).unwrap().contains("\"pairs\": 2"));
+    assert!(fails(&mut spsa("futility_base")).contains("it tunes other numbers"));
+    assert!(fails(&mut spsa("nonsense")).contains("no number named nonsense"));
+}
