@@ -21,7 +21,7 @@ pub fn adjust(position: &Chess, score: i32) -> i32 {
         let holds = board.rooks_and_queens().is_empty()
             && is_rook_pawn_fortress(board, strong)
             && board.pawns().is_disjoint(Bitboard::from_file(File::B) | Bitboard::from_file(File::G));
-        return if holds { drawish(score) } else { score };
+        return if holds { 0 } else { score };
     }
     for (strong, sign) in [(turn, 1), (!turn, -1)] {
         if !board.by_color(!strong).more_than_one()
@@ -32,20 +32,17 @@ pub fn adjust(position: &Chess, score: i32) -> i32 {
     }
     let (ours, theirs) = (material(board, strong), material(board, !strong));
     let their_pieces = theirs - 100 * board.by_piece((!strong).pawn()).count() as i32;
-    let is_hard_to_win = if board.by_piece(strong.pawn()).any() {
-        is_rook_pawn_fortress(board, strong)
-    } else if ours <= 300 {
+    if board.by_piece(strong.pawn()).any() {
+        return if is_rook_pawn_fortress(board, strong) { 0 } else { score };
+    }
+    if ours <= 300 {
         return 0;
-    } else {
+    }
+    let is_hard_to_win =
         (ours - their_pieces < 400 && ours <= 800 && !is_two_bishops_against_knight(board, strong))
             || (ours == 600 && board.by_piece(strong.knight()).count() == 2)
-            || is_queen_held_by_pawn(board, strong)
-    };
-    if is_hard_to_win { drawish(score) } else { score }
-}
-
-fn drawish(score: i32) -> i32 {
-    (score / 8).clamp(-DRAWISH_CAP, DRAWISH_CAP)
+            || is_queen_held_by_pawn(board, strong);
+    if is_hard_to_win { (score / 8).clamp(-DRAWISH_CAP, DRAWISH_CAP) } else { score }
 }
 
 /// A rook's or a bishop's pawn one step from queening, beside its king, with the queen's king too far to help.
