@@ -27,22 +27,6 @@ pub enum RatingScale {
 }
 
 impl RatingScale {
-    /// The name in requests and in stored rows.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Auto => "auto",
-            Self::LichessRapid => "lichess_rapid",
-            Self::LichessBlitz => "lichess_blitz",
-            Self::LichessBullet => "lichess_bullet",
-            Self::LichessClassical => "lichess_classical",
-            Self::ChesscomRapid => "chesscom_rapid",
-            Self::ChesscomBlitz => "chesscom_blitz",
-            Self::ChesscomBullet => "chesscom_bullet",
-            Self::Fide => "fide",
-            Self::Uscf => "uscf",
-        }
-    }
-
     /// The scale's value at each of [`KNOTS`]: a least-squares fit of joined straight lines to the figures of the
     /// ChessGoals rating survey of July 2025, rounded to 5. The survey itself is good to about 100 points.
     fn values_at_knots(self) -> [i64; 9] {
@@ -116,7 +100,6 @@ mod tests {
     fn a_higher_rating_never_converts_to_a_lower_one() {
         for name in ["lichess_classical", "chesscom_bullet", "fide", "uscf"] {
             let scale: RatingScale = name.parse().unwrap();
-            assert_eq!(scale.name(), name);
             let ratings = [i64::MIN].into_iter().chain(0..3_500).chain([i64::MAX]);
             assert!(ratings.map(|rating| scale.to_lichess_rapid(rating)).is_sorted());
         }

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Exported, format_utc, known_tags};
+use super::{Exported, format_utc, known_tags, whole_number};
 use crate::chess::pgn::Fault;
 
 const DRAWS: [&str; 6] =
@@ -14,7 +14,7 @@ pub struct Game {
     pgn: Option<String>,
     url: Option<String>,
     time_control: Option<String>,
-    /// In seconds since 1970.
+    #[serde(default, deserialize_with = "whole_number")]
     end_time: Option<i64>,
     rules: Option<String>,
     white: Player,
@@ -24,6 +24,7 @@ pub struct Game {
 #[derive(Default, Deserialize)]
 struct Player {
     username: Option<String>,
+    #[serde(default, deserialize_with = "whole_number")]
     rating: Option<i64>,
     result: Option<String>,
 }
@@ -44,7 +45,7 @@ impl Game {
         };
         let tags = known_tags([
             ("Site", self.white.username.as_ref().map(|_| "Chess.com".to_owned())),
-            ("Date", format_utc(self.end_time.map(|seconds| seconds.saturating_mul(1_000)), "%Y.%m.%d")),
+            ("Date", format_utc(self.end_time, "%Y.%m.%d")),
             ("White", self.white.username),
             ("Black", self.black.username),
             ("Result", result.map(str::to_owned)),

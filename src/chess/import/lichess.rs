@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Exported, format_utc, known_tags};
+use super::{Exported, format_utc, known_tags, whole_number};
 use crate::chess::pgn::Fault;
 
 /// How a game that nobody won can have ended in a draw. Time runs out to a draw against a bare king.
@@ -15,7 +15,7 @@ pub struct Game {
     rated: Option<bool>,
     variant: Option<String>,
     speed: Option<String>,
-    /// In milliseconds since 1970.
+    #[serde(default, deserialize_with = "whole_number")]
     created_at: Option<i64>,
     status: Option<String>,
     winner: Option<String>,
@@ -24,7 +24,7 @@ pub struct Game {
     moves: Option<String>,
     pgn: Option<String>,
     /// In hundredths of a second.
-    clocks: Option<Vec<u32>>,
+    clocks: Option<Vec<f64>>,
     clock: Option<Clock>,
     opening: Option<Opening>,
 }
@@ -43,6 +43,7 @@ struct Player {
     /// In a game that was imported to Lichess.
     name: Option<String>,
     ai_level: Option<u8>,
+    #[serde(default, deserialize_with = "whole_number")]
     rating: Option<i64>,
 }
 
@@ -54,8 +55,8 @@ struct User {
 
 #[derive(Deserialize)]
 struct Clock {
-    initial: u32,
-    increment: u32,
+    initial: f64,
+    increment: f64,
 }
 
 #[derive(Deserialize)]
@@ -106,7 +107,7 @@ impl Game {
             ("Opening", opening),
         ]);
         let clocks_ms =
-            self.clocks.into_iter().flatten().map(|hundredths| 10 * u64::from(hundredths)).collect();
+            self.clocks.into_iter().flatten().map(|hundredths| (10.0 * hundredths) as u64).collect();
         Ok(Exported { pgn, tags, clocks_ms })
     }
 }

@@ -8,7 +8,8 @@ mod tests;
 
 use records::{Record, Records};
 pub use records::{is_export, is_json};
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer, de::DeserializeOwned};
+use serde_json::value::RawValue;
 
 use super::pgn::{Fault, Limits, OnError, PgnError, PgnGame, Reader, ShouldStop, Tags};
 
@@ -105,7 +106,20 @@ fn known_tags<const N: usize>(pairs: [(&str, Option<String>); N]) -> Tags {
     pairs.into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))).collect()
 }
 
-/// A moment in UTC, as a tag has it.
-fn format_utc(ms: Option<i64>, format: &str) -> Option<String> {
-    Some(jiff::Timestamp::from_millisecond(ms?).ok()?.strftime(format).to_string())
+/// Also one that a spreadsheet has made into `918.0` or `"918"`. Anything else says that it is unknown.
+fn whole_number<'de, D: Deserializer<'de>>(field: D) -> Result<Option<i64>, D::Error> {
+    let text = <&RawValue>::deserialize(field)?.get();
+    Ok(text
+        .trim_matches('"')
+        .parse::<f64>()
+        .ok()
+        .filter(|number| number.is_finite())
+        .map(|number| number as i64))
+}
+
+/// A moment as a tag has it, in UTC. It is given in seconds or milliseconds since 1970, which its size tells apart.
+fn format_utc(moment: Option<i64>, format: &str) -> Option<String> {
+    const MILLISECONDS_FROM: i64 = 100_000_000_000;
+    let seconds = moment.map(|moment| if moment < MILLISECONDS_FROM { moment } else { moment / 1_000 })?;
+    Some(jiff::Timestamp::from_second(seconds).ok()?.strftime(format).to_string())
 }

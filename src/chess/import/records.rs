@@ -21,8 +21,13 @@ fn outline(text: &str) -> Option<Outline<'_>> {
     Outline::deserialize(&mut Deserializer::from_str(text)).ok().filter(|_| text.starts_with('{'))
 }
 
-fn skip_space(text: &str) -> &str {
-    text.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
+/// With the fences that pasted JSON may stand between.
+fn skip_space(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}');
+        let Some(fenced) = text.strip_prefix("```") else { return text };
+        text = fenced.trim_start_matches(|c: char| c.is_ascii_lowercase());
+    }
 }
 
 /// Whether a text starts as an object does, or a list of them. PGN may start with a brace or a bracket too.

@@ -25,6 +25,7 @@ fn games_are_found_alone_in_lines_in_lists_and_in_archives_joined_together() {
     let (game, archive) = (lichess(json!({})), json!({"games": [{"pgn": "1. e4 e5"}]}));
     assert_eq!(plies(&format!("\u{feff}{game:#}")), [Some(2)]);
     for text in [
+        format!("```json\n{game}\n{game}\n```\n"),
         format!("{game}\r\n\r\n{game}"),
         format!("{:#}", json!([game, game])),
         format!("{archive}{}\n{archive:#}", json!({"games": []})),
@@ -65,7 +66,16 @@ fn lichess_json_reads_as_its_pgn_does() {
     );
     let twin = read(&pgn).remove(0).unwrap();
     assert_eq!(game.header().occasion(), twin.header().occasion());
-    assert_eq!((game.moves_key(), game.outcome()), (twin.moves_key(), twin.outcome()));
+    assert_eq!((game.moves_key(), game.tag("Result")), (twin.moves_key(), Some("1/2-1/2")));
     assert_eq!((game.tag("White"), game.tag("Black")), (Some("Ann"), Some("lichess AI level 3")));
     assert_eq!(game.clocks_ms(), [Some(60_030), Some(3_600_000)]);
+}
+
+#[test]
+fn numbers_may_have_passed_through_a_spreadsheet() {
+    let players = json!({"white": {"rating": "1500"}, "black": {"rating": "n/a"}});
+    let more = json!({"createdAt": 1_740_830_000.0, "players": players, "clock": {"initial": 300.0, "increment": 0.0}});
+    let game = read(&lichess(more).to_string()).remove(0).unwrap();
+    let tags = ["Date", "WhiteElo", "BlackElo", "TimeControl"].map(|name| game.tag(name));
+    assert_eq!(tags, [Some("2025.03.01"), Some("1500"), None, Some("300+0")]);
 }

@@ -1,4 +1,4 @@
-use shakmaty::{Chess, Color, KnownOutcome, Move, Position};
+use shakmaty::{Chess, Color, Move};
 
 use super::{Header, Tags, clock::duration_ms};
 use crate::chess::{Game, Score, Warning, rating::RatingScale};
@@ -47,11 +47,6 @@ impl PgnGame {
 
     pub fn header(&self) -> Header<'_> {
         Header(&self.tags)
-    }
-
-    /// The result that is written, or else the one on the board.
-    pub fn outcome(&self) -> Option<KnownOutcome> {
-        self.header().result().or_else(|| self.to_game().position().outcome().known())
     }
 
     pub fn winner(&self) -> Option<Color> {

@@ -235,13 +235,10 @@ impl Service {
         names: &[String],
         language: Language,
     ) -> Result<PlayerReport> {
-        let mut builder = ReportBuilder::new(names);
+        let mut builder = ReportBuilder::new(names).in_language(language);
         for review in reviews {
             let id = review.id.clone();
-            let add = move |builder: &mut ReportBuilder, mut reviewed: Review| {
-                reviewed.game.word(language);
-                builder.add(&id, &reviewed.game);
-            };
+            let add = move |builder: &mut ReportBuilder, reviewed: Review| builder.add(&id, &reviewed.game);
             builder = self.fold_reviewed(review, builder, add).await?;
         }
         Ok(builder.finish())

@@ -16,9 +16,9 @@ use tokio::time::sleep;
 
 use super::{Settings, Source};
 use crate::{
-    chess::pgn::Location,
+    chess::{Warning, pgn::Location},
     coach::review::Review,
-    service::{Code, Error, Result, Service, Turn, coaching::Staff, players::Arrival},
+    service::{Code, Error, Result, Service, coaching::Staff, players::Arrival},
     store::{Attempt, Body, ClaimedGame, Ending, GameJob, Handler, Store, StoreError},
 };
 
@@ -117,15 +117,25 @@ impl Service {
         if let Some(player) = &player {
             let (review_id, game, nodes) = (&job.review, &review.game, settings.nodes);
             let arrival = Arrival { tenant: &tenant, player, review_id, game, nodes };
-            let warning = self.add_to_history(arrival).await?;
+            let warning = self.join_history(arrival).await?;
             review.game.warnings.extend(warning);
         }
         // A review that got less work than was asked for must not serve anyone again.
         let work_key = (!review.game.degraded).then_some(work_key);
-        self.run_accepted(&tenant, move |_: &Turn| {
-            Ok(Ending::Reviewed { result: Body::new(&review), work_key })
-        })
-        .await
+        self.run_accepted(&tenant, move |_| Ok(Ending::Reviewed { result: Body::new(&review), work_key }))
+            .await
+    }
+
+    /// Outlasts an outage, which would otherwise cost the finished review.
+    async fn join_history(&self, arrival: Arrival<'_>) -> Result<Option<Warning>> {
+        loop {
+            match self.add_to_history(arrival).await {
+                Err(error) if matches!(error.code, Code::DatabaseUnavailable | Code::QueueFull) => {
+                    sleep(RETRY_INTERVAL).await
+                }
+                outcome => return outcome,
+            }
+        }
     }
 }
 

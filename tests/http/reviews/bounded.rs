@@ -14,7 +14,7 @@ fn a_game_past_the_limit_is_refused_by_name_and_alone() {
     let app = TestApp::start(&[]);
     for (filler, limit) in [
         ("(d4)".repeat(260_000), "262144 moves"),
-        ("!".repeat(300_000), "262144 moves"),
+        ("$1".repeat(300_000), "262144 moves"),
         (format!("{{{}}}", "word ".repeat(500_000)), "2097152 bytes"),
     ] {
         let game = format!("[White \"Ann\"] 1. e4 {filler} e5 2. Sf3 *\n");
