@@ -40,7 +40,7 @@ fn a_bad_record_costs_only_itself_and_says_where_and_why() {
     let good = lichess(json!({})).to_string();
     for (bad, words) in [
         (good[..40].to_owned(), "the JSON is not valid"),
-        (lichess(json!({"moves": "e4 e4"})).to_string(), "move 1 (black), at \"e4\": illegal move"),
+        (lichess(json!({"moves": "e4 e4"})).to_string(), "move 1 (Black), at \"e4\": illegal move"),
         (lichess(json!({"variant": "atomic"})).to_string(), "unsupported variant"),
         (lichess(json!({"clocks": ["soon"]})).to_string(), "clocks[0]"),
         (lichess(json!({"moves": null})).to_string(), "moves=true"),
