@@ -101,7 +101,7 @@ pub struct PositionNotes {
 #[serde(untagged)]
 pub enum Subject {
     Move(Box<ReviewedMove>),
-    Position(PositionNotes),
+    Position(Box<PositionNotes>),
 }
 
 #[derive(Serialize, ToSchema)]
@@ -202,7 +202,7 @@ impl Service {
                 &mut staff.analyst(memory, turn, Budget { time, nodes: effort.nodes, depth: effort.depth });
             let subject = match played {
                 None => Subject::Position(
-                    analyst.within(allowance, |analyst| take_notes(&game, language, analyst)),
+                    analyst.within(allowance, |analyst| Box::new(take_notes(&game, language, analyst))),
                 ),
                 Some(played) => {
                     let mut reviewed = review::review_last_move(&game.after(played), rating, analyst)?

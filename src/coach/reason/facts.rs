@@ -79,6 +79,8 @@ pub enum Claim {
     KingApproaches,
     Opposition,
     GainsTime,
+    Saves,
+    StopsMate,
 }
 
 impl Concept {
@@ -90,6 +92,7 @@ impl Concept {
                 Theme::Activity
             }
             KingShelter | KingInCentre | KingAttack => Theme::KingSafety,
+            LooseMaterial | Defence => Theme::Material,
             Development => Theme::Development,
             BishopPair | BadTrade => Theme::Trade,
             KingActivity => Theme::Endgame,

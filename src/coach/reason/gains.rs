@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// One pawn explains no larger drop in the score than this.
-const PAWNS_DROP: i32 = 550;
+const PAWNS_DROP: i32 = 800;
 /// A mate this short is flagged.
 const SHORT_MATE: i32 = 2;
 /// A mate this short needs no other point beside it.
@@ -149,7 +149,11 @@ fn makes_the_difference(fault: Fault, tactic: &Tactic, other: &SettledLine, anyw
     let is_more =
         tactic.gain - anyway >= PAWN.max(tactic.gain / 2) || (!same_prize_falls && drop >= tactic.gain);
     // Where the score falls by far less than the material, the loser has something for it.
-    is_more && 4 * drop >= tactic.gain && (tactic.gain > PAWN || drop <= PAWNS_DROP)
+    let is_a_pawn = tactic.gain == PAWN && tactic.won.pawn == 1;
+    // On the way to a mate, only what is simply taken is a point of its own.
+    let is_simple = tactic.moves.len() <= 3
+        || [fault.best, fault.reply].iter().all(|line| matches!(line.score, Score::Cp(_)));
+    is_more && is_simple && 4 * drop >= tactic.gain && (!is_a_pawn || drop <= PAWNS_DROP)
 }
 
 /// Whether the same reply is a good answer to the best move as well, and wins as much there.
@@ -188,7 +192,9 @@ fn with_cause(reason: Reason, fault: Fault, reply: Move, was_threatened: bool) -
         .from()
         .is_some_and(|from| fault.game.position().board().attacks_from(from).contains(reply.to()));
     let still_guards = after.position().board().attacks_from(played.to()).contains(reply.to());
-    let left_post = guarded && !still_guards && reply.to() != played.to() && !played.is_castle();
+    let is_forcing = reply.is_capture() || after.after(reply).position().is_check();
+    let left_post =
+        is_forcing && guarded && !still_guards && reply.to() != played.to() && !played.is_castle();
     reason.amend(|facts| facts.cause = left_post.then_some(Cause::LeavesPost))
 }
 

@@ -70,7 +70,11 @@ impl Fault<'_> {
         let mut points = endings::points(self);
         points.extend(gains::points(self, analyst));
         if points.iter().all(|point| point.worth < LARGE_POINT) {
-            points.extend(positional::point(self));
+            // Beside a pawn, only the king is worth another sentence.
+            let is_alone = points.is_empty();
+            let adds_something =
+                |point: &Point| is_alone || point.reason.concept == Some(Concept::KingAttack);
+            points.extend(positional::point(self).filter(adds_something));
         }
         self.rank(points)
     }

@@ -4,6 +4,7 @@ use shakmaty::{Chess, Move, Position};
 
 use super::{
     PAWN,
+    settled::SettledLine,
     tactic::{HORIZON, Tactic},
 };
 use crate::{
@@ -39,8 +40,12 @@ pub fn prove(game: &Game, line: &[Move], baseline: &Chess, analyst: &mut Analyst
         for defence in sensible_defences(&after(game, &stem), count, share, analyst) {
             let other = extended(game, &[&stem[..], &defence].concat(), analyst);
             let outcome = Tactic::new(game, &other, baseline);
-            // A defence that is mated has kept nothing.
-            if outcome.gain < tactic.gain && !Tactic::whole(game, &other).mates() {
+            // A defence that is mated has kept nothing, nor has one that only takes longer to lose as much.
+            let end = SettledLine::whole(game.position(), &other);
+            let lost = exchange::balance(end.end().board(), tactic.winner)
+                - exchange::balance(baseline.board(), tactic.winner);
+            let only_delays = outcome.gain < PAWN && lost >= tactic.gain;
+            if outcome.gain < tactic.gain && !only_delays && !Tactic::whole(game, &other).mates() {
                 (tactic, line) = (outcome, other);
             }
         }
@@ -79,7 +84,7 @@ pub fn after(game: &Game, moves: &[Move]) -> Game {
 pub fn extended(game: &Game, line: &[Move], analyst: &mut Analyst) -> Vec<Move> {
     let end = after(game, line);
     let status = end.status();
-    if line.len() >= HORIZON - 2 || status.outcome.is_some() || status.can_claim_draw {
+    if line.len() >= HORIZON || status.outcome.is_some() || status.can_claim_draw {
         return line.to_vec();
     }
     [line, &analyst.best(&end, EXTENDING_SHARE).moves].concat()

@@ -15,7 +15,10 @@ use crate::{
 /// The claim, what it wins, and how the move brought it about: a sentence each.
 pub fn text(kind: ReasonKind, facts: &Facts, language: Language) -> String {
     let args = arguments(kind, facts, language);
-    let gain = (!facts.won.is_empty() && !names_its_gain(facts)).then(|| "gain".to_owned());
+    // The piece that an in-between move then takes back is no gain.
+    let only_takes_back = facts.claim == Claim::InBetweenMove && kind != ReasonKind::Allowed;
+    let gain =
+        (!facts.won.is_empty() && !names_its_gain(facts) && !only_takes_back).then(|| "gain".to_owned());
     // A mate in one speaks for itself.
     let is_mate_in_one = facts.within == Some(1) && matches!(facts.claim, Claim::Mate | Claim::BackRankMate);
     let mut ids = [Some(name(facts.claim)), gain, facts.cause.filter(|_| !is_mate_in_one).map(name)];

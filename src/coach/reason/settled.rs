@@ -6,7 +6,7 @@ use crate::chess::{exchange, positions_along};
 
 /// A line is followed this far, and then for as long as its captures and checks go on.
 const LEAST_PLIES: usize = 6;
-const MOST_PLIES: usize = 12;
+const MOST_PLIES: usize = 14;
 
 pub struct SettledLine {
     pub moves: Vec<Move>,
@@ -16,6 +16,15 @@ pub struct SettledLine {
 
 impl SettledLine {
     pub fn new(start: &Chess, line: &[Move]) -> Self {
+        Self::settling(start, line, LEAST_PLIES)
+    }
+
+    /// As far as the last calm position.
+    pub fn whole(start: &Chess, line: &[Move]) -> Self {
+        Self::settling(start, line, MOST_PLIES)
+    }
+
+    fn settling(start: &Chess, line: &[Move], least: usize) -> Self {
         let mut positions = positions_along(start, line);
         let is_calm = |&ply: &usize| {
             let position = &positions[ply];
@@ -30,7 +39,7 @@ impl SettledLine {
             }
         };
         let reach = line.len().min(MOST_PLIES);
-        let calm = (LEAST_PLIES..=reach).find(is_calm).or_else(|| (1..=reach).rfind(is_calm));
+        let calm = (least..=reach).find(is_calm).or_else(|| (1..=reach).rfind(is_calm));
         let length = calm.unwrap_or(reach);
         positions.truncate(length + 1);
         Self { moves: line[..length].to_vec(), positions }

@@ -64,6 +64,9 @@ pub enum Concept {
     ActivePiece,
     /// A threat that must be answered, though it wins nothing by force.
     Initiative,
+    /// A capture whose gain is likely, but not proved against every defence.
+    LooseMaterial,
+    Defence,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]

@@ -10,7 +10,7 @@ mod types;
 use moves::{ReviewedLine, review_line};
 use serde::{Deserialize, Serialize};
 use shakmaty::{ByColor, Color};
-pub use side_lines::{review_side_lines, side_lines};
+pub use side_lines::review_side_lines;
 pub use survey::best_line;
 pub use types::{Figures, Flag, HumanView, Label, ReviewedGame, ReviewedMove, SideSummary};
 

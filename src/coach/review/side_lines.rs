@@ -11,18 +11,18 @@ use crate::{
 };
 
 /// A variation, as far as its first pass.
-pub struct SideLine {
+struct SideLine {
     /// From the start of the game to the end of the variation.
-    pub game: Game,
+    game: Game,
     /// The plies before the variation's own moves.
-    pub first_ply: usize,
+    first_ply: usize,
     /// The way to the move that it replaces: a move's index in its line and one of its variations, in turn.
     branches: Vec<(usize, usize)>,
     replaced: usize,
 }
 
 /// Every variation with a move to review, each before those inside it. An earlier review's own are left out.
-pub fn side_lines(pgn: &PgnGame) -> Vec<SideLine> {
+fn side_lines(pgn: &PgnGame) -> Vec<SideLine> {
     let mut found = Vec::new();
     let own = annotate::without_earlier_review(pgn.clone());
     collect(&own.main_line, Game::new(own.start.clone()), &[], &mut found);

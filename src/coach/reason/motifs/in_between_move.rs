@@ -25,10 +25,10 @@ mod tests {
 
     #[test]
     fn the_recapture_must_come_second() {
-        let position = "3r2k1/p5pp/4n3/8/2B5/8/P4PPP/3R1RK1 b - -";
+        let position = "3r2k1/p5pp/4p3/8/2B5/8/P4PPP/3R1RK1 b - -";
         assert_eq!(
             told(InBetweenMove, position, "Rxd1 | Bxe6+ Kf8 Rxd1 Ke7"),
-            "Best is Bxe6+, an in-between move before taking back on d1. White wins a knight."
+            "Best is Bxe6+, an in-between move before taking back on d1."
         );
         assert!(!shows(InBetweenMove, position, "Rxd1 | Rxd1 Kf8 Bxe6"));
     }

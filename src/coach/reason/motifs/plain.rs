@@ -3,7 +3,10 @@
 use shakmaty::{Chess, Move, Position, Square};
 
 use super::{Claim, Sighting, Tactic, worth_on};
-use crate::{chess::exchange, coach::reason::tactic::mate_threat};
+use crate::{
+    chess::{attacks::attackers, exchange},
+    coach::reason::tactic::mate_threat,
+};
 
 pub fn describe(tactic: &Tactic) -> Sighting {
     let first = tactic.moves[0];
@@ -11,7 +14,7 @@ pub fn describe(tactic: &Tactic) -> Sighting {
         Sighting::new(None, claim, 0, tactic, first.to(), targets.iter().copied())
     };
     let prize = tactic.prize().unwrap_or(first);
-    if first.is_capture() && !first.is_en_passant() && (tactic.moves.len() == 1 || prize.to() == first.to()) {
+    if first.is_capture() && !first.is_en_passant() && tactic.moves.len() == 1 {
         let takes_back = tactic.previous.is_some_and(|last| last.is_capture() && last.to() == first.to());
         let claim = match takes_back {
             true => Claim::Recapture,
@@ -44,7 +47,11 @@ pub fn newly_attacked(before: &Chess, m: Move) -> Vec<Square> {
     let board = after.board();
     let is_new = |&square: &Square| match board.king_of(after.turn()) {
         Some(king) if king == square => after.is_check(),
-        _ => exchange::loss_on(board, square) > exchange::loss_on(before.board(), square),
+        _ => {
+            let by = |board| attackers(board, square, before.turn());
+            exchange::loss_on(board, square) > exchange::loss_on(before.board(), square)
+                && !by(board).is_subset(by(before.board()))
+        }
     };
     let mut attacked: Vec<Square> = after.us().into_iter().filter(is_new).collect();
     attacked.sort_by_key(|&square| -worth_on(board, square));

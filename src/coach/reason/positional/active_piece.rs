@@ -17,7 +17,7 @@ pub fn detect(contrast: &Contrast) -> Option<Finding> {
     // A capture, a check or a flight has another point.
     let is_by_choice =
         !m.is_capture() && !before.is_check() && !after.is_check() && is_safe(before.board(), m.from()?);
-    (is_by_choice && gained >= 3 && contrast.survives(m.to(), ply))
+    (is_by_choice && contrast.gains_room() && gained >= 3 && contrast.survives(m.to(), ply))
         .then(|| Feature::new(Claim::ActivePiece, (for_a_square * gained).min(45)).by([m.to()]).at(ply))
 }
 

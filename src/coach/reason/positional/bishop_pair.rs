@@ -40,7 +40,7 @@ mod tests {
         let position = "2b3k1/pp2bppp/5n2/6B1/8/3B1N2/PP3PPP/6K1 w - -";
         assert_eq!(
             judged(BishopPair, position, "Bxf6 Bxf6 b3", "h3 h6 Be3").unwrap(),
-            "After Bxf6, Black has the pair of bishops, and White does not."
+            "After Bxf6 Bxf6, Black has the pair of bishops, and White does not."
         );
         assert_eq!(
             judged(BishopPair, "2b3k1/pp2nppp/5b2/6B1/8/3B1N2/PP3PPP/6K1 w - -", "Bxf6 gxf6 b3", "h3 h6 Be3"),

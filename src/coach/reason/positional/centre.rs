@@ -38,7 +38,7 @@ fn central_piece(contrast: &Contrast) -> Option<Finding> {
             && Bitboard::CENTER.contains(m.to())
     };
     let (_, m, after) = contrast.chosen_move(centralises)?;
-    is_safe(after.board(), m.to()).then(|| Feature::new(Claim::CentralPiece, 32).by([m.to()]).at(1))
+    is_safe(after.board(), m.to()).then(|| Feature::new(Claim::CentralPiece, 29).by([m.to()]).at(1))
 }
 
 #[cfg(test)]
@@ -49,7 +49,7 @@ mod tests {
     fn the_centre_goes_to_the_side_with_more_pawns_there() {
         let position = "rnbqkbnr/ppp2ppp/4p3/3p4/2PP4/2N5/PP2PPPP/R1BQKBNR b KQkq -";
         assert_eq!(
-            judged(Centre, position, "dxc4 e4 Nf6", "Nf6 Nf3 Be7").unwrap(),
+            judged(Centre, position, "dxc4 e3 Nf6 Bxc4", "Nf6 Nf3 Be7").unwrap(),
             "After dxc4, White has more pawns in the centre."
         );
         assert_eq!(judged(Centre, position, "Be7 Nf3 Nf6", "Nf6 Nf3 Be7"), None);

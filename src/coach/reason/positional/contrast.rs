@@ -1,7 +1,8 @@
 //! Two lines from one position, and the ways in which a detector compares them.
 
-use shakmaty::{Chess, Color, Move, Square};
+use shakmaty::{Chess, Color, Move, Position, Square};
 
+use super::shapes::room;
 use crate::coach::reason::{
     ReasonKind,
     facts::{Cause, Claim},
@@ -81,13 +82,36 @@ impl Contrast<'_> {
         usize::from(self.kind == ReasonKind::Allowed)
     }
 
-    /// The winner's first move with the positions around it, unless the other line has that move soon too.
+    /// The winner's first move, between its two positions.
+    pub fn first_move(&self) -> Option<(&Chess, Move, &Chess)> {
+        let (line, index) = (self.shown, self.first_index());
+        Some((&line.positions[index], *line.moves.get(index)?, &line.positions[index + 1]))
+    }
+
+    /// The winner's first move, unless the other line has it soon too.
     pub fn own_move(&self) -> Option<(&Chess, Move, &Chess)> {
-        let index = self.first_index();
-        let m = *self.shown.moves.get(index)?;
-        let is_same = |other: Move| (other.role(), other.to()) == (m.role(), m.to());
-        let is_shared = self.other.is_some_and(|other| other.moves_of(self.winner).take(2).any(is_same));
-        (!is_shared).then(|| (&self.shown.positions[index], m, &self.shown.positions[index + 1]))
+        self.first_move().filter(|&(_, m, _)| self.in_other_line(m).is_none())
+    }
+
+    /// The same move among the winner's first two in the other line, with the position before it.
+    pub fn in_other_line(&self, m: Move) -> Option<(&Chess, Move)> {
+        let other = self.other?;
+        let winners =
+            other.positions.iter().zip(other.moves.iter().copied()).skip(self.first_index()).step_by(2);
+        winners.take(2).find(|(_, also)| (also.role(), also.to()) == (m.role(), m.to()))
+    }
+
+    /// How much more material the winner has at the end of the shown line than at the end of the other.
+    pub fn material_edge(&self) -> i32 {
+        self.shown.gain(self.winner) - self.other.map_or(0, |other| other.gain(self.winner))
+    }
+
+    /// Whether the winner's pieces have more room in the shown line than in the other, beside the loser's.
+    pub fn gains_room(&self) -> bool {
+        let room = |line: &SettledLine| {
+            room(line.end().board(), self.winner) - room(line.end().board(), !self.winner)
+        };
+        self.other.is_none_or(|other| room(self.shown) > room(other))
     }
 
     /// As [`Self::own_move`], for the mover's own choice only, and one that the played move is not also `like`.
@@ -127,13 +151,14 @@ impl Contrast<'_> {
     fn follows_from_the_move(&self, feature: &Feature, ply: usize) -> bool {
         let (moves, first) = (&self.shown.moves[..ply], self.first_index());
         let later = moves.get(first + 1..).unwrap_or_default();
-        let is_exchange = later.iter().all(|m| m.is_capture());
+        let is_exchange =
+            moves[first..].windows(2).all(|pair| pair[1].is_capture() && pair[1].to() == pair[0].to());
         let mut walk = moves.iter().skip(first).step_by(2);
         let walked_to =
             walk.next().and_then(|m| walk.try_fold(m.to(), |at, m| (m.from() == Some(at)).then(|| m.to())));
         let is_walk = walked_to.is_some_and(|square| feature.actors.contains(&square));
-        // A fault may take a move more to show, since the other line bears witness that it need not have.
-        is_exchange || is_walk || (self.other.is_some() && later.len() <= 2)
+        // A large fault may take a move more to show, since the other line bears witness that it need not have.
+        is_exchange || is_walk || (self.other.is_some() && later.len() <= 2 && feature.size >= 45)
     }
 
     /// Whether the piece that stands on `square` after `ply` moves is not taken by the next.

@@ -9,14 +9,21 @@ use crate::{
 };
 
 pub fn detect(contrast: &Contrast) -> Option<Finding> {
-    let ((before, m, after), ply) = (contrast.own_move()?, contrast.first_index() + 1);
-    if !contrast.survives(m.to(), ply) {
+    let ((before, m, after), ply) = (contrast.first_move()?, contrast.first_index() + 1);
+    let attacked = newly_attacked(before, m);
+    let comes_anyway =
+        contrast.in_other_line(m).is_some_and(|(position, also)| newly_attacked(position, also) == attacked);
+    // A threat that leads to more material is worth more, and may be made with a piece that is then traded.
+    let bites = contrast.material_edge() > 0;
+    if comes_anyway || !(bites || contrast.survives(m.to(), ply)) {
         return None;
     }
-    let attacked = newly_attacked(before, m);
     let reply = contrast.shown.moves.get(ply);
     let threat = match attacked[..] {
-        [first, second, ..] => Some(Feature::new(Claim::DoubleAttack, 100).against([first, second])),
+        [first, second, ..] => Some(
+            Feature::new(Claim::DoubleAttack, if after.board().pawns().contains(first) { 50 } else { 100 })
+                .against([first, second]),
+        ),
         [piece]
             if !after.is_check()
                 && !after.board().pawns().contains(piece)
@@ -29,7 +36,8 @@ pub fn detect(contrast: &Contrast) -> Option<Finding> {
         [target] if !after.is_check() => Some(Feature::new(Claim::Attack, 30).against([target])),
         _ => None,
     };
-    heaviest([threat, pin(after, m)].map(|feature| Some(feature?.by([m.to()]).at(ply))))
+    let found = heaviest([threat, pin(after, m)].map(|feature| Some(feature?.by([m.to()]).at(ply))))?;
+    Some(Finding { weight: found.weight + 45 * i32::from(bites), ..found })
 }
 
 /// The move pins a piece to the king, or to a queen that is dearer than the pinner.
@@ -43,7 +51,7 @@ fn pin(after: &Chess, m: Move) -> Option<Feature> {
     behind.into_iter().find_map(|behind| {
         let (shield, _) = attacks::pins(board, loser, behind).find(|&(_, pinner)| pinner == m.to())?;
         let is_held = !board.pawns().contains(shield) && !board.attacks_from(shield).contains(m.to());
-        let size = if exchange::loss_on(board, shield) > 0 { 105 } else { 55 };
+        let size = if exchange::loss_on(board, shield) > 0 { 105 } else { 32 };
         (is_held && is_safe(board, m.to())).then(|| Feature::new(Claim::Pin, size).against([shield, behind]))
     })
 }

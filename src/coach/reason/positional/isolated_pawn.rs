@@ -29,19 +29,11 @@ mod tests {
 
     #[test]
     fn a_pawn_that_loses_its_last_neighbour() {
-        let position = "3r2k1/pp3ppp/4p3/2p5/3P4/2P5/P4PPP/3R2K1 w - -";
+        let position = "3r2k1/pp3ppp/4p3/2p5/3P4/2P2N2/PP3PPP/3R2K1 w - -";
         assert_eq!(
-            judged(IsolatedPawn, position, "dxc5 Rc8 Kf1", "Kf1 cxd4 cxd4 Kf8").unwrap(),
-            "After dxc5, White has an isolated pawn on c5."
+            judged(IsolatedPawn, position, "h3 cxd4 cxd4 Kf8", "Kf1 cxd4 Nxd4 Kf8").unwrap(),
+            "After h3 cxd4 cxd4, White has an isolated pawn on d4."
         );
-        assert_eq!(
-            judged(
-                IsolatedPawn,
-                "3r2k1/pp3ppp/4p3/2p5/3P4/2P5/PP3PPP/3R2K1 w - -",
-                "dxc5 Rc8 Kf1",
-                "Kf1 Kf8 Ke2"
-            ),
-            None
-        );
+        assert_eq!(judged(IsolatedPawn, position, "h3 cxd4 Nxd4 Kf8", "Kf1 cxd4 Nxd4 Kf8"), None);
     }
 }

@@ -10,7 +10,10 @@ pub fn detect(contrast: &Contrast) -> Option<Finding> {
     let weakened = contrast
         .arises(gaps)
         .map(|found| Finding { cause: has_castled.then_some(Cause::CastlesIntoAttack), ..found });
-    heaviest([weakened, castles(contrast)])
+    // Pawns come forward after most moves. Only a king that went to meet them is to blame.
+    let is_to_blame =
+        |found: &Finding| found.feature.claim != Claim::PawnStorm || has_castled || contrast.other.is_none();
+    heaviest([weakened.filter(is_to_blame), castles(contrast)])
 }
 
 fn castles(contrast: &Contrast) -> Option<Finding> {

@@ -9,6 +9,7 @@ mod bad_trade;
 mod bishop_pair;
 mod centre;
 mod contrast;
+mod defence;
 mod development;
 mod doubled_pawns;
 mod initiative;
@@ -17,6 +18,7 @@ mod king_activity;
 mod king_attack;
 mod king_in_centre;
 mod king_shelter;
+mod loose_material;
 mod open_file;
 mod outpost;
 mod passed_pawn;
@@ -28,7 +30,7 @@ use contrast::{Contrast, Feature, Finding};
 use shakmaty::{Chess, Position};
 
 use super::{
-    Certainty, Concept, Fault, Point, Reason, ReasonKind, Theme,
+    Certainty, Concept, Fault, PAWN, Point, Reason, ReasonKind, Theme,
     facts::{Claim, Facts, PlacedPiece},
     settled::SettledLine,
 };
@@ -41,31 +43,42 @@ use crate::{
 type Detector = fn(&Contrast) -> Option<Finding>;
 
 /// A concept, its detector, and the least weight at which it is held against a move.
-/// Below that weight, sound moves show the fact nearly as often as bad ones.
-pub const DETECTORS: [(Concept, Detector, i32); 19] = [
-    (Concept::KingAttack, king_attack::detect, 15),
-    (Concept::KingShelter, king_shelter::detect, 15),
-    (Concept::KingInCentre, king_in_centre::detect, 15),
-    (Concept::PassedPawn, passed_pawn::detect, 15),
-    (Concept::BadTrade, bad_trade::detect, 15),
-    (Concept::Initiative, initiative::detect, 15),
-    (Concept::DoubledPawns, doubled_pawns::detect, 15),
-    (Concept::IsolatedPawn, isolated_pawn::detect, 15),
-    (Concept::BackwardPawn, backward_pawn::detect, 15),
-    (Concept::BishopPair, bishop_pair::detect, 15),
-    (Concept::BadBishop, bad_bishop::detect, 15),
-    (Concept::SeventhRank, seventh_rank::detect, 15),
-    (Concept::Outpost, outpost::detect, 15),
-    (Concept::OpenFile, open_file::detect, 15),
-    (Concept::Centre, centre::detect, 15),
-    (Concept::KingActivity, king_activity::detect, 15),
-    (Concept::Development, development::detect, 15),
-    (Concept::PassivePiece, passive_piece::detect, 15),
-    (Concept::ActivePiece, active_piece::detect, 15),
+pub const DETECTORS: [(Concept, Detector, i32); 21] = [
+    (Concept::LooseMaterial, loose_material::detect, 20),
+    (Concept::Defence, defence::detect, 20),
+    (Concept::KingAttack, king_attack::detect, 20),
+    (Concept::KingShelter, king_shelter::detect, 20),
+    (Concept::KingInCentre, king_in_centre::detect, 20),
+    (Concept::PassedPawn, passed_pawn::detect, 20),
+    (Concept::BadTrade, bad_trade::detect, 20),
+    (Concept::Initiative, initiative::detect, 35),
+    (Concept::DoubledPawns, doubled_pawns::detect, 20),
+    (Concept::IsolatedPawn, isolated_pawn::detect, 20),
+    (Concept::BackwardPawn, backward_pawn::detect, 20),
+    (Concept::BishopPair, bishop_pair::detect, 20),
+    (Concept::BadBishop, bad_bishop::detect, 20),
+    (Concept::SeventhRank, seventh_rank::detect, 20),
+    (Concept::Outpost, outpost::detect, 20),
+    (Concept::OpenFile, open_file::detect, 20),
+    (Concept::Centre, centre::detect, 30),
+    (Concept::KingActivity, king_activity::detect, 30),
+    (Concept::Development, development::detect, 25),
+    (Concept::PassivePiece, passive_piece::detect, 30),
+    (Concept::ActivePiece, active_piece::detect, 27),
+];
+
+/// The concepts that can outweigh material.
+const FORCING: [Concept; 6] = [
+    Concept::LooseMaterial,
+    Concept::Defence,
+    Concept::Initiative,
+    Concept::KingAttack,
+    Concept::KingShelter,
+    Concept::PassedPawn,
 ];
 
 /// A fact explains a loss only if it weighs this much for each point of win percent.
-const WEIGHT_FOR_A_POINT: f64 = 2.0;
+const WEIGHT_FOR_A_POINT: f64 = 1.6;
 /// The least weight that makes an idea.
 const IDEA_WEIGHT: i32 = 15;
 
@@ -119,7 +132,11 @@ fn find(contrast: &Contrast, score: Score, least_weight: impl Fn(i32) -> i32) ->
         let found = detect(contrast).filter(|found| found.weight >= least_weight(least))?;
         Some(Candidate { weight: found.weight, reason: reason(concept, contrast, found, score) })
     };
-    DETECTORS.into_iter().filter_map(candidate).collect()
+    // A quiet fact is beside the point where it is paid for, where a piece is at stake, or in answer to a check.
+    let is_calm = (0..=PAWN).contains(&contrast.material_edge())
+        && (contrast.other.is_some() || !contrast.before().is_check());
+    let applies = |&(concept, ..): &(Concept, Detector, i32)| is_calm || FORCING.contains(&concept);
+    DETECTORS.into_iter().filter(applies).filter_map(candidate).collect()
 }
 
 fn reason(concept: Concept, contrast: &Contrast, found: Finding, score: Score) -> Reason {
@@ -132,10 +149,11 @@ fn reason(concept: Concept, contrast: &Contrast, found: Finding, score: Score) -
     };
     let end = ply + usize::from(ply == first && line.positions.get(ply + 1).is_some_and(stay));
     let shown = Line::new(&line.positions[first], &line.moves[first..end], Some(score));
+    let has_gone = matches!(claim, Claim::Capture | Claim::Saves);
     let facts = Facts {
         moves: shown.san[..ply - first].to_vec(),
         actors: PlacedPiece::all(board, actors),
-        targets: PlacedPiece::all(board, targets),
+        targets: PlacedPiece::all(if has_gone { line.positions[ply - 1].board() } else { board }, targets),
         square: square.map(|square| square.to_string()),
         cause,
         ..Facts::new(claim, contrast.winner)

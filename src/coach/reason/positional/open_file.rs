@@ -5,7 +5,7 @@ use shakmaty::{Chess, Color, Position};
 use super::{Claim, Contrast, Feature, Finding, shapes::*};
 
 pub fn detect(contrast: &Contrast) -> Option<Finding> {
-    contrast.arises(rooks_on_files)
+    contrast.arises(rooks_on_files).filter(|_| contrast.gains_room())
 }
 
 fn rooks_on_files(position: &Chess, winner: Color) -> Vec<Feature> {

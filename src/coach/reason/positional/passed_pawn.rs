@@ -31,7 +31,7 @@ mod tests {
         let position = "r5k1/p4ppp/2p5/3P4/8/8/P4PPP/3R2K1 b - -";
         assert_eq!(
             judged(PassedPawn, position, "c5 d6 Kf8", "cxd5 Rxd5 Kf8").unwrap(),
-            "After c5 d6, White has a passed pawn on d6."
+            "After c5, White has a passed pawn on d5."
         );
         assert_eq!(
             judged(PassedPawn, "r5k1/p1p2ppp/2p5/3P4/8/8/P4PPP/3R2K1 b - -", "c5 Kf1 Kf8", "cxd5 Rxd5 Kf8"),

@@ -7,7 +7,7 @@ use super::{Claim, Contrast, Feature, Finding, shapes::*};
 const MOST_MOVES: usize = 2;
 
 pub fn detect(contrast: &Contrast) -> Option<Finding> {
-    let found = contrast.arises(passive)?;
+    let found = contrast.arises(passive).filter(|_| contrast.gains_room())?;
     // A piece that is at home and always was is undeveloped, not passive.
     let square = *found.feature.targets.first()?;
     let (before, now) = (contrast.before().board(), contrast.shown.positions[found.ply].board());

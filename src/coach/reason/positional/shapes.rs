@@ -72,6 +72,12 @@ pub fn safe_moves(board: &Board, square: Square) -> usize {
     (board.attacks_from(square) & !board.by_color(piece.color)).into_iter().filter(is_safe).count()
 }
 
+/// The safe moves of all of a side's pieces but the queen, whose many moves say little.
+pub fn room(board: &Board, color: Color) -> i32 {
+    let pieces = board.by_color(color) & (board.knights() | board.bishops() | board.rooks());
+    pieces.into_iter().map(|piece| safe_moves(board, piece) as i32).sum()
+}
+
 /// Knights and bishops that have not left the home rank.
 pub fn undeveloped(board: &Board, color: Color) -> Bitboard {
     (board.knights() | board.bishops()) & board.by_color(color) & color.backrank()

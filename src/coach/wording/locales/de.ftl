@@ -152,6 +152,8 @@ combination = { $quoted ->
     }
    *[other] { opening }, was { $won } gewinnt.
 }
+saves = { opening }, was { $target-accusative } rettet.
+stops_mate = { opening }, was das Matt auf { $square } abwehrt.
 gains_time = { opening }, mit Tempogewinn gegen { $target-accusative }.
 
 ## Positional facts

@@ -122,6 +122,8 @@ combination = { $quoted ->
     }
    *[other] { opening }, winning { $won }.
 }
+saves = { opening }, saving { $target-the }.
+stops_mate = { opening }, stopping mate on { $square }.
 gains_time = { opening }, gaining time by attacking { $target-the }.
 
 ## Positional facts

@@ -155,6 +155,8 @@ combination = { $quoted ->
     }
    *[other] { opening }, que gana { $won }.
 }
+saves = { opening }, que salva { $target-the }.
+stops_mate = { opening }, que evita el mate en { $square }.
 gains_time = { opening }, que gana un tiempo atacando { $target-to }.
 
 ## Positional facts

@@ -147,6 +147,8 @@ combination = { $quoted ->
     }
    *[other] { opening }, qui gagne { $won }.
 }
+saves = { opening }, qui sauve { $target-the }.
+stops_mate = { opening }, qui pare le mat en { $square }.
 gains_time = { opening }, qui gagne un temps en attaquant { $target-the }.
 
 ## Positional facts
