@@ -13,7 +13,6 @@ RUN npm run build
 FROM ${RUST_IMAGE} AS service
 WORKDIR /build
 COPY Cargo.toml Cargo.lock ./
-COPY locales locales
 COPY migrations migrations
 COPY models models
 COPY src src
