@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Starts a server, runs the examples against it, and has schemathesis check it against its OpenAPI document.
+# Starts a server, runs the examples and a generated client against it, and has schemathesis check it against its OpenAPI document.
 # Arguments go to schemathesis. KIBITZ names the binary.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -16,6 +16,7 @@ curl --silent --fail --retry 60 --retry-delay 1 --retry-connrefused "$KIBITZ_URL
 for example in "sh examples/review.sh" "python3 examples/review.py" "web/node_modules/.bin/tsx web/examples/review.ts"; do
     $example | tr '\n' ' ' | grep -o "Nf6 allows Qxf7#" || { echo "$example did not explain the blunder"; exit 1; }
 done
+scripts/check_client.py
 
 [ $# -gt 0 ] || set -- --max-examples 10 --seed 1
 cd "$folder"
