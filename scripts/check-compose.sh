@@ -46,4 +46,4 @@ docker compose kill kibitz replica
 expect "with no replica, a browser is told to try again" \
     "$(call "$review/events?token=must-not-be-logged" --header 'Accept: text/event-stream' --fail)" "retry:"
 expect "other clients get a problem" "$(call /v1/models | field status)" 503
-expect "the proxy logs no token" "$(docker compose logs proxy | grep --count must-not-be-logged || true) lines" "0 lines"
+expect "the proxy logs no token" "found $(docker compose logs proxy | grep --count must-not-be-logged || true) lines" "found 0 lines"
