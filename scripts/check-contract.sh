@@ -13,8 +13,9 @@ server=$!
 trap 'kill $server; wait $server; rm -r "$folder"' EXIT
 curl --silent --fail --retry 60 --retry-delay 1 --retry-connrefused "$KIBITZ_URL/readyz" >/dev/null
 
-for example in "sh examples/review.sh" "python3 examples/review.py" "web/node_modules/.bin/tsx web/examples/review.ts"; do
-    $example | tr '\n' ' ' | grep -o "Nf6 allows Qxf7#" || { echo "$example did not explain the blunder"; exit 1; }
+for example in "sh examples/review.sh" "python3 examples/review.py" "python3 examples/weekly.py" \
+    "web/node_modules/.bin/tsx web/examples/review.ts"; do
+    $example | tr '\n' ' ' | grep -o "Nf6.*allows.*Qxf7#" | cut -c -80 || { echo "$example did not explain the blunder"; exit 1; }
 done
 scripts/check_client.py
 

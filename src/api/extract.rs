@@ -33,7 +33,7 @@ pub fn too_large(most: usize) -> Problem {
     Problem::new(Code::TooLarge, format!("the request is larger than the limit of {most} bytes"))
 }
 
-/// `has_room` is asked before the body grows to so many bytes.
+/// Reads up to `most` bytes. `has_room` is asked before the body grows to so many bytes.
 pub async fn read_body_within(
     headers: &HeaderMap,
     body: Body,

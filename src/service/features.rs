@@ -1,7 +1,7 @@
 //! A position taken apart: plain facts for each side, and the `classic` evaluation term by term.
 
 use serde::Serialize;
-use shakmaty::Color;
+use shakmaty::{Chess, Color};
 use utoipa::ToSchema;
 
 use super::{
@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     chess::{
-        MoveText, Score, Status, Warning,
+        Game, MoveText, Score, Status, Warning,
         activity::Activity,
         fen,
         openings::{self, Opening},
@@ -59,7 +59,15 @@ pub struct Features {
 impl Service {
     pub async fn features(&self, caller: &Caller, request: &PositionRequest) -> Result<Features> {
         let Resolved { game, warnings } = self.resolve(caller, request).await?;
-        self.load_model(&caller.tenant, classic::NAME).await?;
+        // The first request loads `classic` and builds the index of openings. Later ones take microseconds.
+        if !self.registry.is_loaded(classic::NAME) {
+            let registry = self.registry.clone();
+            self.run(&caller.tenant, move |_| {
+                openings::named_positions(&Game::new(Chess::new()));
+                Ok(registry.itemiser()?)
+            })
+            .await?;
+        }
         let (position, status) = (game.position(), game.status());
         let census = Census::of(position);
         let scores = self.registry.itemiser()?.terms(&census);

@@ -53,7 +53,7 @@ pub async fn create_token(
             return Err(Problem::new(Code::InvalidValue, "give review or player, not both"));
         }
         (Some(id), None) => Reach::Review(app.service.review(&caller.tenant, &id).await?.id),
-        (None, Some(id)) => Reach::Player(id),
+        (None, Some(id)) => app.service.player(&caller.tenant, &id).await.map(|_| Reach::Player(id))?,
         (None, None) => Reach::Positions,
     };
     let grant = Grant { reach, expires_at_ms: now_ms() + 1_000 * life_s as i64 };

@@ -9,6 +9,7 @@ mod lanes;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod turn;
 
 use std::{
@@ -24,17 +25,15 @@ use cores::Cores;
 use lanes::{Job, Lanes};
 use parking_lot::Mutex;
 use tables::Tables;
-use tokio::{
-    runtime::{self, Handle, Runtime},
-    sync::oneshot,
-};
+use threads::Threads;
+use tokio::sync::oneshot;
 pub use turn::{FULL_TIME_SHARE, Turn};
 
 use super::{Code, Error, Limits, Result, usage::Meter};
 use crate::search::{self, Memory};
 
-/// Never reached: the lanes decide how many jobs have a thread.
-const MOST_THREADS: usize = 1 << 16;
+/// Enough for the deepest variations. A search needs far more, and every stack counts against a limit on memory.
+const CHORE_STACK_BYTES: usize = 4 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
@@ -74,7 +73,8 @@ struct Schedule {
 
 struct Shared {
     schedule: Mutex<Schedule>,
-    threads: Handle,
+    search_threads: Threads,
+    chore_threads: Threads,
     usage: Meter,
 }
 
@@ -82,8 +82,6 @@ pub struct Pool {
     shared: Arc<Shared>,
     capacity: usize,
     tenant_capacity: usize,
-    /// Only its blocking threads are used, which come and go with the work.
-    runtime: Option<Runtime>,
 }
 
 /// Withdraws or stops the job when its caller goes away.
@@ -104,25 +102,21 @@ impl Drop for Ticket {
 
 impl Pool {
     pub fn start(limits: &Limits, usage: Meter) -> std::io::Result<Self> {
-        let runtime = runtime::Builder::new_current_thread()
-            .thread_name("pool")
-            .thread_stack_size(search::STACK_BYTES)
-            .max_blocking_threads(MOST_THREADS)
-            .build()?;
         let schedule = Schedule {
             lanes: Lanes::new(limits.workers),
             cores: Cores::new(limits.workers),
             tables: Tables::new(limits.hash_memory_bytes(), limits.workers),
         };
+        let shared = Shared {
+            schedule: Mutex::new(schedule),
+            search_threads: Threads::new("search", search::STACK_BYTES)?,
+            chore_threads: Threads::new("chore", CHORE_STACK_BYTES)?,
+            usage,
+        };
         Ok(Self {
-            shared: Arc::new(Shared {
-                schedule: Mutex::new(schedule),
-                threads: runtime.handle().clone(),
-                usage,
-            }),
+            shared: Arc::new(shared),
             capacity: limits.max_queue,
             tenant_capacity: limits.tenant_part_of(limits.max_queue),
-            runtime: Some(runtime),
         })
     }
 
@@ -173,12 +167,6 @@ impl Pool {
     }
 }
 
-impl Drop for Pool {
-    fn drop(&mut self) {
-        self.runtime.take().into_iter().for_each(Runtime::shutdown_background);
-    }
-}
-
 impl Shared {
     fn enqueue<T, F>(
         self: &Arc<Self>,
@@ -203,9 +191,12 @@ impl Shared {
 
     fn start_jobs(self: &Arc<Self>, schedule: &mut Schedule) {
         while let Some((id, job)) = schedule.lanes.take(Instant::now()) {
-            let memory = if job.order.class == Class::Chore { None } else { schedule.tables.take_spare() };
+            let (threads, memory) = match job.order.class {
+                Class::Chore => (&self.chore_threads, None),
+                _ => (&self.search_threads, schedule.tables.take_spare()),
+            };
             let shared = self.clone();
-            self.threads.spawn_blocking(move || shared.run(id, job, memory.unwrap_or_default()));
+            threads.spawn(move || shared.run(id, job, memory.unwrap_or_default()));
         }
     }
 
