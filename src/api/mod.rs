@@ -12,6 +12,7 @@ mod routes;
 mod routing;
 mod server;
 mod sse;
+mod unread_body;
 mod upload;
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
@@ -22,7 +23,7 @@ use axum::{
     Router,
     extract::DefaultBodyLimit,
     http::{HeaderName, HeaderValue, Method, header},
-    middleware::{from_fn, map_response},
+    middleware::{from_fn, from_fn_with_state, map_response},
     response::{Html, IntoResponse, Response},
     routing::get,
 };
@@ -112,6 +113,7 @@ pub fn router(service: Arc<Service>, options: HttpOptions) -> Result<Router> {
         .method_not_allowed_fallback(refuse(Code::MethodNotAllowed, "this route does not take that method"))
         .layer(DefaultBodyLimit::disable())
         .layer(from_fn(body_room::hold_until_answered))
+        .layer(from_fn_with_state(app.clone(), unread_body::discard))
         .layer(CatchPanicLayer::custom(|_| {
             Problem::from(Error::internal("a handler panicked")).into_response()
         }))

@@ -85,3 +85,15 @@ fn a_client_that_stalls_is_sent_away() {
     _ = stream.read_to_string(&mut answer);
     assert!(answer.starts_with("HTTP/1.1 408"), "{answer}");
 }
+
+#[test]
+fn a_refusal_reaches_a_client_that_is_still_sending_and_leaves_its_connection_open() {
+    let app = TestApp::start(&KEYS);
+    let (mut stream, length) = (TcpStream::connect(&app.address).unwrap(), 16 << 20);
+    write!(stream, "POST /v1/reviews HTTP/1.1\r\nHost: x\r\nContent-Length: {length}\r\n\r\n").unwrap();
+    stream.write_all(&vec![b' '; length]).unwrap();
+    stream.write_all(b"GET /healthz HTTP/1.1\r\nHost: x\r\nConnection: close\r\n\r\n").unwrap();
+    let mut answers = String::new();
+    stream.read_to_string(&mut answers).unwrap();
+    assert!(answers.starts_with("HTTP/1.1 401") && answers.contains("HTTP/1.1 200"), "{answers}");
+}
