@@ -105,7 +105,7 @@ fn draws_pawn_endings_and_slow_gains_get_the_plain_facts() {
             "Kg3",
             "Kg3 allows Qf3+, with perpetual check.",
         ),
-        ("8/8/3p2k1/3P2pP/P1p1K3/8/8/8 b - -", "", "Kxh5", "after which White promotes a pawn within"),
+        ("8/8/8/P2k4/8/8/8/6K1 b - -", "", "Ke4", "after which White promotes a pawn within"),
         ("8/1p5k/7R/p4Pp1/n1P5/P3qPK1/8/Q7 b - -", "", "Kxh6", "Kxh6 allows Qh8#, checkmate."),
     ] {
         let moves: Vec<_> = moves.split_whitespace().collect();

@@ -19,8 +19,8 @@ use crate::{
 const PAWNS_DROP: i32 = 800;
 /// A mate this short is flagged.
 const SHORT_MATE: i32 = 2;
-/// A mate this short needs no other point beside it.
-const PLAIN_MATE: i32 = 3;
+/// A mate that is allowed, and one that is missed, needs no other point beside it if it is this short.
+const PLAIN_MATES: (i32, i32) = (3, 5);
 /// What a move allowed comes before what it missed, unless that was clearly larger.
 const ALLOWED_FIRST: f64 = 1.35;
 const CHECKING_SHARE: f64 = 0.1;
@@ -28,11 +28,13 @@ const CHECKING_SHARE: f64 = 0.1;
 pub fn points(fault: Fault, analyst: &mut Analyst) -> Vec<Point> {
     let mates = [allowed_mate(fault, analyst), missed_mate(fault)];
     // Material is beside the point for a side that mates at once, or that is mated whatever it does.
-    let is_moot = |own: Score| matches!(own, Score::Mate(..=PLAIN_MATE));
-    let allowed = (!is_moot(fault.reply.score) && !matches!(fault.best.score, Score::Mate(..0)))
-        .then(|| allowed_gain(fault, analyst));
-    let missed = (!is_moot(fault.best.score) && !matches!(fault.reply.score, Score::Mate(..0)))
-        .then(|| missed_gain(fault, analyst));
+    let is_moot = |own: Score, plain: i32| matches!(own, Score::Mate(moves) if moves <= plain);
+    let allowed = (!is_moot(fault.reply.score, PLAIN_MATES.0)
+        && !matches!(fault.best.score, Score::Mate(..0)))
+    .then(|| allowed_gain(fault, analyst));
+    let missed = (!is_moot(fault.best.score, PLAIN_MATES.1)
+        && !matches!(fault.reply.score, Score::Mate(..0)))
+    .then(|| missed_gain(fault, analyst));
     mates.into_iter().chain(allowed).chain(missed).flatten().collect()
 }
 

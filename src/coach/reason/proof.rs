@@ -44,8 +44,7 @@ pub fn prove(game: &Game, line: &[Move], baseline: &Chess, analyst: &mut Analyst
             let end = SettledLine::whole(game.position(), &other);
             let lost = exchange::balance(end.end().board(), tactic.winner)
                 - exchange::balance(baseline.board(), tactic.winner);
-            let only_delays = outcome.gain < PAWN && lost >= tactic.gain;
-            if outcome.gain < tactic.gain && !only_delays && !Tactic::whole(game, &other).mates() {
+            if outcome.gain < tactic.gain && lost < tactic.gain && !Tactic::whole(game, &other).mates() {
                 (tactic, line) = (outcome, other);
             }
         }

@@ -154,7 +154,7 @@ fn settling_ply(line: &[Move], positions: &[Chess], gain_at: impl Fn(usize) -> i
     // Pawns that drop off late in a line are no part of its point.
     let counts = |&&ply: &&usize| ply <= 7 || gain_at(ply) >= 2 * PAWN;
     let most = stable.iter().filter(counts).map(|&ply| gain_at(ply)).max().unwrap_or(0);
-    let enough = if most >= 3 * PAWN { (most / 2).max(2 * PAWN) } else { PAWN };
+    let enough = if most >= 2 * PAWN { (most / 2).max(2 * PAWN) } else { PAWN };
     stable.into_iter().find(|&ply| gain_at(ply) >= enough).unwrap_or(0)
 }
 

@@ -69,7 +69,7 @@ fn the_mechanism_is_named() {
 #[test]
 fn a_threat_is_ignored_only_if_it_was_there_before() {
     let app = TestApp::start(&[]);
-    let ignored = &explain(&app, "3r2k1/pp3ppp/8/3N4/8/7P/PP3PP1/4R1K1 w - -", "a3")["reasons"];
+    let ignored = &explain(&app, "3r2k1/pp3pp1/7p/3N4/8/7P/PP3PP1/4R1K1 w - -", "a3")["reasons"];
     let ignored = items(ignored).iter().find(|reason| reason["kind"] == "allowed").unwrap();
     assert_eq!(
         ignored["text"],

@@ -1,8 +1,9 @@
 //! A check by a piece that did not move, or a capture along a line that the previous move opened.
 
-use shakmaty::{Move, Position, Role};
+use shakmaty::{Move, Position, Role, Square, attacks::between};
 
 use super::{Claim, Motif, Sighting, Tactic, capture_path, lead_up};
+use crate::chess::attacks::attackers;
 
 pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
     let (motif, after) = (Motif::DiscoveredAttack, &tactic.positions[index + 1]);
@@ -16,6 +17,25 @@ pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
             after.our(Role::King),
         ));
     }
+    by_a_capture(tactic, index, m).or_else(|| behind_a_check(tactic, index, m))
+}
+
+/// A check uncovers an attack, and the attacked piece can only block the check and be taken there.
+fn behind_a_check(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
+    let (check, block) = lead_up(tactic, index).filter(|_| tactic.positions[index - 1].is_check())?;
+    let (opened, victim) = (check.from()?, block.from()?);
+    let is_uncovered =
+        |&attacker: &Square| between(attacker, victim).contains(opened) && attacker != check.to();
+    let attacker =
+        attackers(tactic.board(index - 1), victim, tactic.winner).into_iter().find(is_uncovered)?;
+    (block.to() == m.to() && !block.is_capture()).then(|| {
+        Sighting::new(Motif::DiscoveredAttack, Claim::DiscoveredAttack, index - 2, tactic, attacker, [victim])
+            .cashed_by(tactic, index)
+    })
+}
+
+fn by_a_capture(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
+    let motif = Motif::DiscoveredAttack;
     let (path, (opener, _), from) = (capture_path(tactic, index, m)?, lead_up(tactic, index)?, m.from()?);
     let applies =
         path.contains(opener.from()?) && !opener.is_castle() && opener.to() != m.to() && opener.to() != from;
@@ -36,6 +56,12 @@ mod tests {
             "Best is Bb5+, uncovering an attack on the queen on d4. White wins a queen."
         );
         assert!(!shows(DiscoveredAttack, "4k3/p7/8/8/3q4/8/P3B3/2KR4 w - -", "Bb5+ Ke7 Rxd4"));
+    }
+
+    #[test]
+    fn the_attacked_piece_may_fall_as_it_blocks_the_check() {
+        let text = told(DiscoveredAttack, "4k3/p7/8/8/3q4/3B4/P7/2KR4 w - -", "Bb5+ Qd7 Bxd7+ Ke7");
+        assert!(text.starts_with("Best is Bb5+, uncovering an attack on the queen on d4."), "{text}");
     }
 
     #[test]

@@ -142,9 +142,10 @@ pub fn find(tactic: &Tactic) -> Vec<Sighting> {
     let is_telling = |&(index, m): &(usize, Move)| {
         index <= LAST_TELLING_PLY || m.is_promotion() || tactic.positions[index + 1].is_checkmate()
     };
-    // A pawn picked up on the way is not how a piece is won.
-    let has_a_part =
-        |found: &Sighting| found.prize.is_none_or(|prize| prize > PAWN || tactic.gain < 3 * PAWN);
+    // A pawn picked up on the way is not how a piece is won, and one late in a line is not its point.
+    let has_a_part = |found: &Sighting| {
+        found.prize.is_none_or(|prize| prize > PAWN || (tactic.gain < 3 * PAWN && found.at == 0))
+    };
     let first = |detect: Detector| {
         let sightings =
             tactic.winners_moves().filter(is_telling).filter_map(|(index, m)| detect(tactic, index, m));
@@ -160,7 +161,7 @@ pub fn mechanism(tactic: &Tactic, sightings: &[Sighting]) -> Sighting {
         is_complete
             && !found.is_incidental
             && (found.at <= LAST_QUOTED_PLY || found.claim == Claim::Promotion)
-            && found.prize.is_none_or(|prize| 2 * prize >= tactic.gain)
+            && found.prize.is_none_or(|prize| 2 * prize > tactic.gain)
     };
     sightings
         .iter()

@@ -7,13 +7,13 @@ use crate::{chess::exchange::loss_on, coach::reason::tactic::mate_threat};
 
 pub fn detect(contrast: &Contrast) -> Option<Finding> {
     let (before, m, after) = contrast.first_move().filter(|_| contrast.first_index() == 0)?;
-    // Against a fault, the threat must be one that the played move let through.
+    // A mate that the played move lets through is proved, and told as such.
+    if let Some(mate) = mate_threat(before).filter(|_| !after.is_check() && contrast.other.is_none()) {
+        return Some(Feature::new(Claim::StopsMate, 200).about(mate.to()).at(1));
+    }
     let is_carried_out = |square| {
         contrast.other.is_none_or(|other| other.moves_of(!contrast.winner).take(2).any(|m| m.to() == square))
     };
-    if let Some(mate) = mate_threat(before).filter(|mate| !after.is_check() && is_carried_out(mate.to())) {
-        return Some(Feature::new(Claim::StopsMate, 200).about(mate.to()).at(1));
-    }
     let attacked = before.us().into_iter().max_by_key(|&square| loss_on(before.board(), square))?;
     let at_stake = loss_on(before.board(), attacked);
     let is_saved = loss_on(after.board(), if m.from() == Some(attacked) { m.to() } else { attacked }) == 0;
@@ -31,7 +31,7 @@ mod tests {
 
     #[test]
     fn a_piece_is_saved_only_if_the_other_line_loses_it() {
-        let position = "3r2k1/pp3ppp/8/3N4/8/7P/PP3PP1/4R1K1 w - -";
+        let position = "3r2k1/pp3pp1/7p/3N4/8/7P/PP3PP1/4R1K1 w - -";
         assert_eq!(
             judged(Defence, position, "a3 Rxd5 b4", "Nc3 Kf8 a3").unwrap(),
             "a3 misses Nc3, saving the knight on d5."

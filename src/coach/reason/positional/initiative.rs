@@ -27,13 +27,15 @@ pub fn detect(contrast: &Contrast) -> Option<Finding> {
         [piece]
             if !after.is_check()
                 && !after.board().pawns().contains(piece)
-                && reply.and_then(|reply| reply.from()) == Some(piece) =>
+                && reply.is_some_and(|reply| reply.from() == Some(piece) && reply.to() != m.to()) =>
         {
             // To chase the piece that has just moved shows that the move lost time.
             let has_just_moved = ply == 2 && contrast.shown.moves[0].to() == piece;
             Some(Feature::new(Claim::GainsTime, 45 + 20 * i32::from(has_just_moved)).against([piece]))
         }
-        [target] if !after.is_check() => Some(Feature::new(Claim::Attack, 30).against([target])),
+        [target] if !after.is_check() && contrast.survives(m.to(), ply) => {
+            Some(Feature::new(Claim::Attack, 30).against([target]))
+        }
         _ => None,
     };
     let found = heaviest([threat, pin(after, m)].map(|feature| Some(feature?.by([m.to()]).at(ply))))?;

@@ -7,9 +7,11 @@ use crate::coach::reason::{ReasonKind, facts::Cause};
 
 pub fn detect(contrast: &Contrast) -> Option<Finding> {
     let has_castled = contrast.kind == ReasonKind::Allowed && contrast.shown.moves[0].is_castle();
-    let weakened = contrast
-        .arises(gaps)
-        .map(|found| Finding { cause: has_castled.then_some(Cause::CastlesIntoAttack), ..found });
+    let weakened = contrast.arises(gaps).map(|found| Finding {
+        weight: found.weight + 25 * i32::from(has_castled),
+        cause: has_castled.then_some(Cause::CastlesIntoAttack),
+        ..found
+    });
     // Pawns come forward after most moves. Only a king that went to meet them is to blame.
     let is_to_blame =
         |found: &Finding| found.feature.claim != Claim::PawnStorm || has_castled || contrast.other.is_none();
@@ -69,7 +71,7 @@ fn storm(board: &Board, king: Square, file: File, winner: Color) -> Option<Featu
     let pawn = (pawns(board, winner) & column).into_iter().max_by_key(|&pawn| rank_of(pawn, winner))?;
     let has_rook_behind = (board.by_piece(winner.rook()) & column).any();
     let size = 15 * (rank_of(pawn, winner) as i32 - 1) + 25 * i32::from(has_rook_behind);
-    (rank_of(pawn, winner) >= 3 && board.king_of(winner)?.file().distance(file) > 1)
+    (rank_of(pawn, winner) >= 3 && !is_central(file) && board.king_of(winner)?.file().distance(file) > 1)
         .then(|| Feature::new(Claim::PawnStorm, size).by([pawn]).against([king]))
 }
 
