@@ -86,3 +86,23 @@ impl WdlModel {
         [win, 1.0, loss].map(|odds| odds / (win + 1.0 + loss))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::fen;
+
+    #[test]
+    fn a_better_score_never_has_worse_chances_and_endings_are_drawn_more() {
+        let boards = [Board::new(), fen::position("r3k3/pp6/8/8/8/8/PP6/R3K3 w - - 0 1").board().clone()];
+        for board in &boards {
+            let chances =
+                Vec::from_iter((-3_000..3_000).step_by(25).map(|cp| Wdl::new(Score::Cp(cp), board)));
+            assert!(
+                chances.windows(2).all(|pair| pair[0].win <= pair[1].win && pair[0].loss >= pair[1].loss)
+            );
+        }
+        let [opening, ending] = boards.map(|board| Wdl::new(Score::Cp(0), &board));
+        assert!(opening.win == opening.loss && opening.draw < ending.draw);
+    }
+}

@@ -14,6 +14,12 @@ pub enum Model {
     Nnue(lab::nnue::Options),
     /// The network that predicts people's moves
     Human(lab::human::Options),
+    /// The stage that re-weighs the likeliest moves of `human`
+    HumanReweighing(lab::human::reweighing::Options),
+    /// How sharply the sparring partner draws from `human`; it is built in, so build again afterwards
+    Sparring(lab::human::sparring::Options),
+    /// The chances of a win, a draw and a loss at a score; they are built in, so build again afterwards
+    Wdl(lab::wdl::Options),
     /// The weights of `classic`, by a contest among three optimisers
     Classic(lab::evolve::contest::Options),
     /// The wide dense evaluation network
@@ -38,6 +44,9 @@ pub fn run(model: &Model) -> Result<()> {
     match model {
         Model::Nnue(options) => lab::nnue::train(options),
         Model::Human(options) => lab::human::train(options),
+        Model::HumanReweighing(options) => lab::human::reweighing::train(options),
+        Model::Sparring(options) => lab::human::sparring::train(options),
+        Model::Wdl(options) => lab::wdl::train(options),
         Model::Classic(options) => lab::evolve::contest::train(options),
         Model::Mlp(options) => lab::scorers::train(&MLP, options),
         Model::Cnn(options) => lab::scorers::train(&CNN, options),

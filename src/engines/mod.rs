@@ -3,7 +3,7 @@
 mod classic;
 mod deepchess;
 mod ensemble;
-mod human;
+pub mod human;
 mod model;
 mod nnue;
 mod puzzle;
@@ -15,7 +15,7 @@ pub use human::{Prediction, Predictor, glancer, rank};
 pub use model::{Ability, Model, Provenance, Searcher};
 pub use registry::{ModelError, ModelOptions, Registry};
 
-use model::Entry;
+use model::{Entry, Supplement};
 
 pub const DEFAULT_MODEL: &str = crate::nets::nnue::NAME;
 
@@ -31,3 +31,4 @@ const ENTRIES: &[Entry] = &[
     puzzle::CNN_ENTRY,
     puzzle::MLP_ENTRY,
 ];
+const SUPPLEMENTS: &[Supplement] = &[human::REWEIGHING];

@@ -79,10 +79,17 @@ pub(super) struct Entry {
     pub load: fn(&[u8], &Runtime) -> Result<Parts, Cause>,
 }
 
+/// A model's second file. A models folder may replace it too, and it is part of the model's fingerprint.
+pub struct Supplement {
+    pub model: &'static str,
+    pub file: &'static str,
+    pub built_in: &'static [u8],
+}
+
 pub(super) struct Runtime {
     pub device: Device,
     pub max_batch: usize,
-    /// By model.
+    /// By model, and supplements by their file's name.
     pub weights: HashMap<&'static str, Cow<'static, [u8]>>,
 }
 

@@ -10,7 +10,7 @@ use shakmaty::Chess;
 use thiserror::Error;
 
 use super::{
-    ENTRIES, Predictor,
+    ENTRIES, Predictor, SUPPLEMENTS,
     model::{Ability, Cause, Entry, Model, Parts, Provenance, Runtime, Searcher},
 };
 use crate::{
@@ -94,13 +94,17 @@ impl Registry {
         if let Some(folder) = &options.models_dir {
             fs::read_dir(folder).map_err(|error| file_error(folder, error))?;
         }
+        let in_folder = |name| Some(options.models_dir.as_ref()?.join(name)).filter(|path| path.exists());
+        for supplement in SUPPLEMENTS {
+            let read = in_folder(supplement.file)
+                .map(|path| fs::read(&path).map_err(|error| file_error(&path, error)));
+            runtime
+                .weights
+                .insert(supplement.file, read.transpose()?.map_or(supplement.built_in.into(), Cow::Owned));
+        }
         let mut slots = Vec::new();
         for entry in ENTRIES {
-            let file = options
-                .models_dir
-                .as_ref()
-                .map(|folder| folder.join(entry.file))
-                .filter(|path| path.exists());
+            let file = in_folder(entry.file);
             let slot = Slot::open(entry, file.as_deref(), &slots, &mut runtime);
             slots.push(slot.map_err(|cause| file_error(&file.unwrap_or(entry.file.into()), cause))?);
         }
@@ -203,17 +207,20 @@ impl Slot {
         let weights = file.map(fs::read).transpose()?.map_or(Cow::Borrowed(entry.built_in), Cow::Owned);
         let members =
             earlier.iter().map(|slot| &slot.model).filter(|model| entry.builds_on.contains(&model.name));
+        let supplements = SUPPLEMENTS.iter().filter(|supplement| supplement.model == entry.name);
+        let supplements: Vec<_> = supplements.map(|supplement| &runtime.weights[supplement.file]).collect();
+        let is_replaced = file.is_some() || supplements.iter().any(|bytes| matches!(bytes, Cow::Owned(_)));
+        let other_fingerprints = (supplements.iter().map(|bytes| fingerprint(bytes)))
+            .chain(members.clone().map(|member| member.fingerprint.clone()));
         let model = Model {
             name: entry.name,
             description: entry.description,
             abilities: entry.abilities,
-            parameters: (entry.inspect)(&weights)?
-                + members.clone().map(|model| model.parameters).sum::<usize>(),
-            fingerprint: members.fold(fingerprint(&weights), |own, member| {
-                fingerprint((own + &member.fingerprint).as_bytes())
-            }),
+            parameters: (entry.inspect)(&weights)? + members.map(|model| model.parameters).sum::<usize>(),
+            fingerprint: other_fingerprints
+                .fold(fingerprint(&weights), |own, other| fingerprint((own + &other).as_bytes())),
             device: if entry.runs_on_candle { device::name(&runtime.device) } else { "cpu" },
-            parts: if file.is_some() { Ok((entry.load)(&weights, runtime)?).into() } else { OnceLock::new() },
+            parts: if is_replaced { Ok((entry.load)(&weights, runtime)?).into() } else { OnceLock::new() },
         };
         runtime.weights.insert(entry.name, weights);
         Ok(Self { entry, model })

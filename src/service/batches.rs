@@ -4,7 +4,11 @@
 //! take turns on the pool, so that no tenant can fill a batcher's queue or keep a core busy for free.
 
 use super::{Caller, Result, Service};
-use crate::{chess::Game, engines::Prediction, nets::batcher::Batcher};
+use crate::{
+    chess::Game,
+    engines::{Prediction, human::Timing},
+    nets::batcher::Batcher,
+};
 
 /// Inputs that one tenant may have at the batchers without holding a core.
 pub(super) const DIRECT_INPUTS: usize = 128;
@@ -41,8 +45,9 @@ impl Service {
         caller: &Caller,
         game: &Game,
         ratings: &[u16],
+        timing: Timing,
     ) -> Result<Vec<Prediction>> {
-        let (_, predictor) = self.registry.predictor()?;
+        let predictor = self.registry.predictor()?.1.timed(timing);
         if let Some(_room) = self.direct_inputs.reserve(&caller.tenant, INPUTS_PER_PREDICTION * ratings.len())
         {
             return Ok(predictor.predict(game, ratings).await?);

@@ -13,14 +13,16 @@ use super::{
     position::{Resolved, position_request, read_move},
 };
 use crate::{
-    chess::{Game, Line, MoveText, Status, Warning, fen, rating::RatingScale},
+    chess::{Game, Line, MoveText, Status, Warning, fen, pgn::Speed, rating::RatingScale},
     coach::{
         Analyst, Budget, Language, rating,
         reason::{self, Reason},
         review::{self, ReviewedMove},
         round_to,
     },
-    engines::{DEFAULT_MODEL, ModelError, Prediction, Predictor, Provenance, Registry, Searcher},
+    engines::{
+        DEFAULT_MODEL, ModelError, Prediction, Predictor, Provenance, Registry, Searcher, human::Timing,
+    },
     search::{Memory, Monitor},
 };
 
@@ -35,6 +37,10 @@ position_request!(HumanMovesRequest {
     pub ratings: Option<Vec<i64>>,
     /// The scale of `ratings`; `lichess_rapid` by default.
     pub rating_scale: Option<RatingScale>,
+    /// Of the game; `rapid` by default.
+    pub speed: Option<Speed>,
+    /// The mover's time left. It counts below a minute.
+    pub clock_ms: Option<u64>,
 });
 
 position_request!(searching ExplainRequest {
@@ -163,7 +169,8 @@ impl Service {
         let predictions = if position.legal_moves().is_empty() {
             vec![Vec::new(); ratings.len()]
         } else {
-            self.predict(caller, &game, &ratings).await?
+            let timing = Timing { speed: request.speed, clock_ms: request.clock_ms };
+            self.predict(caller, &game, &ratings, timing).await?
         };
 
         let ratings = ratings

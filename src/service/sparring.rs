@@ -1,18 +1,21 @@
 //! A move in reply: from a line that is being rehearsed, as a person of some rating, or as a model.
 
+use rand::{SeedableRng, seq::IndexedRandom};
+use rand_chacha::ChaCha8Rng;
 use serde::Serialize;
-use shakmaty::Move;
+use shakmaty::{Move, Position};
 use utoipa::ToSchema;
 
 use super::{
     Caller, Code, Error, Result, Service,
     analysis::{AnalyzeRequest, Effort},
     coaching::Staff,
-    position::{Resolved, position_request, read_move},
+    position::{PositionRequest, Resolved, position_request, read_move},
 };
 use crate::{
-    chess::{Game, MoveText, Status, Warning, fen, rating::RatingScale},
+    chess::{Game, MoveText, Side, Status, Warning, fen, pgn::Speed, rating::RatingScale},
     coach::{rating, sparring},
+    engines::human::Timing,
 };
 
 position_request!(searching PlayRequest {
@@ -20,24 +23,69 @@ position_request!(searching PlayRequest {
     pub rating: Option<i64>,
     /// `lichess_rapid` by default.
     pub rating_scale: Option<RatingScale>,
+    /// Of the game in which that person plays; `rapid` by default.
+    pub speed: Option<Speed>,
+    /// That person's time left.
+    pub clock_ms: Option<u64>,
     /// Play this model's best move; `nnue` if neither is given.
     pub model: Option<String>,
-    /// Makes a move by `rating` repeatable.
+    /// Makes a move by `rating` or from a repertoire repeatable.
     pub seed: Option<u64>,
+    /// A line to rehearse. Its next move is played whenever the position is one of its own, by any order of moves.
+    pub follow: Option<PositionRequest>,
     /// Follow this player's repertoire while it has a move. It needs an API key.
     pub player: Option<String>,
+    /// Which of the player's repertoires; by default that of the side that is not to move.
+    pub repertoire: Option<Side>,
 });
+
+/// Where a move came from.
+#[derive(Clone, Copy, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum MoveSource {
+    Line,
+    Repertoire,
+    Rating,
+    Model,
+}
 
 #[derive(Serialize, ToSchema)]
 pub struct PlayedMove {
     #[serde(rename = "move")]
     pub played: MoveText,
+    pub source: MoveSource,
     /// After the move, as are the outcome and the legal moves.
     pub fen: String,
     #[serde(flatten)]
     pub status: Status,
     pub legal_moves: Vec<MoveText>,
     pub warnings: Vec<Warning>,
+}
+
+impl PlayRequest {
+    fn check(&self) -> Result<()> {
+        let faults = [
+            (self.rating.is_some() && self.model.is_some(), "give rating or model, not both"),
+            (self.follow.is_some() && self.player.is_some(), "give follow or player, not both"),
+            (self.repertoire.is_some() && self.player.is_none(), "repertoire needs player"),
+            (
+                (self.speed.is_some() || self.clock_ms.is_some()) && self.rating.is_none(),
+                "speed and clock_ms need rating",
+            ),
+        ];
+        faults
+            .iter()
+            .find(|fault| fault.0)
+            .map_or(Ok(()), |(_, detail)| Err(Error::new(Code::InvalidValue, detail)))
+    }
+}
+
+/// Where a line passes through the position more than once, the game is taken to have kept pace with it.
+fn next_move(line: &Game, game: &Game) -> Option<Move> {
+    let (here, positions) = (Game::hash_of(game.position()), line.positions());
+    let visits = (0..positions.len()).filter(|&ply| Game::hash_of(&positions[ply]) == here);
+    let next = line.moves().get(visits.min_by_key(|ply| ply.abs_diff(game.moves().len()))?)?;
+    Some(*next).filter(|&next| game.position().is_legal(next))
 }
 
 impl Service {
@@ -47,20 +95,26 @@ impl Service {
         if game.status().outcome.is_some() {
             return Err(Error::new(Code::GameOver, "the game is over: there is no move to play"));
         }
-        let played = match (request.rating, &request.model) {
-            (Some(_), Some(_)) => {
-                return Err(Error::new(Code::InvalidValue, "give rating or model, not both"));
-            }
-            (Some(asked), None) => {
-                let asked = request.rating_scale.unwrap_or_default().to_lichess_rapid(asked);
-                self.move_by_rating(caller, game.clone(), rating::clamp(asked, &mut warnings), request.seed)
-                    .await?
-            }
-            (None, _) => self.move_by_model(caller, &game, request).await?,
-        };
+        request.check()?;
+        let rating =
+            request.rating.map(|asked| rating::on_model_scale(asked, request.rating_scale, &mut warnings));
+        let seed = request.seed.unwrap_or_else(rand::random);
+        let (played, source) =
+            match (self.rehearsed_move(caller, &game, &request, seed, &mut warnings).await?, rating) {
+                (Some(rehearsed), _) => rehearsed,
+                (None, Some(rating)) => {
+                    let timing = Timing { speed: request.speed, clock_ms: request.clock_ms };
+                    (
+                        self.move_by_rating(caller, game.clone(), rating, timing, seed).await?,
+                        MoveSource::Rating,
+                    )
+                }
+                (None, None) => (self.move_by_model(caller, &game, request).await?, MoveSource::Model),
+            };
         let after = game.after(played);
         Ok(PlayedMove {
             played: MoveText::new(game.position(), played),
+            source,
             fen: fen::write(after.position()),
             status: after.status(),
             legal_moves: MoveText::all_legal(after.position()),
@@ -68,18 +122,50 @@ impl Service {
         })
     }
 
+    /// A repertoire's branches are equally likely, so that the rare ones get practice too.
+    async fn rehearsed_move(
+        &self,
+        caller: &Caller,
+        game: &Game,
+        request: &PlayRequest,
+        seed: u64,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<Option<(Move, MoveSource)>> {
+        if let Some(line) = &request.follow {
+            let located = |detail: String| format!("follow: {detail}");
+            let line = self
+                .resolve(caller, line)
+                .await
+                .map_err(|error| Error { detail: located(error.detail), ..error })?;
+            warnings.extend(
+                line.warnings
+                    .into_iter()
+                    .map(|warning| Warning { detail: located(warning.detail), ..warning }),
+            );
+            return Ok(next_move(&line.game, game).map(|next| (next, MoveSource::Line)));
+        }
+        let Some(id) = &request.player else { return Ok(None) };
+        let (player, position) = (self.player(&caller.tenant, id).await?, game.position());
+        let side = request.repertoire.unwrap_or((!position.turn()).into());
+        let moves = self.repertoire_moves(&player, side, position).await?;
+        let mut rng = ChaCha8Rng::seed_from_u64(seed ^ Game::hash_of(position));
+        Ok(moves.choose(&mut rng).map(|&chosen| (chosen, MoveSource::Repertoire)))
+    }
+
     async fn move_by_rating(
         &self,
         caller: &Caller,
         game: Game,
         rating: u16,
-        seed: Option<u64>,
+        timing: Timing,
+        seed: u64,
     ) -> Result<Move> {
-        let (staff, seed) = (Staff::new(&self.registry)?, seed.unwrap_or_else(rand::random));
+        let mut staff = Staff::new(&self.registry)?;
+        staff.predictor = staff.predictor.timed(timing);
         let effort = Effort { movetime_ms: None, depth: None, nodes: sparring::BUDGET.nodes };
         let chosen = self.pool.submit(effort.order(caller, &self.limits), move |turn, memory| {
             memory.reset(effort.table_bytes(turn));
-            sparring::choose(&game, rating, seed, &mut staff.analyst(memory, turn, sparring::BUDGET))
+            sparring::choose(&game, rating, &[], seed, &mut staff.analyst(memory, turn, sparring::BUDGET))
         })?;
         Ok(chosen.await??)
     }

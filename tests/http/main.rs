@@ -15,6 +15,7 @@ mod games;
 mod models;
 mod openapi;
 mod operations;
+mod people;
 mod players;
 mod rank_moves;
 mod reviews;

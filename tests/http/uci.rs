@@ -30,6 +30,47 @@ fn options_clocks_chess960_and_bad_commands() {
 }
 
 #[test]
+fn a_finished_position_holds_its_answer_until_the_gui_asks() {
+    for (go, release) in [("infinite", "stop"), ("ponder wtime 100 btime 100", "ponderhit")] {
+        // Enough questions between the two for an answer that did not wait to get in among them.
+        let waiting = "isready\n".repeat(500);
+        let said =
+            converse(&format!("position startpos moves f2f3 e7e5 g2g4 d8h4\ngo {go}\n{waiting}{release}\n"));
+        assert!(said.ends_with("readyok\nbestmove 0000\n"), "{said}");
+        assert_eq!(said.matches("bestmove").count(), 1);
+    }
+}
+
+#[test]
+fn chances_are_the_movers_and_only_shown_when_asked_for() {
+    let go = "position fen rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNB1KBNR b KQkq - 0 1\ngo nodes 1000\n";
+    assert!(!converse(go).contains("wdl"));
+    let said = converse(&format!("uci\nsetoption name UCI_ShowWDL value true\n{go}"));
+    assert!(said.contains("option name UCI_ShowWDL type check default false"));
+    let chances: Vec<u32> =
+        said.rsplit(" wdl ").next().unwrap().split(' ').map_while(|word| word.parse().ok()).collect();
+    assert!(
+        chances.len() == 3 && chances[0] > 2 * chances[2] && chances.iter().sum::<u32>() == 1_000,
+        "{said}"
+    );
+}
+
+#[test]
+fn limited_strength_varies_as_people_do() {
+    let said = converse(&format!(
+        "uci\nsetoption name UCI_LimitStrength value true\nsetoption name UCI_Elo value 900\n\
+         setoption name UCI_Elo value 100\nposition startpos moves e2e4\ngo nodes 1 searchmoves h7h5\n{}",
+        "go nodes 1 wtime 9000 btime 9000\nucinewgame\n".repeat(60)
+    ));
+    assert!(said.contains("UCI_Elo type spin default 1500 min 800 max 2600"));
+    assert!(said.contains("uci_elo must be from 800 to 2600, got 100"));
+    let answers: Vec<_> =
+        said.lines().filter_map(|line| line.strip_prefix("bestmove ")?.split(' ').next()).collect();
+    assert_eq!((answers.len(), answers[0]), (61, "h7h5"));
+    assert!(answers.contains(&"e7e5") && answers[1..].iter().any(|&answer| answer != "e7e5"), "{answers:?}");
+}
+
+#[test]
 fn a_match_is_scored_and_a_faulty_engine_forfeits() {
     let folder = tempfile::tempdir().unwrap();
     let file = |name: &str, content: &str| {

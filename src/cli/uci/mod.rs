@@ -2,6 +2,7 @@
 
 mod go;
 mod output;
+mod plan;
 
 use std::{
     io::{self, BufRead},
@@ -12,10 +13,12 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use go::Thinking;
 use parking_lot::Mutex;
+use plan::{Plan, Players};
 
 use crate::{
     chess::{Game, fen, notation},
-    engines::{Ability, DEFAULT_MODEL, ModelOptions, Registry, Searcher},
+    engines::{Ability, DEFAULT_MODEL, ModelOptions, Registry},
+    nets::human::RATINGS,
     search::{Memory, Tablebases},
 };
 
@@ -24,6 +27,7 @@ const MAX_HASH_MB: usize = 16_384;
 const MAX_THREADS: usize = 256;
 const MAX_LINES: usize = 256;
 const MAX_OVERHEAD_MS: usize = 10_000;
+const DEFAULT_ELO: u16 = 1_500;
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
@@ -38,11 +42,15 @@ pub struct Options {
 #[derive(Clone)]
 struct Settings {
     game: Option<Game>,
-    searcher: Arc<dyn Searcher>,
+    /// Loaded only when it is needed, since a GUI may choose another first.
+    model: &'static str,
     tablebases: Option<Arc<Tablebases>>,
     threads: usize,
     lines: usize,
     overhead_ms: usize,
+    shows_wdl: bool,
+    limits_strength: bool,
+    elo: u16,
 }
 
 struct Session {
@@ -59,11 +67,14 @@ pub fn run(options: &Options) -> Result<()> {
     let mut registry = Registry::open(&options.models)?;
     let settings = Settings {
         game: Some(Game::default()),
-        searcher: registry.searcher(DEFAULT_MODEL)?.1,
+        model: DEFAULT_MODEL,
         tablebases: registry.tablebases.take().map(Arc::new),
         threads: 1,
         lines: 1,
         overhead_ms: 10,
+        shows_wdl: false,
+        limits_strength: false,
+        elo: DEFAULT_ELO,
     };
     let memory = Arc::new(Mutex::new(Memory::with_bytes(DEFAULT_HASH_MB << 20)));
     let mut session = Session {
@@ -83,7 +94,7 @@ pub fn run(options: &Options) -> Result<()> {
             break;
         }
         if let Err(error) = session.obey(&words) {
-            output::say(&format!("info string error: {error:#}"));
+            output::error(&error);
         }
     }
     session.finish_thinking();
@@ -95,7 +106,12 @@ impl Session {
         match words {
             [] | ["debug" | "register", ..] => {}
             ["uci"] => self.introduce(),
-            ["isready"] => output::say("readyok"),
+            ["isready"] => {
+                // Loaded now, so that the first move's time is not spent on it.
+                let loaded = Players::load(&self.registry, &self.settings);
+                output::say("readyok");
+                loaded?;
+            }
             ["stop"] => self.thinking.iter().for_each(Thinking::stop),
             ["ponderhit"] => self.thinking.iter().for_each(Thinking::ponder_hit),
             ["ucinewgame"] => {
@@ -114,8 +130,8 @@ impl Session {
             }
             ["go", rest @ ..] => {
                 self.finish_thinking();
-                let started = Thinking::start(rest, self.settings.clone(), self.memory.clone());
-                self.thinking = Some(started.inspect_err(|_| output::say("bestmove 0000"))?);
+                let plan = Plan::new(rest, &self.settings, &self.registry).inspect_err(output::error);
+                self.thinking = Some(Thinking::start(rest, plan.ok(), self.memory.clone())?);
             }
             _ => bail!("unknown command {}", words.join(" ")),
         }
@@ -136,6 +152,9 @@ impl Session {
             format!("Move Overhead type spin default 10 min 0 max {MAX_OVERHEAD_MS}"),
             "Ponder type check default false".to_owned(),
             "UCI_Chess960 type check default false".to_owned(),
+            "UCI_ShowWDL type check default false".to_owned(),
+            "UCI_LimitStrength type check default false".to_owned(),
+            format!("UCI_Elo type spin default {DEFAULT_ELO} min {} max {}", RATINGS.start(), RATINGS.end()),
             "SyzygyPath type string default <empty>".to_owned(),
             format!("Model type combo default {DEFAULT_MODEL}{models}"),
         ];
@@ -158,6 +177,7 @@ impl Session {
             let parsed = value.parse().ok().filter(|number| (least..=most).contains(number));
             parsed.with_context(|| format!("{name} must be from {least} to {most}, got {value}"))
         };
+        let is_on = value.eq_ignore_ascii_case("true");
         match name {
             "hash" => {
                 self.hash_mb = number(1, MAX_HASH_MB)?;
@@ -167,14 +187,19 @@ impl Session {
             "multipv" => self.settings.lines = number(1, MAX_LINES)?,
             "move overhead" => self.settings.overhead_ms = number(0, MAX_OVERHEAD_MS)?,
             "ponder" => {}
-            "uci_chess960" => self.chess960 = value.eq_ignore_ascii_case("true"),
+            "uci_chess960" => self.chess960 = is_on,
+            "uci_showwdl" => self.settings.shows_wdl = is_on,
+            "uci_limitstrength" => self.settings.limits_strength = is_on,
+            "uci_elo" => {
+                self.settings.elo = number((*RATINGS.start()).into(), (*RATINGS.end()).into())? as u16
+            }
             "syzygypath" if matches!(value, "" | "<empty>") => self.settings.tablebases = None,
             "syzygypath" => {
                 self.settings.tablebases =
                     Some(Arc::new(Tablebases::open(Path::new(value)).context(value.to_owned())?))
             }
             "model" => {
-                self.settings.searcher = self.registry.searcher(value)?.1;
+                self.settings.model = self.registry.searcher(value)?.0.name;
                 self.memory.lock().reset(self.hash_mb << 20);
             }
             _ => {

@@ -11,7 +11,7 @@ use crate::{
     lab::{desk::Desk, files, human::FIRST_COUNTED_PLY, matches::Pairs},
 };
 
-const BANDS: [u16; 6] = [0, 1_200, 1_500, 1_800, 2_000, u16::MAX];
+pub(super) const BANDS: [u16; 6] = [0, 1_200, 1_500, 1_800, 2_000, u16::MAX];
 /// The ratings that stand for the lowest band and the highest.
 const LOW: u16 = 1_000;
 const HIGH: u16 = 2_200;
@@ -141,7 +141,7 @@ fn spar(ratings: ByColor<u16>, color: Color, seed: u64, analyst: &mut Analyst) -
         if status.outcome.is_some() || status.can_claim_draw {
             return Ok(status.winner.map_or(1, |winner| 2 * usize::from(winner == color.into())));
         }
-        game.play(sparring::choose(&game, ratings[game.position().turn()], seed, analyst)?);
+        game.play(sparring::choose(&game, ratings[game.position().turn()], &[], seed, analyst)?);
     }
 }
 

@@ -9,7 +9,7 @@ mod human;
 mod reasons;
 mod review;
 mod solving;
-mod sparring;
+pub mod sparring;
 mod speed;
 
 use std::path::{Path, PathBuf};

@@ -73,7 +73,7 @@ impl RatedGame {
     }
 }
 
-fn rate(pgn: &PgnGame) -> Option<RatedGame> {
+pub fn rate(pgn: &PgnGame) -> Option<RatedGame> {
     let is_online = pgn.tag("Site").is_some_and(|site| site.contains("lichess"));
     let pace =
         match pgn.time_control().map(|(base, increment)| base.saturating_add(increment.saturating_mul(40))) {

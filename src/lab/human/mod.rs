@@ -1,6 +1,8 @@
 //! `kibitz train human`.
 
 mod data;
+pub mod reweighing;
+pub mod sparring;
 
 use std::{ops::Range, path::PathBuf, sync::Arc};
 
@@ -112,6 +114,11 @@ impl Trainer {
     }
 }
 
+/// Whether the rated game of this number, counted from 0, is kept from training.
+fn is_held_out(game: u32) -> bool {
+    game % VALIDATION_STRIDE == 1
+}
+
 fn total_loss(log_probabilities: &Tensor, played: &Tensor) -> Result<Tensor> {
     Ok(log_probabilities.gather(&played.unsqueeze(1)?, 1)?.sum_all()?.neg()?)
 }
@@ -144,7 +151,7 @@ pub fn train(options: &Options) -> Result<()> {
     let (mut validation, mut main): (Vec<_>, Vec<_>) = library
         .read(&options.games, options.positions)?
         .into_iter()
-        .partition(|example| example.game % VALIDATION_STRIDE == 1);
+        .partition(|example| is_held_out(example.game));
     validation.retain(|example| usize::from(example.ply) >= FIRST_COUNTED_PLY);
     validation.truncate(MAX_VALIDATION);
     main.retain(is_wanted);
