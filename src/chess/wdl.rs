@@ -89,6 +89,8 @@ impl WdlModel {
 
 #[cfg(test)]
 mod tests {
+    use shakmaty::Position;
+
     use super::*;
     use crate::chess::fen;
 
