@@ -42,7 +42,7 @@ type Example = Choice<TERMS, 1>;
 /// None from a game that the clock or a disconnection decided.
 fn examples_of(pgn: &PgnGame) -> Vec<Example> {
     let was_played_out = pgn.tag("Termination").is_none_or(|cause| cause.eq_ignore_ascii_case("normal"));
-    let Some(outcome) = pgn.outcome().filter(|_| was_played_out) else { return Vec::new() };
+    let Some(outcome) = pgn.header().result().filter(|_| was_played_out) else { return Vec::new() };
     let chosen = outcome.winner().map_or(1, |winner: Color| winner.fold_wb(0, 2));
     let (mut position, mut examples) = (pgn.start.clone(), Vec::new());
     for (ply, (played, node)) in (1..).zip(pgn.moves().zip(&pgn.main_line.nodes)) {
