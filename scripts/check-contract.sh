@@ -5,7 +5,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 folder=$(mktemp -d)
-export KIBITZ_URL=http://127.0.0.1:18472 KIBITZ_KEY=example-key
+port=$(python3 -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).getsockname()[1])')
+export KIBITZ_URL=http://127.0.0.1:$port KIBITZ_KEY=example-key
 # Small limits, so that generated requests are quick to answer.
 "${KIBITZ:-target/debug/kibitz}" --listen "${KIBITZ_URL#http://}" --database-url "sqlite://$folder/kibitz.db" \
     --api-keys "$KIBITZ_KEY" --max-movetime-ms 200 --max-review-nodes 20000 --max-review-movetime-ms 20 2>"$folder/log" &

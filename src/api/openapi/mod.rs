@@ -68,6 +68,7 @@ pub fn document() -> Value {
             let id = operation["operationId"].as_str().unwrap_or_default().to_owned();
             add_problems(path, method, guards[&id], operation);
             describe_files(operation);
+            describe_events(operation);
             add_example(&examples[&id], operation);
         }
     }
@@ -105,6 +106,13 @@ fn describe_files(operation: &mut Value) {
             "multipart/form-data" => media["schema"] = schemas::reference(UPLOAD_FORM),
             _ => {}
         }
+    }
+}
+
+/// OpenAPI 3.1 has no word for a stream. A validator reads it event by event, and a generated client as one text.
+fn describe_events(operation: &mut Value) {
+    if let Some(schema) = operation.pointer_mut("/responses/200/content/text~1event-stream/schema") {
+        *schema = json!({"oneOf": [{"type": "string"}, schema.take()]});
     }
 }
 
