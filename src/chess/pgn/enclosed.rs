@@ -111,3 +111,17 @@ fn could_start_game(before: &str, rest: &str) -> bool {
         && (count_lines(&before[content.len()..]) >= 2
             || RESULTS.iter().any(|(form, _)| content.ends_with(form)))
 }
+
+/// How much of `text` belongs to a game that is too large to read: up to the next game's tags, or to a blank line
+/// after a result. Looking for these is far quicker than cutting the text into tokens.
+pub fn rest_of_game(text: &str) -> usize {
+    let ends_game = |&index: &usize| match text.as_bytes()[index] {
+        b'[' => could_start_game(&text[..index], &text[index..]),
+        b'\n' | b'\r' => {
+            ["\n\n", "\r\n\r\n", "\r\r"].iter().any(|blank| text[index..].starts_with(blank))
+                && RESULTS.iter().any(|(form, _)| text[..index].ends_with(form))
+        }
+        _ => false,
+    };
+    (0..text.len()).find(ends_game).unwrap_or(text.len())
+}

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{
     ShouldStop,
-    enclosed::{scan_comment, scan_tag},
+    enclosed::{rest_of_game, scan_comment, scan_tag},
 };
 use crate::chess::notation::plain_char;
 
@@ -100,9 +100,10 @@ pub const RESULTS: [(&str, &str); 11] = [
     ("*", "*"),
 ];
 
+#[derive(Clone, Copy)]
 pub struct Lexer<'a> {
+    text: &'a str,
     rest: &'a str,
-    length: usize,
     line: usize,
     breaks: usize,
     tokens_read: usize,
@@ -111,7 +112,14 @@ pub struct Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str, first_line: usize, should_stop: ShouldStop<'a>) -> Self {
-        Self { rest: text, length: text.len(), line: first_line, breaks: 1, tokens_read: 0, should_stop }
+        Self { text, rest: text, line: first_line, breaks: 1, tokens_read: 0, should_stop }
+    }
+
+    /// A lexer of the same text that starts after the game of which `token` is a part.
+    pub fn after_game(self, token: &Token) -> Self {
+        let end = token.end() + rest_of_game(&self.text[token.end()..]);
+        let line = token.line + count_lines(&self.text[token.offset..end]);
+        Self { rest: &self.text[end..], line, breaks: 1, ..self }
     }
 
     fn advance(&mut self, length: usize) -> &'a str {
@@ -149,6 +157,7 @@ impl<'a> Lexer<'a> {
     fn scan_token(&self, first: char) -> (Kind<'a>, usize) {
         let text = self.rest;
         match first {
+            ')' => return (Kind::Close, 1),
             '[' => return scan_tag(text),
             '{' => return scan_comment(text),
             ';' => return (Kind::Comment(&text[1..line_length(text)]), line_length(text)),
@@ -178,7 +187,6 @@ impl<'a> Lexer<'a> {
         }
         match first {
             '(' => (Kind::Open, 1),
-            ')' => (Kind::Close, 1),
             '}' | ']' => (Kind::StrayCloser, 1),
             _ => {
                 let length = word_length(text).max(first.len_utf8());
@@ -198,7 +206,7 @@ impl<'a> Iterator for Lexer<'a> {
             self.rest = "";
         }
         self.skip_space();
-        let offset = self.length - self.rest.len();
+        let offset = self.text.len() - self.rest.len();
         let (kind, length) = self.scan_token(self.rest.chars().next()?);
         let token =
             Token { kind, text: self.advance(length), offset, line: self.line, breaks_before: self.breaks };

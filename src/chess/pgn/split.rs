@@ -16,37 +16,23 @@ pub struct RawGame<'a> {
     pub tags: Vec<Token<'a>>,
     pub movetext: Vec<Token<'a>>,
     pub warnings: Vec<Warning>,
-    /// The limit on one game that it passed. Its tokens from there on were not kept.
+    /// The limit on one game that it passed. From there on it was skipped.
     pub excess: Option<PgnError>,
 }
 
-/// Counts one game's tokens against the limits.
-struct Allowance {
-    limits: Limits,
+/// What one game has used of the limits.
+#[derive(Default)]
+struct Used {
     start: Option<usize>,
     tokens: usize,
     excess: Option<PgnError>,
 }
 
-impl Allowance {
-    fn admits(&mut self, token: &Token) -> bool {
-        self.tokens += 1;
-        let fault = if self.excess.is_some() {
-            return false;
-        } else if token.end() - *self.start.get_or_insert(token.offset) > self.limits.game_bytes {
-            Fault::TooLarge(self.limits.game_bytes)
-        } else if self.tokens > self.limits.game_parts() {
-            Fault::TooManyParts(self.limits.game_parts())
-        } else {
-            return true;
-        };
-        self.excess = Some(PgnError::at_token(fault, token, token.text));
-        false
-    }
-}
-
 pub struct Splitter<'a> {
+    /// As it was at the start, to begin again after a game that is skipped.
+    lexer: Lexer<'a>,
     tokens: Peekable<Lexer<'a>>,
+    used: Used,
     limits: Limits,
     /// One game is held back, so that text after the last game has a game to be reported on.
     held: Option<RawGame<'a>>,
@@ -54,7 +40,8 @@ pub struct Splitter<'a> {
 
 impl<'a> Splitter<'a> {
     pub fn new(lexer: Lexer<'a>, limits: Limits) -> Self {
-        let mut splitter = Self { tokens: lexer.peekable(), limits, held: None };
+        let mut splitter =
+            Self { lexer, tokens: lexer.peekable(), used: Used::default(), limits, held: None };
         splitter.held = splitter.next_game().ok();
         splitter
     }
@@ -63,10 +50,9 @@ impl<'a> Splitter<'a> {
     fn next_game(&mut self) -> Result<RawGame<'a>, Vec<Warning>> {
         let mut warnings = Vec::new();
         while self.tokens.peek().is_some() {
-            let mut allowance = Allowance { limits: self.limits, start: None, tokens: 0, excess: None };
-            let tags = self.take_tags(&mut allowance);
-            let mut movetext = self.take_movetext(allowance.tokens > 0, &mut allowance);
-            let excess = allowance.excess;
+            let tags = self.take_tags();
+            let mut movetext = self.take_movetext(!tags.is_empty());
+            let excess = std::mem::take(&mut self.used).excess;
             let start =
                 if tags.is_empty() && excess.is_none() { self.movetext_start(&movetext) } else { Some(0) };
             let prose: Vec<_> = movetext.drain(..start.unwrap_or(movetext.len())).collect();
@@ -86,17 +72,33 @@ impl<'a> Splitter<'a> {
         Err(warnings)
     }
 
-    fn take_tags(&mut self, allowance: &mut Allowance) -> Vec<Token<'a>> {
+    /// The game's next token. One that passes a limit ends the game.
+    fn take_token(&mut self) -> Option<Token<'a>> {
+        let (token, used, limits) = (self.tokens.next()?, &mut self.used, self.limits);
+        used.tokens += 1;
+        let fault = if token.end() - *used.start.get_or_insert(token.offset) > limits.game_bytes {
+            Fault::TooLarge(limits.game_bytes)
+        } else if used.tokens > limits.game_parts() {
+            Fault::TooManyParts(limits.game_parts())
+        } else {
+            return Some(token);
+        };
+        used.excess = Some(PgnError::at_token(fault, &token, token.text));
+        self.tokens = self.lexer.after_game(&token).peekable();
+        None
+    }
+
+    fn peek_token(&mut self) -> Option<&Token<'a>> {
+        self.tokens.peek().filter(|_| self.used.excess.is_none())
+    }
+
+    fn take_tags(&mut self) -> Vec<Token<'a>> {
         let mut tags = Vec::new();
         let mut names = HashSet::new();
-        while let Some(token) = self.tokens.peek() {
+        while let Some(token) = self.peek_token() {
             match token.kind {
                 // A second tag section with no moves before it is the next game.
-                Kind::Tag(name, _)
-                    if allowance.excess.is_none()
-                        && !names.insert(name)
-                        && (name == "Event" || token.breaks_before > 1) =>
-                {
+                Kind::Tag(name, _) if !names.insert(name) && (name == "Event" || token.breaks_before > 1) => {
                     break;
                 }
                 Kind::Tag(..) => {}
@@ -105,15 +107,15 @@ impl<'a> Splitter<'a> {
                 Kind::StrayCloser if !tags.is_empty() => {}
                 _ => break,
             }
-            tags.extend(self.tokens.next().filter(|token| allowance.admits(token)));
+            tags.extend(self.take_token());
         }
         tags
     }
 
-    fn take_movetext(&mut self, has_tags: bool, allowance: &mut Allowance) -> Vec<Token<'a>> {
+    fn take_movetext(&mut self, has_tags: bool) -> Vec<Token<'a>> {
         let mut movetext: Vec<Token> = Vec::new();
         let (mut depth, mut last_number, mut has_moves) = (0_usize, 0, false);
-        while let Some(token) = self.tokens.peek() {
+        while let Some(token) = self.peek_token() {
             match token.kind {
                 Kind::Tag(..) => break,
                 Kind::BadTag
@@ -126,17 +128,17 @@ impl<'a> Splitter<'a> {
                 // Brackets in prose open nothing.
                 Kind::Open if has_tags || has_moves => depth += 1,
                 Kind::Close => depth = depth.saturating_sub(1),
-                Kind::Word if !has_moves && allowance.excess.is_none() => {
-                    has_moves = looks_like_move(token.text)
-                }
+                Kind::Word if !has_moves => has_moves = looks_like_move(token.text),
                 _ => {}
             }
             let ends = depth == 0 && matches!(token.kind, Kind::Result(_));
-            movetext.extend(self.tokens.next().filter(|token| allowance.admits(token)));
+            movetext.extend(self.take_token());
             if ends {
                 let remark =
                     |token: &Token| matches!(token.kind, Kind::Comment(_)) && token.breaks_before == 0;
-                movetext.extend(self.tokens.next_if(remark).filter(|token| allowance.admits(token)));
+                if self.peek_token().is_some_and(remark) {
+                    movetext.extend(self.take_token());
+                }
                 break;
             }
         }

@@ -138,6 +138,9 @@ fn a_game_past_the_size_limit_keeps_no_more_tokens_and_spares_the_next() {
         let games: Vec<_> =
             Reader::new(&text, limits).map(|game| game.map_err(|error| error.fault).map(drop)).collect();
         assert_eq!(games, [Err(fault), Ok(())]);
+        let checks = std::cell::Cell::new(0);
+        Reader::new(&text, limits).paced(&|| checks.replace(checks.get() + 1) > 9).count_up_to(2);
+        assert_eq!(checks.get(), 0, "what is past the limit is not cut into tokens");
     }
 }
 

@@ -19,8 +19,8 @@ const PIECE_GAMES: i64 = 16;
 const PIECE_BYTES: usize = 256 << 10;
 /// Bytes of pieces that one tenant may have in memory. Its other downloads wait, and hold nothing.
 const TENANT_BYTES: usize = 48 << 20;
-/// What a piece counts as until its size is known.
-const WRITING_BYTES: u32 = 12 << 20;
+/// What a piece counts as until its size is known. Writing the largest takes much memory, so two fit at once.
+const WRITING_BYTES: u32 = 20 << 20;
 
 /// Each tenant's room for pieces.
 pub struct Downloads(Quota);

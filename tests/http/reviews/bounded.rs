@@ -17,7 +17,7 @@ fn a_game_past_the_limit_is_refused_by_name_and_alone() {
         ("$1".repeat(300_000), "262144 moves"),
         (format!("{{{}}}", "word ".repeat(500_000)), "2097152 bytes"),
     ] {
-        let game = format!("[White \"Ann\"] 1. e4 {filler} e5 2. Sf3 *\n");
+        let game = format!("[White \"Ann\"] 1. e4 {filler} e5 2. Sf3 *\n\n");
         assert!(app.upload("/v1/reviews", &game).problem(422, "limit_exceeded").contains(limit));
         let read = app.upload("/v1/games/parse", game + "1. d4 *").ok();
         assert_eq!(
