@@ -1,8 +1,20 @@
 import { Chessground } from "@lichess-org/chessground";
+import type { Api as Ground } from "@lichess-org/chessground/api";
+import groundStyles from "@lichess-org/chessground/assets/chessground.base.css?inline";
+import markStyles from "@lichess-org/chessground/assets/chessground.brown.css?inline";
+import pieceStyles from "@lichess-org/chessground/assets/chessground.cburnett.css?inline";
 import type { Key } from "@lichess-org/chessground/types";
-import type { Api } from "../api";
-import { button, el, fill, form } from "./dom";
-import { sideToMove } from "./words";
+import { chessgroundDests } from "chessops/compat";
+import { makeSquare } from "chessops/util";
+import { type PropertyValues, type TemplateResult, html, nothing } from "lit";
+import { customElement, property, query, state } from "lit/decorators.js";
+import { styleMap } from "lit/directives/style-map.js";
+import { readTyped } from "../chess/notation";
+import { INITIAL_FEN, type Side, play, readPosition, sideToMove } from "../chess/rules";
+import ownStyles from "./board.css?inline";
+import { Part, stylesWith } from "./part";
+import type { View } from "./requests";
+import { icon, submitted } from "./widgets";
 
 export interface Mark {
   /** A move in UCI for an arrow, or one square for a ring. */
@@ -13,94 +25,164 @@ export interface Mark {
 export interface Scene {
   fen: string;
   lastMove?: string;
-  /** The moves that the person may make now. */
-  legal?: Api["Move"][];
+  marks?: Mark[];
 }
 
-const PROMOTIONS: Record<string, string> = { q: "Queen", r: "Rook", b: "Bishop", n: "Knight" };
+const PROMOTIONS = { q: "queen", r: "rook", b: "bishop", n: "knight" } as const;
 
-function ends(uci: string): [Key, Key] {
-  return [uci.slice(0, 2) as Key, uci.slice(2, 4) as Key];
-}
+const ends = (uci: string): Key[] => (uci.match(/[a-h][1-8]/g) ?? []) as Key[];
 
-/** A board with an evaluation bar. With `onMove`, moves can be dragged, typed or picked from a list. */
-export class Board {
-  readonly root = el("div", "board");
-  private readonly squares = el("div", "squares");
-  private readonly bar = el("div", { className: "bar", role: "meter", ariaLabel: "White's winning chances", hidden: true });
-  private readonly promotion = el("div", { className: "promotion", role: "group", ariaLabel: "Promote to" });
-  private readonly typed = el("input", { autocomplete: "off", autocapitalize: "off", placeholder: "Nf3 or g1f3" });
-  private readonly complaint = el("p", { className: "alert", role: "alert" });
-  private readonly choices = el("div", "chips");
-  private readonly ground = Chessground(this.squares, {
-    autoCastle: false,
-    premovable: { enabled: false },
-    movable: { free: false, rookCastle: true, events: { after: (from, to) => this.dragged(from + to) } },
-  });
-  private scene: Scene = { fen: "" };
+/** A board, with its children as controls below it. A move is dragged, tapped or typed, and told as `move`. */
+@customElement("kibitz-board")
+export class Board extends Part {
+  static override styles = stylesWith(groundStyles, markStyles, pieceStyles, ownStyles);
 
-  constructor(private readonly onMove?: (move: Api["Move"]) => void) {
-    this.root.append(el("div", "frame", this.bar, this.squares, this.promotion));
-    if (!onMove) return;
-    const entry = form(() => this.entered(), "row", el("label", "grow", "Move", this.typed), el("button", {}, "Play"));
-    this.root.append(entry, this.complaint, el("details", {}, el("summary", {}, "Legal moves"), this.choices));
+  @property({ attribute: false }) scene: Scene = { fen: INITIAL_FEN };
+  @property() orientation: Side = "white";
+  @property({ type: Boolean }) chess960 = false;
+  /** `waiting` keeps the field for moves in place, and its focus, while no move is taken. */
+  @property() input: "none" | "waiting" | "open" = "none";
+  /** White's win percent, for a bar beside the board; `null` while it is unknown. */
+  @property({ attribute: false }) chances?: number | null;
+
+  /** A pawn's move that waits for its piece. */
+  @state() private promoting = "";
+  @state() private complaint = "";
+  @query(".squares") private squares!: HTMLElement;
+  private ground?: Ground;
+  /** What the ground last showed. Setting it again would drop a piece that is being dragged. */
+  private shown = "";
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.requestUpdate();
   }
 
-  show(scene: Scene): void {
-    this.scene = scene;
-    const { fen, lastMove, legal = [] } = scene;
-    const dests = new Map<Key, Key[]>();
-    for (const [from, to] of legal.map((move) => ends(move.uci))) dests.set(from, [...(dests.get(from) ?? []), to]);
-    const turnColor = sideToMove(fen);
-    const movable = { color: legal.length > 0 ? turnColor : undefined, dests };
-    this.ground.set({ fen, turnColor, movable, lastMove: lastMove ? ends(lastMove) : undefined });
-    this.squares.dataset.fen = fen;
-    this.mark([]);
-    fill(this.promotion);
-    fill(this.complaint);
-    fill(this.choices, ...legal.map((move) => button(move.san, () => this.onMove?.(move))));
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.ground?.destroy();
+    this.ground = undefined;
+    this.shown = "";
   }
 
-  mark(marks: Mark[]): void {
-    const shapes = marks.map(({ squares, brush }) => ({ orig: ends(squares)[0], dest: ends(squares)[1] || undefined, brush }));
-    this.ground.setAutoShapes(shapes);
+  protected override willUpdate(changed: PropertyValues<this>): void {
+    if (changed.has("scene") && changed.get("scene")?.fen !== this.scene.fen) this.promoting = this.complaint = "";
   }
 
-  showChances(winPercent: number): void {
-    this.bar.hidden = false;
-    this.bar.ariaValueNow = String(winPercent);
-    this.bar.style.setProperty("--white", `${winPercent}%`);
+  override render(): TemplateResult {
+    return html`<div class="frame">
+        ${this.bar()}
+        <div class="squares" role="img" aria-label=${this.describe()} data-fen=${this.scene.fen}
+          @pointerdown=${this.remeasure} @touchend=${this.retargetTouch}></div>
+        ${this.promotionChoice()}
+      </div>
+      <div class="controls"><slot></slot>${this.moveField()}</div>
+      ${this.complaint ? html`<p class="notice error" role="alert">${this.complaint}</p>` : nothing}`;
   }
 
-  face(side: Api["Side"]): void {
-    this.ground.set({ orientation: side });
-    this.bar.classList.toggle("flipped", side === "black");
+  protected override updated(changed: PropertyValues): void {
+    if (!this.isConnected) return;
+    this.ground ??= Chessground(this.squares, {
+      animation: { enabled: !matchMedia("(prefers-reduced-motion)").matches },
+      premovable: { enabled: false },
+      movable: { free: false, events: { after: (from, to) => this.dropped(from + to) } },
+    });
+    const { fen, lastMove, marks = [] } = this.scene;
+    const showing = [fen, lastMove, this.orientation, this.input].join();
+    if (showing !== this.shown && !this.promoting) {
+      const position = readPosition(fen);
+      const turnColor = sideToMove(fen);
+      const dests = position && chessgroundDests(position, { chess960: this.chess960 });
+      this.shown = showing;
+      this.ground.cancelMove();
+      this.ground.set({
+        fen,
+        turnColor,
+        orientation: this.orientation,
+        check: position?.isCheck() ?? false,
+        lastMove: lastMove ? ends(lastMove) : undefined,
+        movable: { color: this.input === "open" ? turnColor : undefined, dests },
+      });
+    }
+    this.ground.setAutoShapes(
+      marks.flatMap(({ squares, brush }) => {
+        const [orig, dest] = ends(squares);
+        return orig ? [{ orig, dest, brush }] : [];
+      }),
+    );
+    if (changed.has("promoting")) this.renderRoot.querySelector<HTMLElement>(".promotion button")?.focus();
   }
 
-  flip(): void {
-    this.face(this.ground.state.orientation === "white" ? "black" : "white");
+  /** Chessground remembers where the board is, but the page around it may have moved since. */
+  private readonly remeasure = (): void => this.ground?.state.dom.bounds.clear();
+
+  /** Chessground ends a drag on the document, where a touch seems to come from the outermost shadow host. */
+  private readonly retargetTouch = (event: TouchEvent): void => {
+    const drag = this.ground?.state.draggable.current;
+    const outermost = event.composedPath().findLast((node) => node instanceof ShadowRoot);
+    if (drag?.originTarget === event.target && outermost) drag.originTarget = outermost.host;
+  };
+
+  private describe(): string {
+    const pieces = [...(readPosition(this.scene.fen)?.board ?? [])];
+    const army = (side: Side): string => {
+      const own = pieces.filter(([, piece]) => piece.color === side);
+      return own.map(([square, { role }]) => `${this.say(`piece.${role}`)} ${makeSquare(square)}`).join(", ");
+    };
+    return this.say("board.description", { white: army("white"), black: army("black") });
   }
 
-  private dragged(squares: string): void {
-    const [first, ...others] = (this.scene.legal ?? []).filter((move) => move.uci.startsWith(squares));
-    if (first && others.length === 0) return this.onMove?.(first);
-    const pieces = Object.entries(PROMOTIONS).map(([letter, name]) => button(name, () => this.play(squares + letter)));
-    fill(this.promotion, ...pieces, button("Cancel", () => this.show(this.scene)));
-    pieces[0]?.focus();
+  private bar(): View {
+    if (this.chances === undefined) return nothing;
+    if (this.chances === null) return html`<div class="bar"></div>`;
+    return html`<div class="bar known ${this.orientation}" role="meter" aria-label=${this.say("board.chances")}
+      aria-valuenow=${this.chances}><div style=${styleMap({ height: `${this.chances}%` })}></div></div>`;
   }
 
-  private entered(): void {
-    if (this.play(this.typed.value)) this.typed.value = "";
+  private promotionChoice(): View {
+    if (!this.promoting) return nothing;
+    const cancel = (): void => void (this.promoting = "");
+    return html`<div class="promotion cg-wrap" role="group" aria-label=${this.say("board.promote")}
+      @keydown=${(event: KeyboardEvent) => event.key === "Escape" && cancel()}>
+      ${Object.entries(PROMOTIONS).map(
+        ([letter, role]) =>
+          html`<button aria-label=${this.say(`piece.${role}`)} @click=${() => this.dropped(this.promoting + letter)}>
+            <piece class="${role} ${sideToMove(this.scene.fen)}"></piece>
+          </button>`,
+      )}
+      <button class="cancel" @click=${cancel}>${this.say("board.cancel")}</button>
+    </div>`;
   }
 
-  private play(text: string): boolean {
-    const plain = (move: string): string => move.replace(/[\s+#=x!?-]/g, "").replaceAll("0", "O");
-    const fitting = (fold: (move: string) => string): Api["Move"] | undefined =>
-      this.scene.legal?.find(({ san, uci }) => [san, uci].some((known) => fold(plain(known)) === fold(plain(text))));
-    // Case decides between bxc3 and Bxc3, so it is ignored only when nothing fits as typed.
-    const move = fitting((exact) => exact) ?? fitting((loose) => loose.toLowerCase());
-    if (move) this.onMove?.(move);
-    else this.complaint.textContent = `${text} is not a legal move here.`;
-    return Boolean(move);
+  private moveField(): View {
+    if (this.input === "none") return nothing;
+    return html`<form @submit=${this.typed}>
+      <input class="typed" name="move" aria-label=${this.say("board.move")} placeholder=${this.say("board.move")}
+        autocomplete="off" autocapitalize="off" spellcheck="false" />
+      <button class="square" aria-label=${this.say("board.enter")}>${icon("enter")}</button>
+    </form>`;
   }
+
+  private dropped(uci: string): void {
+    const { fen } = this.scene;
+    const step = this.input === "open" ? play(fen, uci, this.chess960) : undefined;
+    // The ground has moved the piece by itself, so it is set again whatever becomes of the move.
+    this.shown = "";
+    this.promoting = !step && play(fen, `${uci}q`) ? uci : "";
+    this.requestUpdate();
+    if (step) this.tell("move", step);
+  }
+
+  private readonly typed = (event: SubmitEvent): void => {
+    const { move } = submitted(event);
+    if (!move) return;
+    const step = readTyped(this.scene.fen, move, this.say("board.letters"), this.chess960);
+    if (this.input !== "open") this.complaint = this.say("board.notNow");
+    else if (!step) this.complaint = this.say("board.illegal", { move });
+    else {
+      (event.target as HTMLFormElement).reset();
+      this.complaint = "";
+      this.tell("move", step);
+    }
+  };
 }

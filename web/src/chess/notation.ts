@@ -1,0 +1,50 @@
+import type { Api } from "../client";
+import { type Step, play, sideToMove } from "./rules";
+
+/** King, queen, rook, bishop and knight. Each language has its own five letters, in this order. */
+export const ENGLISH_LETTERS = "KQRBN";
+
+const GLYPHS: Partial<Record<Api["Label"], string>> = { brilliant: "!!", great: "!", inaccuracy: "?!", mistake: "?", blunder: "??" };
+
+export function glyph(label?: Api["Label"]): string {
+  return (label && GLYPHS[label]) ?? "";
+}
+
+export function isFault({ label }: Api["ReviewedMove"]): boolean {
+  return glyph(label).startsWith("?");
+}
+
+export function changeLetters(san: string, from: string, to: string): string {
+  return san.replace(/[A-Z]/g, (letter) => to[from.indexOf(letter)] ?? letter);
+}
+
+/** `12.` or `12…` for the move from `fen`. */
+export function moveNumber(fen: string): string {
+  return (fen.split(" ")[5] ?? "1") + (sideToMove(fen) === "white" ? "." : "…");
+}
+
+/** Each move of a line from `fen`, with its number where print would have one. */
+export function numbered(fen: string, moves: string[]): string[] {
+  const first = 2 * Number(fen.split(" ")[5] ?? 1) + (sideToMove(fen) === "black" ? 1 : 0);
+  return moves.map((san, index) => {
+    if (index === 0) return `${moveNumber(fen)} ${san}`;
+    return (first + index) % 2 === 0 ? `${(first + index) / 2}. ${san}` : san;
+  });
+}
+
+export function score(value: Api["Score"] | null): string {
+  if (!value) return "#";
+  return "mate" in value ? `#${value.mate}` : (value.cp > 0 ? "+" : "") + (value.cp / 100).toFixed(2);
+}
+
+/** A move as a person types it. A small letter that names a file is a pawn's, so `bxc4` is never the bishop's. */
+export function readTyped(fen: string, typed: string, letters: string, chess960: boolean): Step | undefined {
+  const text = typed.replace(/^\s*\d+[.…]+|e\.p\.|[\s+#!?=-]/g, "");
+  if (/^[0o]{2,3}$/i.test(text)) return play(fen, Array.from(text, () => "O").join("-"), chess960);
+  const [, piece = "", squares, promotion = ""] = /^([A-Zi-wyz])?(.*\d)([a-z])?$/i.exec(text) ?? [];
+  if (!squares) return undefined;
+  const english = (letter: string): string => changeLetters(letter.toUpperCase(), letters, ENGLISH_LETTERS);
+  const isPiece = !/[a-h]/.test(piece) && (letters + ENGLISH_LETTERS).includes(piece.toUpperCase());
+  const move = (isPiece ? english(piece) : piece.toLowerCase()) + squares.toLowerCase() + english(promotion).toLowerCase();
+  return play(fen, move, chess960);
+}

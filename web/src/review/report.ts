@@ -1,0 +1,38 @@
+import { type TemplateResult, html } from "lit";
+import { customElement, property } from "lit/decorators.js";
+import { sideToMove } from "../chess/rules";
+import { type Api, answer } from "../client";
+import { Part } from "../parts/part";
+import { Load } from "../parts/requests";
+import { type Choice, select } from "../parts/widgets";
+import { findings } from "./findings";
+
+/** One player's strengths and weaknesses over a review. It tells `state` with a player or a position to open. */
+@customElement("kibitz-report")
+export class Report extends Part {
+  @property({ attribute: false }) review!: Api["Review"];
+  @property() name: string | null = null;
+
+  private readonly report: Load<Api["Report"]> = new Load(
+    this,
+    () => [this.review.id, this.review.status, this.player],
+    async (signal) => {
+      if (!this.player) return undefined;
+      return answer(this.client.POST("/v1/reports", { body: { reviews: [this.review.id], names: [this.player] }, signal }));
+    },
+  );
+
+  private get player(): string | undefined {
+    return this.name ?? this.review.players[0]?.name;
+  }
+
+  override render(): TemplateResult {
+    if (!this.player) return html`<p class="notice">${this.say("report.noNames")}</p>`;
+    const players = this.review.players.map(({ name, games }): Choice<string> => [name, `${name} (${games})`]);
+    const open = ({ game, ply, fen }: Api["ExamplePosition"]): void => this.tell("state", { game, ply, side: sideToMove(fen) });
+    return html`<div class="stack">
+      <div class="card">${select(this.say("report.player"), players, this.player, (name) => this.tell("state", { name }))}</div>
+      ${this.report.render((report) => findings(this.words, report, open))}
+    </div>`;
+  }
+}
