@@ -3,7 +3,11 @@ import { type BuildEnvironmentOptions, defineConfig } from "vite";
 /** The components, as one file beside the page. */
 const components: BuildEnvironmentOptions = {
   emptyOutDir: false,
-  rolldownOptions: { input: "src/index.ts", preserveEntrySignatures: "strict", output: { entryFileNames: "kibitz.js" } },
+  rolldownOptions: {
+    input: "src/index.ts",
+    preserveEntrySignatures: "strict",
+    output: { entryFileNames: "kibitz.js" },
+  },
 };
 
 export default defineConfig(({ mode }) => ({

@@ -1,7 +1,17 @@
 import { type PropertyValues, type TemplateResult, html, nothing } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import { standing } from "../chess/ending";
-import { INITIAL_FEN, type Step, joinMoves, otherSide, play, readPosition, sideToMove, splitMoves, walk } from "../chess/rules";
+import {
+  INITIAL_FEN,
+  type Step,
+  joinMoves,
+  otherSide,
+  play,
+  readPosition,
+  sideToMove,
+  splitMoves,
+  walk,
+} from "../chess/rules";
 import { type Api, answer, events } from "../client";
 import "../parts/board";
 import type { Mark } from "../parts/board";
@@ -79,7 +89,11 @@ export class KibitzAnalysis extends KibitzElement {
   }
 
   private async investigate(signal: AbortSignal, show: (findings: Findings) => void): Promise<Findings> {
-    const position = { fen: this.start, chess960: this.chess960 || undefined, moves: this.played.map(({ uci }) => uci) };
+    const position = {
+      fen: this.start,
+      chess960: this.chess960 || undefined,
+      moves: this.played.map(({ uci }) => uci),
+    };
     await pause(SETTLING_MS, signal);
     const [features, { ratings }] = await Promise.all([
       answer(this.client.POST("/v1/features", { body: position, signal })),
@@ -103,8 +117,15 @@ export class KibitzAnalysis extends KibitzElement {
     const chances = ending ? { white: 100, black: 0, draw: 50 }[ending.winner ?? "draw"] : (best?.win_percent ?? null);
     const side = this.side === "black" ? "black" : "white";
     return html`<div class="stage">
-      <kibitz-board .context=${context} .scene=${{ fen: position, lastMove: played.at(-1)?.uci, marks }} .orientation=${side}
-        .chess960=${this.chess960} .chances=${chances} input="open" @move=${({ detail }: CustomEvent<Step>) => this.play(detail.uci)}>
+      <kibitz-board
+        .context=${context}
+        .scene=${{ fen: position, lastMove: played.at(-1)?.uci, marks }}
+        .orientation=${side}
+        .chess960=${this.chess960}
+        .chances=${chances}
+        input="open"
+        @move=${({ detail }: CustomEvent<Step>) => this.play(detail.uci)}
+      >
         ${stepButtons(words, this.step, () => this.change({ side: otherSide(side) }))}
       </kibitz-board>
       <div class="stack">
@@ -114,15 +135,28 @@ export class KibitzAnalysis extends KibitzElement {
             <h2><span role="status">${ending ? words.ending(ending) : say(`toMove.${sideToMove(position)}`)}</span></h2>
             ${search ? html`<span class="tag">${say("analysis.depth", { depth: search.depth })}</span>` : nothing}
           </div>
-          <div class="lines">${this.findings.failure()}${engineLines(words, position, search?.lines ?? [], this.play)}</div>
+          <div class="lines">
+            ${this.findings.failure()}${engineLines(words, position, search?.lines ?? [], this.play)}
+          </div>
           <p class="muted small">${features?.opening?.name ?? "\u00a0"}</p>
         </section>
-        <kibitz-move-list .context=${context} .start=${this.start} .steps=${this.steps} .ply=${played.length}
-          @pick=${({ detail: ply }: CustomEvent<number>) => this.show({ ply })}></kibitz-move-list>
+        <kibitz-move-list
+          .context=${context}
+          .start=${this.start}
+          .steps=${this.steps}
+          .ply=${played.length}
+          @pick=${({ detail: ply }: CustomEvent<number>) => this.show({ ply })}
+        ></kibitz-move-list>
         <div class="row">${this.lineButtons()}</div>
         ${card(say("analysis.people"), html`<div class="people">${likelyMoves(words, ratings ?? [], this.play)}</div>`)}
-        <kibitz-setup .context=${context} @setup=${({ detail }: CustomEvent<Setup>) => this.setUp(detail)}></kibitz-setup>
-        <details class="card"><summary>${say("analysis.terms")}</summary>${features ? terms(words, features.evaluation) : nothing}</details>
+        <kibitz-setup
+          .context=${context}
+          @setup=${({ detail }: CustomEvent<Setup>) => this.setUp(detail)}
+        ></kibitz-setup>
+        <details class="card">
+          <summary>${say("analysis.terms")}</summary>
+          ${features ? terms(words, features.evaluation) : nothing}
+        </details>
       </div>
     </div>`;
   }
@@ -131,7 +165,12 @@ export class KibitzAnalysis extends KibitzElement {
     const { say } = this;
     const reset = (): void => this.change({ fen: null, chess960: false, moves: null, main: null, ply: null });
     const hasWork = this.steps.length > 0 || this.start !== INITIAL_FEN;
-    return html`<kibitz-confirm .context=${this.context} label=${say("analysis.reset")} question=${hasWork ? say("analysis.resetQuestion") : ""} @confirm=${reset}></kibitz-confirm>
+    return html`<kibitz-confirm
+        .context=${this.context}
+        label=${say("analysis.reset")}
+        question=${hasWork ? say("analysis.resetQuestion") : ""}
+        @confirm=${reset}
+      ></kibitz-confirm>
       ${this.main ? html`<button @click=${() => this.leaveSideLine()}>${say("analysis.mainLine")}</button>` : nothing}`;
   }
 
@@ -150,7 +189,8 @@ export class KibitzAnalysis extends KibitzElement {
     requestAnimationFrame(() => revealBoard(this.renderRoot));
   }
 
-  private readonly step = (plies: number): void => this.change({ ply: clampPly(this.played.length + plies, this.steps.length) });
+  private readonly step = (plies: number): void =>
+    this.change({ ply: clampPly(this.played.length + plies, this.steps.length) });
 
   private readonly play = (uci: string): void => {
     const { played } = this;
@@ -158,7 +198,11 @@ export class KibitzAnalysis extends KibitzElement {
     const next = this.steps[played.length];
     if (!step) return;
     if (step.uci === next?.uci) return this.show({ ply: played.length + 1 });
-    this.show({ moves: joinMoves([...played, step]), ply: null, main: this.main ?? (next ? joinMoves(this.steps) : null) });
+    this.show({
+      moves: joinMoves([...played, step]),
+      ply: null,
+      main: this.main ?? (next ? joinMoves(this.steps) : null),
+    });
   };
 }
 

@@ -8,9 +8,16 @@ import { table } from "../parts/widgets";
 const LIKELY_MOVES = 3;
 const SHOWN_TERMS = 10;
 
-export function engineLines(words: Words, fen: string, lines: Api["Line"][], play: (uci: string) => void): TemplateResult {
+export function engineLines(
+  words: Words,
+  fen: string,
+  lines: Api["Line"][],
+  play: (uci: string) => void,
+): TemplateResult {
   const row = ({ score: value, san, uci: [first = ""] }: Api["Line"]): TemplateResult =>
-    html`<button @click=${() => play(first)}><span class="figure">${score(value)}</span><span>${words.line(fen, san)}</span></button>`;
+    html`<button @click=${() => play(first)}>
+      <span class="figure">${score(value)}</span><span>${words.line(fen, san)}</span>
+    </button>`;
   return html`${lines.map(row)}`;
 }
 
@@ -20,7 +27,9 @@ export function likelyMoves(words: Words, ratings: Api["RatingMoves"][], play: (
   const names = [...new Set(shown.flatMap(({ moves }) => moves.map(({ uci }) => uci)))];
   const cell = ({ uci, san, probability }: Api["LikelyMove"]): TemplateResult => {
     const bar = { "--share": `${100 * probability}%`, "--hue": (150 + 67 * names.indexOf(uci)) % 360 };
-    return html`<button style=${styleMap(bar)} @click=${() => play(uci)}>${words.move(san)} <span class="small">${words.percent(100 * probability)}</span></button>`;
+    return html`<button style=${styleMap(bar)} @click=${() => play(uci)}>
+      ${words.move(san)} <span class="small">${words.percent(100 * probability)}</span>
+    </button>`;
   };
   return html`<div class="stack tight">
     ${shown.map(({ rating, moves }) => html`<div class="rating"><span class="muted">${rating}</span>${moves.map(cell)}</div>`)}
@@ -29,7 +38,9 @@ export function likelyMoves(words: Words, ratings: Api["RatingMoves"][], play: (
 
 export function terms({ say }: Words, { terms, score: total }: Api["ItemisedScore"]): TemplateResult {
   const ranked = terms.filter((term) => term.cp !== 0).sort((a, b) => Math.abs(b.cp) - Math.abs(a.cp));
-  const rows: unknown[][] = ranked.slice(0, SHOWN_TERMS).map((term) => [html`<span lang="en">${spellOut(term.name)}</span>`, score(term)]);
+  const rows: unknown[][] = ranked
+    .slice(0, SHOWN_TERMS)
+    .map((term) => [html`<span lang="en">${spellOut(term.name)}</span>`, score(term)]);
   const rest = ranked.slice(SHOWN_TERMS).reduce((sum, term) => sum + term.cp, 0);
   if (rest !== 0) rows.push([say("analysis.smallerTerms"), score({ cp: rest })]);
   return table(say("analysis.staticScore"), [say("analysis.staticScore"), score(total)], rows);

@@ -16,7 +16,10 @@ export class SetupForm extends Part {
   override render(): TemplateResult {
     return html`<div class="card">
       <form class="stack" @submit=${this.read}>
-        <label><span>${this.say("analysis.source")}</span><textarea name="source" rows="2" required spellcheck="false"></textarea></label>
+        <label
+          ><span>${this.say("analysis.source")}</span
+          ><textarea name="source" rows="2" required spellcheck="false"></textarea>
+        </label>
         <div class="row"><button>${this.say("analysis.setUp")}</button></div>
       </form>
       ${this.reading.failure()} ${this.choice()} ${warnings(this.repairs)}
@@ -47,9 +50,18 @@ export class SetupForm extends Part {
     const item = (candidate: Candidate, index: number): TemplateResult => {
       if ("error" in candidate) return html`<li class="muted">${index + 1}. ${candidate.error.detail}</li>`;
       const { White = say("side.white"), Black = say("side.black") } = candidate.tags;
-      const start = this.words.line(candidate.fen, candidate.moves.slice(0, 4).map(({ san }) => san));
-      return html`<li><button class="link" @click=${() => this.choose(candidate)}>${index + 1}. ${White} – ${Black}</button> <span class="muted small">${start}</span></li>`;
+      const start = this.words.line(
+        candidate.fen,
+        candidate.moves.slice(0, 4).map(({ san }) => san),
+      );
+      return html`<li>
+        <button class="link" @click=${() => this.choose(candidate)}>${index + 1}. ${White} – ${Black}</button>
+        <span class="muted small">${start}</span>
+      </li>`;
     };
-    return html`<p role="status"><strong>${say("analysis.whichGame")}</strong></p><ul class="stack tight">${this.candidates.map(item)}</ul>`;
+    return html`<p role="status"><strong>${say("analysis.whichGame")}</strong></p>
+      <ul class="stack tight">
+        ${this.candidates.map(item)}
+      </ul>`;
   }
 }

@@ -13,7 +13,8 @@ export interface Setup {
 export type Candidate = Setup | { error: Api["Problem"] };
 
 const LINK = /^(https?:\/\/|(www\.)?lichess\.org\/)/i;
-const LICHESS_BOARD = /lichess\.org\/(?:analysis|editor)(?:\/(standard|fromPosition|chess960|pgn))?\/?([^?#]*)(?:.*[?&]fen=([^&#]*))?/i;
+const LICHESS_BOARD =
+  /lichess\.org\/(?:analysis|editor)(?:\/(standard|fromPosition|chess960|pgn))?\/?([^?#]*)(?:.*[?&]fen=([^&#]*))?/i;
 /** A board, after a label such as `FEN:` or the start of a tag, if there is one. */
 const FEN = /^["'`[]?(?:fen\s*[:=]?\s*)?["'`]?([\da-z]+(?:\/[\da-z]+){3,}[^"'`\n]*)["'`\]]*$/i;
 
@@ -34,7 +35,12 @@ function recognise(text: string): { fen?: string; pgn?: string; chess960?: boole
 }
 
 /** The server does the reading, so that it repairs what it can and names what it cannot. */
-export async function readSource(client: KibitzClient, { say }: Words, text: string, signal: AbortSignal): Promise<Candidate[]> {
+export async function readSource(
+  client: KibitzClient,
+  { say }: Words,
+  text: string,
+  signal: AbortSignal,
+): Promise<Candidate[]> {
   const source = recognise(text.trim());
   if (!source) throw new Error(say("analysis.unknownLink"));
   if (source.pgn === undefined) {

@@ -4,7 +4,13 @@ import { type Step, play, sideToMove } from "./rules";
 /** King, queen, rook, bishop and knight. Each language has its own five letters, in this order. */
 export const ENGLISH_LETTERS = "KQRBN";
 
-const GLYPHS: Partial<Record<Api["Label"], string>> = { brilliant: "!!", great: "!", inaccuracy: "?!", mistake: "?", blunder: "??" };
+const GLYPHS: Partial<Record<Api["Label"], string>> = {
+  brilliant: "!!",
+  great: "!",
+  inaccuracy: "?!",
+  mistake: "?",
+  blunder: "??",
+};
 
 export function glyph(label?: Api["Label"]): string {
   return (label && GLYPHS[label]) ?? "";
@@ -23,12 +29,17 @@ export function moveNumber(fen: string): string {
   return (fen.split(" ")[5] ?? "1") + (sideToMove(fen) === "white" ? "." : "…");
 }
 
+/** The ply of the move from `fen`, counted from 1 at the initial position. */
+export function plyFrom(fen: string): number {
+  return 2 * Number(fen.split(" ")[5] ?? 1) - (sideToMove(fen) === "white" ? 1 : 0);
+}
+
 /** Each move of a line from `fen`, with its number where print would have one. */
 export function numbered(fen: string, moves: string[]): string[] {
-  const first = 2 * Number(fen.split(" ")[5] ?? 1) + (sideToMove(fen) === "black" ? 1 : 0);
   return moves.map((san, index) => {
     if (index === 0) return `${moveNumber(fen)} ${san}`;
-    return (first + index) % 2 === 0 ? `${(first + index) / 2}. ${san}` : san;
+    const ply = plyFrom(fen) + index;
+    return ply % 2 === 1 ? `${(ply + 1) / 2}. ${san}` : san;
   });
 }
 
@@ -41,10 +52,13 @@ export function score(value: Api["Score"] | null): string {
 export function readTyped(fen: string, typed: string, letters: string, chess960: boolean): Step | undefined {
   const text = typed.replace(/^\s*\d+[.…]+|e\.p\.|[\s+#!?=-]/g, "");
   if (/^[0o]{2,3}$/i.test(text)) return play(fen, Array.from(text, () => "O").join("-"), chess960);
-  const [, piece = "", squares, promotion = ""] = /^([A-Zi-wyz])?(.*\d)([a-z])?$/i.exec(text) ?? [];
-  if (!squares) return undefined;
+  const [, head = "", target, promotion = ""] = /^(.*)([a-h][1-8])([a-z])?$/i.exec(text) ?? [];
+  if (!target) return undefined;
   const english = (letter: string): string => changeLetters(letter.toUpperCase(), letters, ENGLISH_LETTERS);
-  const isPiece = !/[a-h]/.test(piece) && (letters + ENGLISH_LETTERS).includes(piece.toUpperCase());
-  const move = (isPiece ? english(piece) : piece.toLowerCase()) + squares.toLowerCase() + english(promotion).toLowerCase();
-  return play(fen, move, chess960);
+  const first = head.charAt(0);
+  const isPiece = !/[a-h]/.test(first) && (letters + ENGLISH_LETTERS).includes(first.toUpperCase());
+  const from = isPiece ? english(first) + head.slice(1).toLowerCase() : head.toLowerCase();
+  // No pawn becomes a king, so here the king's letter in Spanish and French is the English rook's.
+  const promoted = /r/i.test(promotion) ? promotion : english(promotion);
+  return play(fen, from + (target + promoted).toLowerCase(), chess960);
 }

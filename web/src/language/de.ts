@@ -155,7 +155,7 @@ export const de: Catalogue = {
   "retry.shown": "Hier ist die Lösung.",
   "retry.hintPiece": "Sieh dir {square} an.",
   "retry.hintMove": "Spiel {move}.",
-  "train.count": "{index} von {total}",
+  "train.count": "Stellung {index} von {total}",
   "train.checking": "Dein Zug wird geprüft…",
   "train.reply": "Die Antwort ist {move}.",
   "train.hint": "Tipp",

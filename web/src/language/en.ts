@@ -154,7 +154,7 @@ export const en = {
   "retry.shown": "Here is the solution.",
   "retry.hintPiece": "Look at {square}.",
   "retry.hintMove": "Play {move}.",
-  "train.count": "{index} of {total}",
+  "train.count": "Position {index} of {total}",
   "train.checking": "Checking your move…",
   "train.reply": "The reply is {move}.",
   "train.hint": "Hint",

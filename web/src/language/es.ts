@@ -155,7 +155,7 @@ export const es: Catalogue = {
   "retry.shown": "Esta es la solución.",
   "retry.hintPiece": "Fíjate en {square}.",
   "retry.hintMove": "Juega {move}.",
-  "train.count": "{index} de {total}",
+  "train.count": "Posición {index} de {total}",
   "train.checking": "Comprobando tu jugada…",
   "train.reply": "La respuesta es {move}.",
   "train.hint": "Pista",

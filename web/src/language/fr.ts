@@ -155,7 +155,7 @@ export const fr: Catalogue = {
   "retry.shown": "Voici la solution.",
   "retry.hintPiece": "Regardez en {square}.",
   "retry.hintMove": "Jouez {move}.",
-  "train.count": "{index} sur {total}",
+  "train.count": "Position {index} sur {total}",
   "train.checking": "Vérification du coup…",
   "train.reply": "La réponse est {move}.",
   "train.hint": "Indice",

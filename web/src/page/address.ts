@@ -26,12 +26,19 @@ function read(hash: string): Address {
   // Unlike decodeURIComponent, this does not throw on an address that was cut short.
   const [section, id, rest] = path.split("/").map((part) => new URLSearchParams(`part=${part}`).get("part") ?? "");
   const known = SECTIONS.find((name) => name === section);
-  return known ? { section: known, id, rest, query: Object.fromEntries(new URLSearchParams(query)) } : { section: "review", query: {} };
+  return known
+    ? { section: known, id, rest, query: Object.fromEntries(new URLSearchParams(query)) }
+    : { section: "review", query: {} };
 }
 
 function write({ section, id, rest, query }: Address): string {
   const search = new URLSearchParams(query).toString();
   return href(section, id, rest) + (search && `?${search}`);
+}
+
+/** Whether moves are dropped by more than a step back. That is a new screen too, so that Back undoes it. */
+function replacesMoves(before = "", after = ""): boolean {
+  return !after.startsWith(before) && !(after && before.startsWith(after));
 }
 
 const lastKey = (section = "page"): string => `kibitz.last.${section}`;
@@ -43,25 +50,22 @@ export function sectionHref(section: Section): string {
 }
 
 export class Router implements ReactiveController {
-  address: Address;
+  address = read("");
   private rewrite?: ReturnType<typeof setTimeout>;
   private lastRewrite = -Infinity;
+  /** The address bar, as it was last read or written. */
+  private written = "";
 
   constructor(private readonly host: ReactiveControllerHost) {
     host.addController(this);
     const bareSection = SECTIONS.find((section) => location.hash === href(section));
     const resumed = bareSection ? sectionHref(bareSection) : location.hash || localStorage.getItem(lastKey());
     if (resumed) history.replaceState(null, "", resumed);
-    this.address = read(location.hash);
-    this.remember();
+    this.readAddress();
   }
 
   hostConnected(): void {
-    addEventListener("hashchange", () => {
-      clearTimeout(this.rewrite);
-      this.address = read(location.hash);
-      this.remember();
-    });
+    addEventListener("hashchange", () => this.readAddress());
   }
 
   /** Keeps what the user changed in the address. */
@@ -69,11 +73,10 @@ export class Router implements ReactiveController {
     const { query } = this.address;
     const entries = Object.entries({ ...query, ...state }).filter(([, value]) => value !== null && value !== false);
     const next = { ...this.address, query: Object.fromEntries(entries.map(([name, value]) => [name, String(value)])) };
-    // Starting afresh is a new screen too, so that Back undoes it.
-    const isNewScreen = SCREEN_KEYS.some((key) => query[key] !== next.query[key]) || (query.moves && !next.query.moves);
-    if (isNewScreen) {
+    if (SCREEN_KEYS.some((key) => query[key] !== next.query[key]) || replacesMoves(query.moves, next.query.moves)) {
       this.writeAddress();
       history.pushState(null, "", write(next));
+      this.written = location.hash;
     } else {
       clearTimeout(this.rewrite);
       this.rewrite = setTimeout(() => this.writeAddress(), this.lastRewrite + REWRITE_MS - performance.now());
@@ -82,10 +85,20 @@ export class Router implements ReactiveController {
     this.remember();
   }
 
+  private readAddress(): void {
+    clearTimeout(this.rewrite);
+    this.written = location.hash;
+    this.address = read(location.hash);
+    this.remember();
+  }
+
   private writeAddress(): void {
     clearTimeout(this.rewrite);
+    // A link has been followed, and its `hashchange` is yet to come.
+    if (location.hash !== this.written) return;
     this.lastRewrite = performance.now();
     history.replaceState(null, "", write(this.address));
+    this.written = location.hash;
   }
 
   private remember(): void {

@@ -11,7 +11,12 @@ import { Router, SECTIONS, href, sectionHref } from "./address";
 import styles from "./app.css?inline";
 import { screen } from "./screens";
 
-const LANGUAGES: Choice<Language>[] = [["en", "English"], ["es", "Español"], ["de", "Deutsch"], ["fr", "Français"]];
+const LANGUAGES: Choice<Language>[] = [
+  ["en", "English"],
+  ["es", "Español"],
+  ["de", "Deutsch"],
+  ["fr", "Français"],
+];
 const THEMES = ["auto", "light", "dark"] as const;
 const STORED = { token: "kibitz.token", lang: "kibitz.lang", theme: "kibitz.theme" };
 
@@ -36,10 +41,12 @@ export class App extends KibitzElement {
     const { say } = this;
     const { address } = this.router;
     const themes = THEMES.map((theme): Choice<string> => [theme, say(`page.theme.${theme}`)]);
-    const prefer = (name: "lang" | "theme") => (value: string): void => {
-      this[name] = value;
-      localStorage.setItem(STORED[name], value);
-    };
+    const prefer =
+      (name: "lang" | "theme") =>
+      (value: string): void => {
+        this[name] = value;
+        localStorage.setItem(STORED[name], value);
+      };
     return html`<header>
         <div class="width">
           <a class="brand" href=${href("review")}>Kibitz</a>
@@ -48,12 +55,18 @@ export class App extends KibitzElement {
           </nav>
         </div>
       </header>
-      <main class="width stack" @kibitz-change=${({ detail }: CustomEvent<StateChange>) => this.router.update(detail)}
-        @kibitz-error=${this.failed} @kibitz-erased=${() => location.replace(href("review"))}>
-        ${this.keyForm()} ${keyed(href(address.section, address.id, address.rest), screen(this.context, this.server, address))}
+      <main
+        class="width stack"
+        @kibitz-change=${({ detail }: CustomEvent<StateChange>) => this.router.update(detail)}
+        @kibitz-error=${this.failed}
+        @kibitz-erased=${() => location.replace(href("review"))}
+      >
+        ${this.keyForm()}
+        ${keyed(href(address.section, address.id, address.rest), screen(this.context, this.server, address))}
       </main>
       <footer class="width row fields small">
-        ${select(say("page.language"), LANGUAGES, this.lang, prefer("lang"))} ${select(say("page.theme"), themes, this.theme, prefer("theme"))}
+        ${select(say("page.language"), LANGUAGES, this.lang, prefer("lang"))}
+        ${select(say("page.theme"), themes, this.theme, prefer("theme"))}
         <a href="docs/">${say("page.api")}</a>
       </footer>`;
   }
@@ -80,8 +93,10 @@ export class App extends KibitzElement {
     };
     return html`<form class="card" @submit=${use}>
       <div class="row fields">
-        <label><span>${this.say(this.token ? "page.keyRefused" : "page.key")}</span>
-          <input id="key" name="key" type="password" autocomplete="off" required pattern="\\s*[!-~]+\\s*" /></label>
+        <label
+          ><span>${this.say(this.token ? "page.keyRefused" : "page.key")}</span>
+          <input id="key" name="key" type="password" autocomplete="off" required pattern="\\s*[!-~]+\\s*"
+        /></label>
         <button class="primary">${this.say("page.useKey")}</button>
       </div>
     </form>`;

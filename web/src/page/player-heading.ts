@@ -22,11 +22,20 @@ export class PlayerHeading extends Part {
     const { say, player } = this;
     const { names, rating } = this.profile.value ?? {};
     const link = (rest: string | undefined, text: string): TemplateResult =>
-      html`<a class="button" href=${href("players", player, rest)} aria-current=${(this.rest || undefined) === rest ? "page" : nothing}>${text}</a>`;
+      html`<a
+        class="button"
+        href=${href("players", player, rest)}
+        aria-current=${(this.rest || undefined) === rest ? "page" : nothing}
+        >${text}</a
+      >`;
     return html`<div class="row spread">
-      <div class="row"><h1>${names?.[0] ?? player}</h1>${rating ? html`<span class="badge">${rating}</span>` : nothing}</div>
+      <div class="row">
+        <h1>${names?.[0] ?? player}</h1>
+        ${rating ? html`<span class="badge">${rating}</span>` : nothing}
+      </div>
       <nav class="row" aria-label=${say("report.player")}>
-        ${link(undefined, say("players.progress"))} ${link("homework", say("players.solve"))} ${link("settings", say("players.settings"))}
+        ${link(undefined, say("players.progress"))} ${link("homework", say("players.solve"))}
+        ${link("settings", say("players.settings"))}
       </nav>
     </div>`;
   }

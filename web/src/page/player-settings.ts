@@ -28,17 +28,22 @@ export class PlayerSettings extends Part {
       await answer(this.client.DELETE("/v1/players/{id}", { params: { path: { id: player } }, signal }));
       location.replace(href("players"));
     };
-    const eraseButton = html`<kibitz-confirm .context=${context} label=${say("players.erase")} question=${say("players.eraseQuestion")}
-      @confirm=${() => this.erasing.run(erase)}></kibitz-confirm>`;
+    const eraseButton = html`<kibitz-confirm
+      .context=${context}
+      label=${say("players.erase")}
+      question=${say("players.eraseQuestion")}
+      @confirm=${() => this.erasing.run(erase)}
+    ></kibitz-confirm>`;
     return this.profile.render(
-      (profile) => html`<div class="stack">
-        <kibitz-upload .context=${context} .player=${player}></kibitz-upload>
-        <div class="tiles">
-          <kibitz-repertoire .context=${context} .player=${player} side="white"></kibitz-repertoire>
-          <kibitz-repertoire .context=${context} .player=${player} side="black"></kibitz-repertoire>
-        </div>
-        ${card(say("players.profile"), html`${this.erasing.failure()}<kibitz-profile-form .context=${context} .profile=${profile}></kibitz-profile-form>`, eraseButton)}
-      </div>`,
+      (profile) =>
+        html`<div class="stack">
+          <kibitz-upload .context=${context} .player=${player}></kibitz-upload>
+          <div class="tiles">
+            <kibitz-repertoire .context=${context} .player=${player} side="white"></kibitz-repertoire>
+            <kibitz-repertoire .context=${context} .player=${player} side="black"></kibitz-repertoire>
+          </div>
+          ${card(say("players.profile"), html`${this.erasing.failure()}<kibitz-profile-form .context=${context} .profile=${profile}></kibitz-profile-form>`, eraseButton)}
+        </div>`,
     );
   }
 }

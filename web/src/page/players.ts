@@ -19,7 +19,9 @@ export class Players extends Part {
     () => [this.offset],
     async (signal) => {
       const { client, offset } = this;
-      const { players, next_offset } = await answer(client.GET("/v1/players", { params: { query: { offset, limit: LIST_SIZE } }, signal }));
+      const { players, next_offset } = await answer(
+        client.GET("/v1/players", { params: { query: { offset, limit: LIST_SIZE } }, signal }),
+      );
       const withHomework = async (player: Api["FollowedPlayer"]): Promise<Row> => {
         const params = { path: { id: player.id }, query: { due: true, limit: 1 } };
         return { ...player, due: (await answer(client.GET("/v1/players/{id}/exercises", { params, signal }))).total };
@@ -31,7 +33,8 @@ export class Players extends Part {
   override render(): TemplateResult {
     const { say, words, offset } = this;
     const row = ({ id, names, rating, games, due }: Row): unknown[] => [
-      html`<a class="link" href=${href("players", id)}>${names[0]}</a><p class="muted small">${id}</p>`,
+      html`<a class="link" href=${href("players", id)}>${names[0]}</a>
+        <p class="muted small">${id}</p>`,
       rating ?? "–",
       games,
       due > 0 ? html`<span class="badge mistake">${due}</span>` : 0,
@@ -41,8 +44,10 @@ export class Players extends Part {
       ${this.page.render(({ rows, hasMore }) =>
         rows.length === 0 && offset === 0
           ? html`<p class="card">${say("players.none")}</p>`
-          : html`<div class="card">${table(say("page.players"), head, rows.map(row))}
-              ${pager(words, { offset, hasMore }, (offset) => this.announce("kibitz-change", { offset }))}</div>`,
+          : html`<div class="card">
+              ${table(say("page.players"), head, rows.map(row))}
+              ${pager(words, { offset, hasMore }, (offset) => this.announce("kibitz-change", { offset }))}
+            </div>`,
       )}
       ${card(say("players.add"), html`<kibitz-profile-form .context=${this.context}></kibitz-profile-form>`)}
     </div>`;

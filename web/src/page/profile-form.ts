@@ -30,11 +30,21 @@ export class ProfileForm extends Part {
     return html`<form class="stack" @submit=${this.save}>
       <div class="row fields">
         ${profile ? nothing : html`<label><span>${say("players.id")}</span><input name="id" required maxlength="128" /></label>`}
-        <label><span>${say("figure.rating")}</span><input name="rating" type="number" min="1" max="4000" .value=${String(profile?.rating ?? "")} /></label>
-        <label><span>${say("players.scale")}</span>
-          <select name="scale">${Object.entries(SCALES).map(([scale, name]) => html`<option value=${scale} ?selected=${scale === profile?.rating_scale}>${name}</option>`)}</select></label>
+        <label
+          ><span>${say("figure.rating")}</span
+          ><input name="rating" type="number" min="1" max="4000" .value=${String(profile?.rating ?? "")}
+        /></label>
+        <label
+          ><span>${say("players.scale")}</span>
+          <select name="scale">
+            ${Object.entries(SCALES).map(([scale, name]) => html`<option value=${scale} ?selected=${scale === profile?.rating_scale}>${name}</option>`)}
+          </select></label
+        >
       </div>
-      <label><span>${say("players.names")}</span><textarea name="names" rows="2" required .value=${profile?.names.join("\n") ?? ""}></textarea></label>
+      <label
+        ><span>${say("players.names")}</span
+        ><textarea name="names" rows="2" required .value=${profile?.names.join("\n") ?? ""}></textarea>
+      </label>
       <div class="row"><button class="primary">${say("players.save")}</button></div>
       ${this.saving.failure()}
     </form>`;
@@ -43,7 +53,11 @@ export class ProfileForm extends Part {
   private readonly save = (event: SubmitEvent): void => {
     const { id = this.profile?.id ?? "", names = "", rating, scale } = submitted(event);
     const params = { path: { id } };
-    const body = { names: names.split(/\s*\n\s*/), rating: rating ? Number(rating) : null, rating_scale: scale as Api["RatingScale"] };
+    const body = {
+      names: names.split(/\s*\n\s*/),
+      rating: rating ? Number(rating) : null,
+      rating_scale: scale as Api["RatingScale"],
+    };
     this.saving.run(async (signal) => {
       // PUT would change a player who has this id already, and mix two people's games.
       const isTaken = !this.profile && (await this.client.GET("/v1/players/{id}", { params, signal })).response.ok;

@@ -19,10 +19,12 @@ export class Repertoire extends Part {
     this,
     () => [this.player, this.side],
     (signal) =>
-      answer(this.client.GET("/v1/players/{id}/repertoires/{side}", { params: this.params, signal })).catch((error: unknown) => {
-        if (error instanceof KibitzError && error.status === 404) return null;
-        throw error;
-      }),
+      answer(this.client.GET("/v1/players/{id}/repertoires/{side}", { params: this.params, signal })).catch(
+        (error: unknown) => {
+          if (error instanceof KibitzError && error.status === 404) return null;
+          throw error;
+        },
+      ),
   );
 
   private get params(): { path: { id: string; side: Side } } {
@@ -31,19 +33,27 @@ export class Repertoire extends Part {
 
   override render(): TemplateResult {
     const { say } = this;
-    const field = html`<label class="button file">${say(this.sending.isBusy ? "repertoire.checking" : "upload.choose")}
-      <input type="file" multiple @change=${this.send} /></label>`;
-    const summary = this.summary.render((summary) => (summary ? this.describe(summary) : html`<p class="muted">${say("repertoire.none")}</p>`));
+    const field = html`<label class="button file"
+      >${say(this.sending.isBusy ? "repertoire.checking" : "upload.choose")}
+      <input type="file" multiple @change=${this.send}
+    /></label>`;
+    const summary = this.summary.render((summary) =>
+      summary ? this.describe(summary) : html`<p class="muted">${say("repertoire.none")}</p>`,
+    );
     return card(say(`repertoire.${this.side}`), html`${this.sending.failure()}${summary}`, field);
   }
 
   private describe({ positions, mistakes, warnings: notes }: Api["Repertoire"]): TemplateResult {
     const mistake = ({ fen, move, reason }: Api["RepertoireMistake"]): TemplateResult => {
       const query = new URLSearchParams({ fen, moves: move.uci, ply: "0", side: this.side });
-      return html`<li><a href="${href("analyse")}?${query}">${this.words.line(fen, [move.san])}?</a> ${reason?.text}</li>`;
+      return html`<li>
+        <a href="${href("analyse")}?${query}">${this.words.line(fen, [move.san])}?</a> ${reason?.text}
+      </li>`;
     };
     return html`<p role="status">${this.say("repertoire.size", { positions, mistakes: mistakes.length })}</p>
-      <ul class="stack tight">${mistakes.map(mistake)}</ul>
+      <ul class="stack tight">
+        ${mistakes.map(mistake)}
+      </ul>
       ${warnings(notes.filter(({ code }) => code !== "repertoire_mistake"))}`;
   }
 
@@ -51,7 +61,9 @@ export class Repertoire extends Part {
     const files = takeFiles(event);
     if (files.length === 0) return;
     this.sending.run(async (signal) => {
-      await answer(this.client.PUT("/v1/players/{id}/repertoires/{side}", { ...asUpload(files), params: this.params, signal }));
+      await answer(
+        this.client.PUT("/v1/players/{id}/repertoires/{side}", { ...asUpload(files), params: this.params, signal }),
+      );
       this.summary.retry();
     });
   };

@@ -9,7 +9,12 @@ export function asUpload(files: Blob[]): { body: { pgn: string }; bodySerializer
 }
 
 /** The sending of games for review. However often it is tried, it makes one review, which it then opens. */
-export function submission(client: KibitzClient, files: Blob[], player?: string, onAccepted?: () => void): (signal: AbortSignal) => Promise<void> {
+export function submission(
+  client: KibitzClient,
+  files: Blob[],
+  player?: string,
+  onAccepted?: () => void,
+): (signal: AbortSignal) => Promise<void> {
   // randomUUID is missing from a page that is served without TLS.
   const header = { "Idempotency-Key": crypto.getRandomValues(new Uint32Array(4)).join("-") };
   return async (signal) => {

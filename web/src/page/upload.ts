@@ -12,7 +12,15 @@ const LONGEST_DRAFT = 500_000;
 /** Takes pasted, chosen or dropped games, and opens their review. */
 @customElement("kibitz-upload")
 export class Upload extends Part {
-  static override styles = [stylesWith(), css`textarea { border-style: dashed; background: var(--sunken); }`];
+  static override styles = [
+    stylesWith(),
+    css`
+      textarea {
+        border-style: dashed;
+        background: var(--sunken);
+      }
+    `,
+  ];
 
   /** The player whose history the games join. */
   @property() player?: string;
@@ -22,16 +30,34 @@ export class Upload extends Part {
 
   override render(): TemplateResult {
     const { say } = this;
-    const pasted = (event: SubmitEvent): void => this.send([new Blob([submitted(event).pgn ?? ""])], () => sessionStorage.removeItem(DRAFT));
+    const pasted = (event: SubmitEvent): void =>
+      this.send([new Blob([submitted(event).pgn ?? ""])], () => sessionStorage.removeItem(DRAFT));
     const keepDraft = ({ target }: Event): void => {
       const { value } = target as HTMLTextAreaElement;
       sessionStorage.setItem(DRAFT, value.length > LONGEST_DRAFT ? "" : value);
     };
-    return html`<form class="card" @submit=${pasted} @dragover=${(event: Event) => event.preventDefault()} @drop=${this.dropped}>
-      <label><span>${say(this.player ? "upload.forPlayer" : "upload.pgn")}</span>
-        <textarea name="pgn" rows="6" required spellcheck="false" placeholder=${say("upload.placeholder")} .value=${this.draft} @input=${keepDraft}></textarea></label>
+    return html`<form
+      class="card"
+      @submit=${pasted}
+      @dragover=${(event: Event) => event.preventDefault()}
+      @drop=${this.dropped}
+    >
+      <label
+        ><span>${say(this.player ? "upload.forPlayer" : "upload.pgn")}</span>
+        <textarea
+          name="pgn"
+          rows="6"
+          required
+          spellcheck="false"
+          placeholder=${say("upload.placeholder")}
+          .value=${this.draft}
+          @input=${keepDraft}
+        ></textarea>
+      </label>
       <div class="row spread">
-        <label class="button file">${say("upload.choose")}<input type="file" multiple @change=${(event: Event) => this.send(takeFiles(event))} /></label>
+        <label class="button file"
+          >${say("upload.choose")}<input type="file" multiple @change=${(event: Event) => this.send(takeFiles(event))}
+        /></label>
         <button class="primary">${say(this.sending.isBusy ? "upload.sending" : "upload.send")}</button>
       </div>
       ${this.sending.failure()}

@@ -72,8 +72,14 @@ export class Board extends Part {
   override render(): TemplateResult {
     return html`<div class="frame">
         ${this.bar()}
-        <div class="squares" role="img" aria-label=${this.describe()} data-fen=${this.scene.fen}
-          @pointerdown=${this.remeasure} @touchend=${this.retargetTouch}></div>
+        <div
+          class="squares"
+          role="img"
+          aria-label=${this.describe()}
+          data-fen=${this.scene.fen}
+          @pointerdown=${this.remeasure}
+          @touchend=${this.retargetTouch}
+        ></div>
         ${this.promotionChoice()}
       </div>
       <div class="controls"><slot></slot>${this.moveField()}</div>
@@ -110,6 +116,8 @@ export class Board extends Part {
         return orig ? [{ orig, dest, brush }] : [];
       }),
     );
+    // Left to the next frame, the arrows of a board that has just turned are drawn on the one that it replaced.
+    this.ground.state.dom.redrawNow();
     if (changed.has("promoting")) this.renderRoot.querySelector<HTMLElement>(".promotion button")?.focus();
   }
 
@@ -135,15 +143,25 @@ export class Board extends Part {
   private bar(): View {
     if (this.chances === undefined) return nothing;
     if (this.chances === null) return html`<div class="bar"></div>`;
-    return html`<div class="bar known ${this.orientation}" role="meter" aria-label=${this.say("board.chances")}
-      aria-valuenow=${this.chances}><div style=${styleMap({ height: `${this.chances}%` })}></div></div>`;
+    return html`<div
+      class="bar known ${this.orientation}"
+      role="meter"
+      aria-label=${this.say("board.chances")}
+      aria-valuenow=${this.chances}
+    >
+      <div style=${styleMap({ height: `${this.chances}%` })}></div>
+    </div>`;
   }
 
   private promotionChoice(): View {
     if (!this.promoting) return nothing;
     const cancel = (): void => void (this.promoting = "");
-    return html`<div class="promotion cg-wrap" role="group" aria-label=${this.say("board.promote")}
-      @keydown=${(event: KeyboardEvent) => event.key === "Escape" && cancel()}>
+    return html`<div
+      class="promotion cg-wrap"
+      role="group"
+      aria-label=${this.say("board.promote")}
+      @keydown=${(event: KeyboardEvent) => event.key === "Escape" && cancel()}
+    >
       ${Object.entries(PROMOTIONS).map(
         ([letter, role]) =>
           html`<button aria-label=${this.say(`piece.${role}`)} @click=${() => this.dropped(this.promoting + letter)}>
@@ -157,8 +175,15 @@ export class Board extends Part {
   private moveField(): View {
     if (this.input === "none") return nothing;
     return html`<form @submit=${this.typed}>
-      <input class="typed" name="move" aria-label=${this.say("board.move")} placeholder=${this.say("board.move")}
-        autocomplete="off" autocapitalize="off" spellcheck="false" />
+      <input
+        class="typed"
+        name="move"
+        aria-label=${this.say("board.move")}
+        placeholder=${this.say("board.move")}
+        autocomplete="off"
+        autocapitalize="off"
+        spellcheck="false"
+      />
       <button class="square" aria-label=${this.say("board.enter")}>${icon("enter")}</button>
     </form>`;
   }

@@ -5,14 +5,24 @@ import { Part, stylesWith } from "./part";
 /** A button that asks before it tells `confirm`. Without a question, it tells at once. */
 @customElement("kibitz-confirm")
 export class Confirm extends Part {
-  static override styles = [stylesWith(), css`:host { width: auto; container-type: normal; }`];
+  static override styles = [
+    stylesWith(),
+    css`
+      :host {
+        width: auto;
+        container-type: normal;
+      }
+    `,
+  ];
 
   @property() label = "";
   @property() question = "";
   @query("dialog") private dialog!: HTMLDialogElement;
 
   override render(): TemplateResult {
-    return html`<button @click=${() => (this.question ? this.dialog.showModal() : this.tell("confirm"))}>${this.label}</button>
+    return html`<button @click=${() => (this.question ? this.dialog.showModal() : this.tell("confirm"))}>
+        ${this.label}
+      </button>
       <dialog aria-labelledby="question">
         <form method="dialog" class="stack">
           <p id="question">${this.question}</p>

@@ -79,16 +79,28 @@ export class LinePlayer implements ReactiveController {
   render(line: Line): View {
     if (line.steps.length === 0) return nothing;
     const { words } = this.host.context;
-    const texts = numbered(line.start, line.steps.map((step) => words.move(step.san)));
+    const texts = numbered(
+      line.start,
+      line.steps.map((step) => words.move(step.san)),
+    );
     const revealing = (open: () => void) => (): void => {
       open();
       revealBoard(this.host.renderRoot);
     };
     return html`<div class="line">
-      ${iconButton("play", words.say("line.play"), revealing(() => this.play(line)))}
+      ${iconButton(
+        "play",
+        words.say("line.play"),
+        revealing(() => this.play(line)),
+      )}
       ${texts.map((text, index) => {
         const isCurrent = line.id === this.line?.id && index + 1 === this.ply;
-        return html`<button aria-current=${isCurrent ? "step" : nothing} @click=${revealing(() => this.show(line, index + 1))}>${text}</button>`;
+        return html`<button
+          aria-current=${isCurrent ? "step" : nothing}
+          @click=${revealing(() => this.show(line, index + 1))}
+        >
+          ${text}
+        </button>`;
       })}
     </div>`;
   }
@@ -96,7 +108,8 @@ export class LinePlayer implements ReactiveController {
   /** A reason in words, with what it is about and its line. */
   renderReason(reason: Api["Reason"], line: Line): TemplateResult {
     const { say, language } = this.host.context.words;
-    const topics = reason.motifs.length > 0 ? reason.motifs.map((motif) => say(`motif.${motif}`)) : [say(`theme.${reason.theme}`)];
+    const topics =
+      reason.motifs.length > 0 ? reason.motifs.map((motif) => say(`motif.${motif}`)) : [say(`theme.${reason.theme}`)];
     if (reason.certainty === "likely") topics.push(say("reason.likely"));
     return html`<div class="reason ${reason.kind}">
       <p lang=${language}>${reason.text}</p>

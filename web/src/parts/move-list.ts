@@ -25,9 +25,15 @@ export class MoveList extends Part {
         const side = sideToMove(before);
         const text = this.words.move(san) + glyph(label);
         return html`${side === "white" || index === 0 ? html`<span>${moveNumber(before)}</span>` : nothing}
-          <button class="${side} ${glyph(label) && label}" tabindex=${ply === tabStop ? 0 : -1}
-            aria-label="${moveNumber(before)} ${text}" aria-current=${ply === this.ply ? "step" : nothing}
-            @click=${() => this.tell("pick", ply)}>${text}</button>`;
+          <button
+            class="${side} ${glyph(label) && label}"
+            tabindex=${ply === tabStop ? 0 : -1}
+            aria-label="${moveNumber(before)} ${text}"
+            aria-current=${ply === this.ply ? "step" : nothing}
+            @click=${() => this.tell("pick", ply)}
+          >
+            ${text}
+          </button>`;
       })}
     </div>`;
   }

@@ -25,9 +25,9 @@ export function iconButton(name: keyof typeof ICONS, label: string, onClick: () 
 
 export function stepButtons({ say }: Words, step: Stepper, flip: () => void): TemplateResult {
   return html`<div class="steps">
-    ${iconButton("first", say("step.first"), () => step(-Infinity))} ${iconButton("back", say("step.back"), () => step(-1))}
-    ${iconButton("next", say("step.next"), () => step(1))} ${iconButton("last", say("step.last"), () => step(Infinity))}
-    ${iconButton("flip", say("step.flip"), flip)}
+    ${iconButton("first", say("step.first"), () => step(-Infinity))}
+    ${iconButton("back", say("step.back"), () => step(-1))} ${iconButton("next", say("step.next"), () => step(1))}
+    ${iconButton("last", say("step.last"), () => step(Infinity))} ${iconButton("flip", say("step.flip"), flip)}
   </div>`;
 }
 
@@ -51,7 +51,12 @@ export function table(label: string, head: unknown[], rows: unknown[][]): Templa
         </tr>
       </thead>
       <tbody>
-        ${rows.map((cells) => html`<tr>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`)}
+        ${rows.map(
+          (cells) =>
+            html`<tr>
+              ${cells.map((cell) => html`<td>${cell}</td>`)}
+            </tr>`,
+        )}
       </tbody>
     </table>
   </div>`;
@@ -60,13 +65,23 @@ export function table(label: string, head: unknown[], rows: unknown[][]): Templa
 export type Choice<T extends string> = [value: T, text: string];
 
 /** Buttons of which one is chosen. */
-export function switcher<T extends string>(label: string, choices: Choice<T>[], chosen: string | null, pick: (value: T) => void): TemplateResult {
+export function switcher<T extends string>(
+  label: string,
+  choices: Choice<T>[],
+  chosen: string | null,
+  pick: (value: T) => void,
+): TemplateResult {
   return html`<div class="switcher" role="group" aria-label=${label}>
     ${choices.map(([value, text]) => html`<button aria-pressed=${value === chosen} @click=${() => pick(value)}>${text}</button>`)}
   </div>`;
 }
 
-export function select<T extends string>(label: string, choices: Choice<T>[], chosen: string | null, pick: (value: T) => void): TemplateResult {
+export function select<T extends string>(
+  label: string,
+  choices: Choice<T>[],
+  chosen: string | null,
+  pick: (value: T) => void,
+): TemplateResult {
   return html`<label>
     <span>${label}</span>
     <select aria-label=${label} @change=${(event: Event) => pick((event.target as HTMLSelectElement).value as T)}>
@@ -83,7 +98,11 @@ export interface Paging {
   hasMore: boolean;
 }
 
-export function pager({ say }: Words, { offset, size = LIST_SIZE, hasMore }: Paging, turn: (offset: number) => void): View {
+export function pager(
+  { say }: Words,
+  { offset, size = LIST_SIZE, hasMore }: Paging,
+  turn: (offset: number) => void,
+): View {
   if (offset === 0 && !hasMore) return nothing;
   return html`<div class="row">
     <button ?disabled=${offset === 0} @click=${() => turn(Math.max(offset - size, 0))}>${say("list.previous")}</button>
@@ -93,7 +112,9 @@ export function pager({ say }: Words, { offset, size = LIST_SIZE, hasMore }: Pag
 
 export function warnings(list: Api["Warning"][]): View {
   if (list.length === 0) return nothing;
-  return html`<ul class="notice" lang="en">${list.map(({ detail }) => html`<li>${detail}</li>`)}</ul>`;
+  return html`<ul class="notice" lang="en">
+    ${list.map(({ detail }) => html`<li>${detail}</li>`)}
+  </ul>`;
 }
 
 /** How much of a verdict must show for it to count as in view. */
@@ -118,5 +139,7 @@ export function saveFile(name: string, content: Blob): void {
 export function submitted(event: SubmitEvent): Record<string, string> {
   event.preventDefault();
   const fields = [...new FormData(event.target as HTMLFormElement)];
-  return Object.fromEntries(fields.flatMap(([name, value]) => (typeof value === "string" ? [[name, value.trim()]] : [])));
+  return Object.fromEntries(
+    fields.flatMap(([name, value]) => (typeof value === "string" ? [[name, value.trim()]] : [])),
+  );
 }

@@ -52,7 +52,10 @@ export class KibitzPlay extends KibitzElement {
     async (signal) => {
       if (!this.isThinking) return undefined;
       const body = { moves: this.steps.map(({ uci }) => uci), ...opponent(this.seats[this.turn]) };
-      const [{ move }] = await Promise.all([answer(this.client.POST("/v1/play", { body, signal })), pause(LEAST_REPLY_MS, signal)]);
+      const [{ move }] = await Promise.all([
+        answer(this.client.POST("/v1/play", { body, signal })),
+        pause(LEAST_REPLY_MS, signal),
+      ]);
       if (!signal.aborted) this.advance({ moves: joinMoves([...this.steps, move]) });
     },
   );
@@ -81,7 +84,8 @@ export class KibitzPlay extends KibitzElement {
 
   private get ending(): Ending | undefined {
     const { ending, claim } = standing(INITIAL_FEN, this.steps);
-    if (this.ended === "white" || this.ended === "black") return { cause: "resignation", winner: otherSide(this.ended) };
+    if (this.ended === "white" || this.ended === "black")
+      return { cause: "resignation", winner: otherSide(this.ended) };
     return ending ?? (this.ended === "draw" || this.people.length === 0 ? claim : undefined);
   }
 
@@ -107,8 +111,13 @@ export class KibitzPlay extends KibitzElement {
       this.advance({ moves: joinMoves([...this.steps, detail]) });
     };
     return html`<div class="stage">
-      <kibitz-board .context=${context} .scene=${{ fen: last?.fen ?? INITIAL_FEN, lastMove: last?.uci }} .orientation=${side}
-        .input=${canMove ? "open" : "waiting"} @move=${move}>
+      <kibitz-board
+        .context=${context}
+        .scene=${{ fen: last?.fen ?? INITIAL_FEN, lastMove: last?.uci }}
+        .orientation=${side}
+        .input=${canMove ? "open" : "waiting"}
+        @move=${move}
+      >
         ${stepButtons(this.words, this.step, () => this.change({ side: otherSide(side) }))}
       </kibitz-board>
       <div class="stack">
@@ -143,11 +152,22 @@ export class KibitzPlay extends KibitzElement {
     return html`${button(canStart && isPausable, say(this.isRunning ? "play.pause" : "play.start"), toggle, "primary")}
       ${button(!ending && standing(INITIAL_FEN, steps).claim, say("play.claim"), () => this.advance({ ended: "draw" }), "primary")}
       ${button(steps.length > 0, say("play.undo"), () => this.undo())}
-      ${isUnderWay && people.length > 0
-        ? html`<kibitz-confirm .context=${context} label=${say("play.resign")} question=${say("play.resignQuestion")} @confirm=${resign}></kibitz-confirm>`
-        : nothing}
-      <kibitz-confirm .context=${context} label=${say("play.new")} question=${steps.length > 0 ? say("play.newQuestion") : ""}
-        @confirm=${() => this.rearrange({ moves: null, ended: null })}></kibitz-confirm>`;
+      ${
+        isUnderWay && people.length > 0
+          ? html`<kibitz-confirm
+              .context=${context}
+              label=${say("play.resign")}
+              question=${say("play.resignQuestion")}
+              @confirm=${resign}
+            ></kibitz-confirm>`
+          : nothing
+      }
+      <kibitz-confirm
+        .context=${context}
+        label=${say("play.new")}
+        question=${steps.length > 0 ? say("play.newQuestion") : ""}
+        @confirm=${() => this.rearrange({ moves: null, ended: null })}
+      ></kibitz-confirm>`;
   }
 
   private seating(): TemplateResult {

@@ -28,6 +28,9 @@ export function writePgn(words: Words, seats: Seats, steps: Step[], ending?: End
     game.headers.set(tag, seatName(words, seat));
     if (isRating(seat)) game.headers.set(`${tag}Elo`, seat);
   }
-  extend(game.moves, steps.map(({ san }) => ({ san })));
+  extend(
+    game.moves,
+    steps.map(({ san }) => ({ san })),
+  );
   return makePgn(game);
 }

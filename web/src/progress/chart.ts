@@ -12,10 +12,10 @@ export interface Point {
 const GRID_LINES = 4;
 const STEPS = [1, 2, 5, 10, 15, 20, 25];
 
-/** Round limits for the values, with room for as much of their intervals as does not flatten the line. */
+/** Round levels that hold every interval whole. */
 function scale(points: Point[]): number[] {
-  const values = points.map(({ value }) => value);
-  const [least, most] = [Math.max(Math.min(...values) - 3, 0), Math.min(Math.max(...values) + 3, 100)];
+  const values = points.flatMap(({ value, interval }) => [value, ...interval]);
+  const [least, most] = [Math.max(Math.min(...values), 0), Math.min(Math.max(...values), 100)];
   const bottom = (step: number): number => Math.min(step * Math.floor(least / step), 100 - GRID_LINES * step);
   const step = STEPS.find((step) => bottom(step) + GRID_LINES * step >= most) ?? 25;
   return Array.from({ length: GRID_LINES + 1 }, (_, line) => bottom(step) + line * step);
@@ -37,7 +37,9 @@ export function trendChart(words: Words, title: string, points: Point[]): Templa
       <path class="dot" d="M${x(point)} ${y(point.value)}h0" /></g>`;
   const ends = [...new Set([points[0], points.at(-1)])].flatMap((point) => point ?? []);
   return html`<div class="chart" role="img" aria-label="${title}. ${points.map(describe).join("; ")}">
-    <div class="levels">${levels.map((level) => html`<span style=${styleMap({ top: `${y(level)}%` })}>${level}</span>`)}</div>
+    <div class="levels">
+      ${levels.map((level) => html`<span style=${styleMap({ top: `${y(level)}%` })}>${level}</span>`)}
+    </div>
     <svg viewBox="0 0 100 100" preserveAspectRatio="none">
       <path class="grid" d=${levels.map((level) => `M0 ${y(level)}H100`).join("")} />
       <path class="trend" d="M${points.map((point) => `${x(point)} ${y(point.value)}`).join("L")}" />

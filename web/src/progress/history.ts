@@ -22,7 +22,9 @@ export class History extends PlayerView {
   override render(): View {
     const { say, words } = this;
     const row = ({ id, side, opponent, opening, date, result, accuracy, blunders }: Api["HistoryGame"]): unknown[] => [
-      html`<button class="link" @click=${() => this.tell("state", { game: id, side })}>${say(`history.${side}`, { opponent: opponent ?? "?" })}</button>
+      html`<button class="link" @click=${() => this.tell("state", { game: id, side })}>
+          ${say(`history.${side}`, { opponent: opponent ?? "?" })}
+        </button>
         <p class="muted small">${[date && words.day(date), opening?.name].filter(Boolean).join(" · ")}</p>`,
       result ? html`<span class="tinted ${result}">${say(`result.${result}`)}</span>` : "",
       words.percent(accuracy),

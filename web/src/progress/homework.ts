@@ -22,26 +22,49 @@ export class Homework extends PlayerView {
 
   override render(): View {
     const { say, words } = this;
-    const row = ({ game, ply, fen, played, kind, motifs, theme, rating, attempts, due_at }: Api["Exercise"]): unknown[] => {
-      const topics = motifs.length > 0 ? motifs.map((motif) => say(`motif.${motif}`)) : theme ? [say(`theme.${theme}`)] : [];
+    const row = ({
+      game,
+      ply,
+      fen,
+      played,
+      kind,
+      motifs,
+      theme,
+      rating,
+      attempts,
+      due_at,
+    }: Api["Exercise"]): unknown[] => {
+      const topics =
+        motifs.length > 0 ? motifs.map((motif) => say(`motif.${motif}`)) : theme ? [say(`theme.${theme}`)] : [];
       return [
-        html`<button class="link" @click=${() => this.openPosition(game, ply, fen)}>${words.line(fen, [played.san])}</button>
+        html`<button class="link" @click=${() => this.openPosition(game, ply, fen)}>
+            ${words.line(fen, [played.san])}
+          </button>
           <p class="muted small">${[say(`exercise.${kind}`), ...topics].join(" · ")}</p>`,
         rating,
         attempts,
-        Date.parse(due_at) <= Date.now() ? html`<span class="badge mistake">${say("homework.now")}</span>` : words.moment(due_at),
+        Date.parse(due_at) <= Date.now()
+          ? html`<span class="badge mistake">${say("homework.now")}</span>`
+          : words.moment(due_at),
       ];
     };
     const study = async (signal: AbortSignal): Promise<void> => {
       const params = { path: this.path, query: { due: true } };
-      saveFile("exercises.pgn", await answer(this.client.GET("/v1/players/{id}/exercises/pgn", { params, parseAs: "blob", signal })));
+      saveFile(
+        "exercises.pgn",
+        await answer(this.client.GET("/v1/players/{id}/exercises/pgn", { params, parseAs: "blob", signal })),
+      );
     };
     return this.page.render(({ exercises, total, next_offset }) => {
       if (total === 0) return html`<p class="card">${say("homework.none")}</p>`;
       const head = [say("homework.exercise"), say("figure.rating"), say("homework.attempts"), say("homework.when")];
       const content = html`${this.download.failure()} ${table(say("progress.homework"), head, exercises.map(row))}
-        ${pager(words, { offset: this.offset, hasMore: next_offset !== null }, (offset) => this.tell("state", { offset }))}`;
-      return card(say("homework.count", { total }), content, html`<button @click=${() => this.download.run(study)}>${say("homework.download")}</button>`);
+      ${pager(words, { offset: this.offset, hasMore: next_offset !== null }, (offset) => this.tell("state", { offset }))}`;
+      return card(
+        say("homework.count", { total }),
+        content,
+        html`<button @click=${() => this.download.run(study)}>${say("homework.download")}</button>`,
+      );
     });
   }
 }

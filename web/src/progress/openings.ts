@@ -1,6 +1,7 @@
 import { type TemplateResult, html, nothing } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import { styleMap } from "lit/directives/style-map.js";
+import { plyFrom } from "../chess/notation";
 import { INITIAL_FEN, type Side, type Step, joinMoves, otherSide, splitMoves, walk } from "../chess/rules";
 import { type Api, answer } from "../client";
 import "../parts/board";
@@ -64,16 +65,39 @@ export class Openings extends PlayerView {
   override render(): TemplateResult {
     const { say, words, steps, position } = this;
     const pickColour = (colour: Side): void => this.tell("state", { colour, offset: null });
-    const colours = switcher(say("openings.colour"), [["white", say("report.asWhite")], ["black", say("report.asBlack")]], this.colour, pickColour);
-    const path = html`<p class="muted">${words.line(this.start, steps.map(({ san }) => san))}</p>`;
+    const colours = switcher(
+      say("openings.colour"),
+      [
+        ["white", say("report.asWhite")],
+        ["black", say("report.asBlack")],
+      ],
+      this.colour,
+      pickColour,
+    );
+    const path = html`<p class="muted">
+      ${words.line(
+        this.start,
+        steps.map(({ san }) => san),
+      )}
+    </p>`;
     return html`<div class="stage">
-      <kibitz-board .context=${this.context} .scene=${{ fen: position, lastMove: steps.at(-1)?.uci, marks: this.marks() }} .orientation=${this.colour}
-        input="open" @move=${({ detail }: CustomEvent<Step>) => this.play(detail)}>
+      <kibitz-board
+        .context=${this.context}
+        .scene=${{ fen: position, lastMove: steps.at(-1)?.uci, marks: this.marks() }}
+        .orientation=${this.colour}
+        input="open"
+        @move=${({ detail }: CustomEvent<Step>) => this.play(detail)}
+      >
         ${stepButtons(words, this.step, () => pickColour(otherSide(this.colour)))}
       </kibitz-board>
       <div class="stack">
-        <div class="verdict">${card(say("openings.tree"), html`${steps.length > 0 ? path : nothing} ${this.tree.render((tree) => this.branches(tree))}`, colours)}</div>
-        ${card(say("openings.deviations"), this.deviations.render((list) => this.deviationList(list)))}
+        <div class="verdict">
+          ${card(say("openings.tree"), html`${steps.length > 0 ? path : nothing} ${this.tree.render((tree) => this.branches(tree))}`, colours)}
+        </div>
+        ${card(
+          say("openings.deviations"),
+          this.deviations.render((list) => this.deviationList(list)),
+        )}
       </div>
     </div>`;
   }
@@ -93,16 +117,23 @@ export class Openings extends PlayerView {
     const row = (move: Api["OpeningMove"]): unknown[] => {
       const { wins, draws, losses } = move;
       const tally = say("openings.tally", { wins, draws, losses });
-      const part = (style: string, count: number): TemplateResult => html`<span class=${style} style=${styleMap({ flex: count })}></span>`;
+      const part = (style: string, count: number): TemplateResult =>
+        html`<span class=${style} style=${styleMap({ flex: count })}></span>`;
       return [
         html`<button class="link" @click=${() => this.play(move)}>${words.line(this.position, [move.san])}</button>
           <p class="muted small">${move.opening}</p>`,
         move.games,
-        html`<span class="results" role="img" aria-label=${tally} title=${tally}>${part("win", wins)}${part("draw", draws)}${part("loss", losses)}</span>`,
+        html`<span class="results" role="img" aria-label=${tally} title=${tally}
+          >${part("win", wins)}${part("draw", draws)}${part("loss", losses)}</span
+        >`,
         words.percent(move.accuracy),
       ];
     };
-    return table(say("openings.tree"), [say("board.move"), say("figure.games"), say("report.results"), say("figure.accuracy")], moves.map(row));
+    return table(
+      say("openings.tree"),
+      [say("board.move"), say("figure.games"), say("report.results"), say("figure.accuracy")],
+      moves.map(row),
+    );
   }
 
   private deviationList({ deviations, next_offset }: Api["DeviationList"]): View {
@@ -114,16 +145,22 @@ export class Openings extends PlayerView {
         revealBoard(this.renderRoot);
       };
       const gameLink = (game: string, index: number): TemplateResult =>
-        html`<button class="link" @click=${() => this.tell("state", { game, side })}>${say("list.game")} ${index + 1}</button>`;
+        html`<button class="link" @click=${() => this.tell("state", { game, side, ply: plyFrom(fen) })}>
+          ${say("list.game")} ${index + 1}
+        </button>`;
       return html`<li>
         <div class="row spread">
-          <button class="link" @click=${show}>${say("openings.instead", { played: words.line(fen, [played.san]), expected: expected.map(({ san }) => words.move(san)).join(", ") })}</button>
+          <button class="link" @click=${show}>
+            ${say("openings.instead", { played: words.line(fen, [played.san]), expected: expected.map(({ san }) => words.move(san)).join(", ") })}
+          </button>
           <span class="tag">${say(`openings.by.${by}`)} · ${count}×</span>
         </div>
         <div class="row examples small">${games.slice(0, LINKED_GAMES).map(gameLink)}</div>
       </li>`;
     };
-    return html`<ul class="items">${deviations.map(item)}</ul>
+    return html`<ul class="items">
+        ${deviations.map(item)}
+      </ul>
       ${pager(words, { offset: this.offset, hasMore: next_offset !== null }, (offset) => this.tell("state", { offset }))}`;
   }
 

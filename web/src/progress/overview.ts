@@ -24,7 +24,12 @@ export class Overview extends PlayerView {
     async (signal) => {
       const { client, path } = this;
       const [report, { total: due }] = await Promise.all([
-        answer(client.GET("/v1/players/{id}/report", { params: { path, query: { ...this.filters, bucket: this.bucket } }, signal })),
+        answer(
+          client.GET("/v1/players/{id}/report", {
+            params: { path, query: { ...this.filters, bucket: this.bucket } },
+            signal,
+          }),
+        ),
         answer(client.GET("/v1/players/{id}/exercises", { params: { path, query: { due: true, limit: 1 } }, signal })),
       ]);
       return { report, due };
@@ -49,11 +54,20 @@ export class Overview extends PlayerView {
     const stat = (label: string, value: unknown): TemplateResult =>
       html`<div class="card"><span class="muted small">${label}</span><span class="figure">${value}</span></div>`;
     const link = (count: number, label: string, view: string): TemplateResult =>
-      stat(label, html`<button class="link" aria-label="${label}: ${count}" @click=${() => this.tell("state", { view })}>${count}</button>`);
+      stat(
+        label,
+        html`<button class="link" aria-label="${label}: ${count}" @click=${() => this.tell("state", { view })}>
+          ${count}
+        </button>`,
+      );
     return html`<div class="stats">
-      ${link(games, say("figure.games"), "games")} ${stat(say("figure.accuracy"), words.percent(overall?.accuracy ?? null, 1))}
+      ${link(games, say("figure.games"), "games")}
+      ${stat(say("figure.accuracy"), words.percent(overall?.accuracy ?? null, 1))}
       ${link(due, say("homework.due"), "homework")}
-      <div class="card change ${change.verdict}"><span class="muted small">${say("progress.change")}</span><p class="tinted">${change.text}</p></div>
+      <div class="card change ${change.verdict}">
+        <span class="muted small">${say("progress.change")}</span>
+        <p class="tinted">${change.text}</p>
+      </div>
     </div>`;
   }
 
@@ -61,8 +75,20 @@ export class Overview extends PlayerView {
     if (trend.length === 0) return nothing;
     const { say, words } = this;
     const accuracy = trend.map(({ start, accuracy: value, interval }) => ({ start, value, interval }));
-    const errors = trend.map(({ start, errors_per_100_moves: value, errors_interval: interval }) => ({ start, value, interval }));
-    const buckets = switcher(say("progress.bucket"), [["week", say("progress.week")], ["month", say("progress.month")]], this.bucket, (bucket) => this.tell("state", { bucket }));
+    const errors = trend.map(({ start, errors_per_100_moves: value, errors_interval: interval }) => ({
+      start,
+      value,
+      interval,
+    }));
+    const buckets = switcher(
+      say("progress.bucket"),
+      [
+        ["week", say("progress.week")],
+        ["month", say("progress.month")],
+      ],
+      this.bucket,
+      (bucket) => this.tell("state", { bucket }),
+    );
     const note = html`<span class="muted small note">${say("progress.interval")}</span>`;
     return html`<div class="tiles">
       ${card(say("progress.accuracyTrend"), trendChart(words, say("progress.accuracyTrend"), accuracy), buckets)}
@@ -72,8 +98,16 @@ export class Overview extends PlayerView {
 
   private priorities({ priorities }: Report): TemplateResult {
     const item = (priority: Api["Priority"], index: number): TemplateResult =>
-      html`<li><h3>${index + 1}. ${priority.name}</h3><p class="muted">${priority.text}</p>${examples(this.words, priority, this.open)}</li>`;
-    const list = priorities.length > 0 ? html`<ol class="items">${priorities.map(item)}</ol>` : html`<p class="muted">${this.say("progress.noPriorities")}</p>`;
+      html`<li>
+        <p><strong>${index + 1}.</strong> ${priority.text}</p>
+        ${examples(this.words, priority, this.open)}
+      </li>`;
+    const list =
+      priorities.length > 0
+        ? html`<ol class="items">
+            ${priorities.map(item)}
+          </ol>`
+        : html`<p class="muted">${this.say("progress.noPriorities")}</p>`;
     return card(this.say("progress.priorities"), list);
   }
 
@@ -85,10 +119,15 @@ export class Overview extends PlayerView {
     const rows = peers.figures
       .filter(({ motif, theme, metric }) => !motif && !theme && metric !== "cost")
       .map(({ metric, phase, player, peers, standing }) => [
-        phase ? html`<span class="muted">${say(`metric.${metric}`)} · ${say(`phase.${phase}`)}</span>` : say(`metric.${metric}`),
-        html`<span class="figure tinted ${standing}">${words.number(player.value)}${standing === "similar" ? "" : ` (${say(`standing.${standing}`)})`}</span>`,
+        phase
+          ? html`<span class="muted">${say(`metric.${metric}`)} · ${say(`phase.${phase}`)}</span>`
+          : say(`metric.${metric}`),
+        html`<span class="figure tinted ${standing}"
+          >${words.number(player.value)}${standing === "similar" ? "" : ` (${say(`standing.${standing}`)})`}</span
+        >`,
         words.number(peers.value),
       ]);
+    if (rows.length === 0) return nothing;
     return card(title, table(title, ["", say("report.player"), say("progress.others")], rows));
   }
 }

@@ -69,29 +69,70 @@ export class KibitzProgress extends KibitzElement {
 
   private content(player: string): TemplateResult {
     const { context, adopt } = this;
-    const filters = { from: this.from ?? undefined, to: this.to ?? undefined, speed: SPEEDS.find((speed) => speed === this.speed) };
+    const filters = {
+      from: this.from ?? undefined,
+      to: this.to ?? undefined,
+      speed: SPEEDS.find((speed) => speed === this.speed),
+    };
     const offset = Math.max(this.offset || 0, 0);
     switch (this.shownView) {
       case "overview":
-        return html`<kibitz-overview .context=${context} .player=${player} .filters=${filters} .bucket=${this.bucket === "month" ? "month" : "week"} @state=${adopt}></kibitz-overview>`;
+        return html`<kibitz-overview
+          .context=${context}
+          .player=${player}
+          .filters=${filters}
+          .bucket=${this.bucket === "month" ? "month" : "week"}
+          @state=${adopt}
+        ></kibitz-overview>`;
       case "homework":
-        return html`<kibitz-homework .context=${context} .player=${player} .offset=${offset} @state=${adopt}></kibitz-homework>`;
+        return html`<kibitz-homework
+          .context=${context}
+          .player=${player}
+          .offset=${offset}
+          @state=${adopt}
+        ></kibitz-homework>`;
       case "openings":
-        return html`<kibitz-openings .context=${context} .player=${player} .filters=${filters} .fen=${this.fen} .moves=${this.moves}
-          .colour=${this.colour === "black" ? "black" : "white"} .offset=${offset} .pageKeys=${this.pageKeys} @state=${adopt}></kibitz-openings>`;
+        return html`<kibitz-openings
+          .context=${context}
+          .player=${player}
+          .filters=${filters}
+          .fen=${this.fen}
+          .moves=${this.moves}
+          .colour=${this.colour === "black" ? "black" : "white"}
+          .offset=${offset}
+          .pageKeys=${this.pageKeys}
+          @state=${adopt}
+        ></kibitz-openings>`;
       case "games":
-        return html`<kibitz-history .context=${context} .player=${player} .filters=${filters} .offset=${offset} @state=${adopt}></kibitz-history>`;
+        return html`<kibitz-history
+          .context=${context}
+          .player=${player}
+          .filters=${filters}
+          .offset=${offset}
+          @state=${adopt}
+        ></kibitz-history>`;
     }
   }
 
   private filterFields(): TemplateResult {
     const { say } = this;
     const filter = (name: string, value: string): void => this.change({ [name]: value || null, offset: null });
-    const speeds: Choice<string>[] = [["", say("progress.anySpeed")], ...SPEEDS.map((speed): Choice<string> => [speed, say(`speed.${speed}`)])];
+    const speeds: Choice<string>[] = [
+      ["", say("progress.anySpeed")],
+      ...SPEEDS.map((speed): Choice<string> => [speed, say(`speed.${speed}`)]),
+    ];
     const day = (name: "from" | "to"): TemplateResult =>
-      html`<label><span>${say(`progress.${name}`)}</span>
-        <input type="date" .value=${this[name] ?? ""} @change=${(event: Event) => filter(name, (event.target as HTMLInputElement).value)} /></label>`;
-    return html`<div class="row fields filters small">${day("from")} ${day("to")} ${select(say("progress.speed"), speeds, this.speed, (speed) => filter("speed", speed))}</div>`;
+      html`<label
+        ><span>${say(`progress.${name}`)}</span>
+        <input
+          type="date"
+          .value=${this[name] ?? ""}
+          @change=${(event: Event) => filter(name, (event.target as HTMLInputElement).value)}
+      /></label>`;
+    return html`<div class="row fields filters small">
+      ${day("from")} ${day("to")}
+      ${select(say("progress.speed"), speeds, this.speed, (speed) => filter("speed", speed))}
+    </div>`;
   }
 
   private gameView(): TemplateResult {
@@ -100,8 +141,18 @@ export class KibitzProgress extends KibitzElement {
     return html`<div class="stack">
       ${this.openGame.error ? html`<div class="row">${back}</div>` : nothing}
       ${this.openGame.render(
-        (game) => html`<kibitz-game .context=${this.context} .game=${game} .ply=${this.ply} .side=${this.side} .mode=${this.mode}
-          .pageKeys=${this.pageKeys} .analysisHref=${this.analysisHref} @state=${this.adopt}>${back}</kibitz-game>`,
+        (game) =>
+          html`<kibitz-game
+            .context=${this.context}
+            .game=${game}
+            .ply=${this.ply}
+            .side=${this.side}
+            .mode=${this.mode}
+            .pageKeys=${this.pageKeys}
+            .analysisHref=${this.analysisHref}
+            @state=${this.adopt}
+            >${back}</kibitz-game
+          >`,
       )}
     </div>`;
   }

@@ -12,23 +12,48 @@ const SHOWN_OPENINGS = 6;
 
 export function examples(words: Words, { examples }: Api["Finding"], open: OpenExample): TemplateResult {
   const button = (example: Api["ExamplePosition"]): TemplateResult =>
-    html`<button class="link" title=${example.text ?? nothing} @click=${() => open(example)}>${words.line(example.fen, [example.san])}</button>`;
+    html`<button class="link" title=${example.text ?? nothing} @click=${() => open(example)}>
+      ${words.line(example.fen, [example.san])}
+    </button>`;
   return html`<div class="row examples small">${examples.map(button)}</div>`;
 }
 
 export function findings(words: Words, report: Api["PlayerReport"], open: OpenExample): TemplateResult {
   const { say } = words;
-  const count = ({ count, small_sample }: Api["Finding"]): string => (small_sample ? say("report.few", { count }) : String(count));
-  const section = <T extends Api["Finding"]>(title: Phrase, head: Phrase[], rows: Row<T>[], cells: (finding: T) => unknown[]): View => {
-    const body = rows.flatMap(([name, finding]) => (finding ? [[html`${name}${examples(words, finding, open)}`, ...cells(finding)]] : []));
-    return body.length > 0 ? card(say(title), table(say(title), ["", ...head.map((phrase) => say(phrase))], body)) : nothing;
+  const count = ({ count, small_sample }: Api["Finding"]): string =>
+    small_sample ? say("report.few", { count }) : String(count);
+  const section = <T extends Api["Finding"]>(
+    title: Phrase,
+    head: Phrase[],
+    rows: Row<T>[],
+    cells: (finding: T) => unknown[],
+  ): View => {
+    const body = rows.flatMap(([name, finding]) =>
+      finding ? [[html`${name}${examples(words, finding, open)}`, ...cells(finding)]] : [],
+    );
+    return body.length > 0
+      ? card(say(title), table(say(title), ["", ...head.map((phrase) => say(phrase))], body))
+      : nothing;
   };
   const accuracy = (title: Phrase, rows: Row<Api["AccuracyFinding"]>[]): View =>
-    section(title, ["figure.accuracy", "figure.games"], rows, (finding) => [words.percent(finding.accuracy, 1), count(finding)]);
+    section(title, ["figure.accuracy", "figure.games"], rows, (finding) => [
+      words.percent(finding.accuracy, 1),
+      count(finding),
+    ]);
   const motifs = (title: Phrase, found: Api["MotifFinding"][]): View =>
-    section(title, ["figure.times"], found.map((finding) => [say(`motif.${finding.motif}`), finding]), (finding) => [count(finding)]);
-  const phases = (["opening", "middlegame", "endgame"] as const).map((phase): Row<Api["AccuracyFinding"]> => [say(`phase.${phase}`), report.phases[phase]]);
-  const openings = report.openings.slice(0, SHOWN_OPENINGS).map((opening): Row<Api["AccuracyFinding"]> => [`${opening.name} (${say(`side.${opening.side}`)})`, opening]);
+    section(
+      title,
+      ["figure.times"],
+      found.map((finding) => [say(`motif.${finding.motif}`), finding]),
+      (finding) => [count(finding)],
+    );
+  const phases = (["opening", "middlegame", "endgame"] as const).map((phase): Row<Api["AccuracyFinding"]> => [
+    say(`phase.${phase}`),
+    report.phases[phase],
+  ]);
+  const openings = report.openings
+    .slice(0, SHOWN_OPENINGS)
+    .map((opening): Row<Api["AccuracyFinding"]> => [`${opening.name} (${say(`side.${opening.side}`)})`, opening]);
   const results: Row<Api["ResultFinding"]>[] = [
     [say("report.converted"), report.winning_positions],
     [say("report.saved"), report.lost_positions],

@@ -7,7 +7,11 @@ import { table } from "../parts/widgets";
 import type { FollowedReview } from "./follow";
 import { gameResult, pairing } from "./names";
 
-export function progressCard({ say }: Words, { progress, isReconnecting }: FollowedReview, cancel: View): TemplateResult {
+export function progressCard(
+  { say }: Words,
+  { progress, isReconnecting }: FollowedReview,
+  cancel: View,
+): TemplateResult {
   const { done, failed, total, percent } = progress;
   return html`<div class="card">
     <div class="row spread">
@@ -25,10 +29,12 @@ export function failureNotice({ say }: Words, { games, progress }: Api["Review"]
   if (progress.failed === 0) return nothing;
   const failures = games.filter((game) => "error" in game);
   const elsewhere = progress.failed - failures.length;
-  return html`<div role="alert"><ul class="notice error">
-    ${failures.map(({ index, error }) => html`<li><strong>${say("review.failedGame", { index })}</strong> ${error.detail}</li>`)}
-    ${elsewhere > 0 ? html`<li>${say("review.failedElsewhere", { count: elsewhere })}</li>` : nothing}
-  </ul></div>`;
+  return html`<div role="alert">
+    <ul class="notice error">
+      ${failures.map(({ index, error }) => html`<li><strong>${say("review.failedGame", { index })}</strong> ${error.detail}</li>`)}
+      ${elsewhere > 0 ? html`<li>${say("review.failedElsewhere", { count: elsewhere })}</li>` : nothing}
+    </ul>
+  </div>`;
 }
 
 export function gameTable(words: Words, games: Api["GameEntry"][], open: (index: number) => void): TemplateResult {
@@ -47,5 +53,9 @@ export function gameTable(words: Words, games: Api["GameEntry"][], open: (index:
       `${white.blunders} · ${black.blunders}`,
     ];
   };
-  return table(say("review.games"), [say("list.game"), say("list.result"), say("figure.accuracy"), say("figure.blunders")], games.map(row));
+  return table(
+    say("review.games"),
+    [say("list.game"), say("list.result"), say("figure.accuracy"), say("figure.blunders")],
+    games.map(row),
+  );
 }

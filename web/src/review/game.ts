@@ -36,21 +36,51 @@ export class Game extends Part {
           <slot name="before"></slot>
           <h2 class="lead">${pairing(words, game)} <span class="muted">${gameResult(game)}</span></h2>
         </div>
-        <div class="row">
-          ${switcher(say("list.view"), [["moves", say("moves.title")], ["retry", say("retry.title")]], mode, (mode) => this.tell("state", { mode, ply: null }))}
+        <div class="row toolbar">
+          ${switcher(
+            say("list.view"),
+            [
+              ["moves", say("moves.title")],
+              ["retry", say("retry.title")],
+            ],
+            mode,
+            (mode) => this.tell("state", { mode, ply: null }),
+          )}
           ${this.analysisLink()}<slot></slot>
         </div>
       </div>
-      ${mode === "retry"
-        ? html`<kibitz-retry .context=${context} .game=${game} .review=${this.review} .names=${names} .side=${this.chosenSide} .ply=${this.ply} @state=${pass}></kibitz-retry>`
-        : html`<kibitz-walkthrough .context=${context} .game=${game} .ply=${this.ply} .side=${this.chosenSide ?? "white"} .pageKeys=${this.pageKeys} @state=${pass}></kibitz-walkthrough>`}
+      ${
+        mode === "retry"
+          ? html`<kibitz-retry
+              .context=${context}
+              .game=${game}
+              .review=${this.review}
+              .names=${names}
+              .side=${this.chosenSide}
+              .ply=${this.ply}
+              @state=${pass}
+            ></kibitz-retry>`
+          : html`<kibitz-walkthrough
+              .context=${context}
+              .game=${game}
+              .ply=${this.ply}
+              .side=${this.chosenSide ?? "white"}
+              .pageKeys=${this.pageKeys}
+              @state=${pass}
+            ></kibitz-walkthrough>`
+      }
     </div>`;
   }
 
   private analysisLink(): View {
     if (!this.analysisHref || this.mode === "retry") return nothing;
     const { start_fen: fen, moves, chess960 } = this.game;
-    const query = new URLSearchParams({ fen, moves: joinMoves(moves) ?? "", ply: String(this.ply ?? 0), side: this.chosenSide ?? "white" });
+    const query = new URLSearchParams({
+      fen,
+      moves: joinMoves(moves) ?? "",
+      ply: String(this.ply ?? 0),
+      side: this.chosenSide ?? "white",
+    });
     if (chess960) query.set("chess960", "true");
     return html`<a class="button" href="${this.analysisHref}?${query}">${this.say("page.analyse")}</a>`;
   }

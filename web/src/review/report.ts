@@ -4,7 +4,7 @@ import { sideToMove } from "../chess/rules";
 import { type Api, answer } from "../client";
 import { Part } from "../parts/part";
 import { Load } from "../parts/requests";
-import { type Choice, select } from "../parts/widgets";
+import { type Choice, select, warnings } from "../parts/widgets";
 import { findings } from "./findings";
 
 /** One player's strengths and weaknesses over a review. It tells `state` with a player or a position to open. */
@@ -18,7 +18,9 @@ export class Report extends Part {
     () => [this.review.id, this.review.status, this.player],
     async (signal) => {
       if (!this.player) return undefined;
-      return answer(this.client.POST("/v1/reports", { body: { reviews: [this.review.id], names: [this.player] }, signal }));
+      return answer(
+        this.client.POST("/v1/reports", { body: { reviews: [this.review.id], names: [this.player] }, signal }),
+      );
     },
   );
 
@@ -29,10 +31,13 @@ export class Report extends Part {
   override render(): TemplateResult {
     if (!this.player) return html`<p class="notice">${this.say("report.noNames")}</p>`;
     const players = this.review.players.map(({ name, games }): Choice<string> => [name, `${name} (${games})`]);
-    const open = ({ game, ply, fen }: Api["ExamplePosition"]): void => this.tell("state", { game, ply, side: sideToMove(fen) });
+    const open = ({ game, ply, fen }: Api["ExamplePosition"]): void =>
+      this.tell("state", { game, ply, side: sideToMove(fen) });
     return html`<div class="stack">
-      <div class="card">${select(this.say("report.player"), players, this.player, (name) => this.tell("state", { name }))}</div>
-      ${this.report.render((report) => findings(this.words, report, open))}
+      <div class="card">
+        ${select(this.say("report.player"), players, this.player, (name) => this.tell("state", { name }))}
+      </div>
+      ${this.report.render((report) => html`${warnings(report.warnings)}${findings(this.words, report, open)}`)}
     </div>`;
   }
 }

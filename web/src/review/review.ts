@@ -68,13 +68,30 @@ export class KibitzReview extends KibitzElement {
     const isSingle = review.progress.total === 1;
     const leave = (view: string | null) => (): void =>
       this.change({ game: null, ply: null, mode: null, side: null, view, offset: this.pageStart || null });
-    const back = isSingle ? nothing : html`<button slot="before" @click=${leave(this.view)}>‹ ${this.say(this.view === "report" ? "report.title" : "review.games")}</button>`;
+    const back = isSingle
+      ? nothing
+      : html`<button slot="before" @click=${leave(this.view)}>
+          ‹ ${this.say(this.view === "report" ? "report.title" : "review.games")}
+        </button>`;
     if (!game || !("moves" in game)) {
-      const notice = game && "error" in game ? game.error.detail : this.say(game ? "review.waiting" : "review.noSuchGame");
-      return html`<div class="row">${back}<p class="notice">${notice}</p></div>`;
+      const notice =
+        game && "error" in game ? game.error.detail : this.say(game ? "review.waiting" : "review.noSuchGame");
+      return html`<div class="row">
+        ${back}
+        <p class="notice">${notice}</p>
+      </div>`;
     }
-    return html`<kibitz-game .context=${this.context} .game=${game} .review=${review.id} .ply=${this.ply} .side=${this.side}
-      .mode=${this.mode} .pageKeys=${this.pageKeys} .analysisHref=${this.analysisHref} @state=${this.adopt}>
+    return html`<kibitz-game
+      .context=${this.context}
+      .game=${game}
+      .review=${review.id}
+      .ply=${this.ply}
+      .side=${this.side}
+      .mode=${this.mode}
+      .pageKeys=${this.pageKeys}
+      .analysisHref=${this.analysisHref}
+      @state=${this.adopt}
+    >
       ${back}
       ${isSingle && this.manage ? html`<button @click=${leave("report")}>${this.say("report.title")}</button>` : nothing}
       ${isSingle ? this.downloadButton(review) : nothing}
@@ -84,19 +101,40 @@ export class KibitzReview extends KibitzElement {
   private overview(review: Api["Review"]): TemplateResult {
     const { say } = this;
     const view = this.manage && this.view === "report" ? "report" : "games";
-    const tabs = switcher(say("list.view"), [["games", say("review.games")], ["report", say("report.title")]], view, (view) => this.change({ view }));
-    const paging = { offset: this.pageStart, size: PAGE_SIZE, hasMore: this.pageStart + PAGE_SIZE < review.progress.total };
+    const tabs = switcher(
+      say("list.view"),
+      [
+        ["games", say("review.games")],
+        ["report", say("report.title")],
+      ],
+      view,
+      (view) => this.change({ view }),
+    );
+    const paging = {
+      offset: this.pageStart,
+      size: PAGE_SIZE,
+      hasMore: this.pageStart + PAGE_SIZE < review.progress.total,
+    };
     return html`<div class="row spread">
         ${this.manage ? tabs : nothing}
-        <div class="row">${this.downloadButton(review)} ${isFinished(review) ? this.eraseButton(review, say("review.erase")) : nothing}</div>
+        <div class="row">
+          ${this.downloadButton(review)} ${isFinished(review) ? this.eraseButton(review, say("review.erase")) : nothing}
+        </div>
       </div>
       ${failureNotice(this.words, review)} ${warnings(review.warnings)}
-      ${view === "report"
-        ? html`<kibitz-report .context=${this.context} .review=${review} .name=${this.name} @state=${this.adopt}></kibitz-report>`
-        : html`<div class="card">
-            ${gameTable(this.words, review.games, (game) => this.change({ game }))}
-            ${pager(this.words, paging, (offset) => this.change({ offset }))}
-          </div>`}`;
+      ${
+        view === "report"
+          ? html`<kibitz-report
+              .context=${this.context}
+              .review=${review}
+              .name=${this.name}
+              @state=${this.adopt}
+            ></kibitz-report>`
+          : html`<div class="card">
+              ${gameTable(this.words, review.games, (game) => this.change({ game }))}
+              ${pager(this.words, paging, (offset) => this.change({ offset }))}
+            </div>`
+      }`;
   }
 
   private downloadButton({ id }: Api["Review"]): TemplateResult {
@@ -114,8 +152,12 @@ export class KibitzReview extends KibitzElement {
       this.review = null;
       this.announce("kibitz-erased", { id });
     };
-    return html`<kibitz-confirm .context=${this.context} label=${label} question=${this.say("review.eraseQuestion")}
-      @confirm=${() => this.command.run(erase)}></kibitz-confirm>`;
+    return html`<kibitz-confirm
+      .context=${this.context}
+      label=${label}
+      question=${this.say("review.eraseQuestion")}
+      @confirm=${() => this.command.run(erase)}
+    ></kibitz-confirm>`;
   }
 }
 

@@ -32,9 +32,13 @@ export function verdict(words: Words, lines: LinePlayer, move: Move, chess960: b
   const { say } = words;
   const { fen_before: start, best, idea, refutation, variations = [] } = move;
   const better = betterMove(move);
-  const reason = (reason: Api["Reason"]): View => lines.renderReason(reason, reasonLine(reason, start, move.uci, chess960));
+  const reason = (reason: Api["Reason"]): View =>
+    lines.renderReason(reason, reasonLine(reason, start, move.uci, chess960));
   const line = (title: string, moves: string[]): View =>
-    html`<div><h3>${title}</h3>${lines.render(makeLine(title, start, moves, chess960))}</div>`;
+    html`<div>
+      <h3>${title}</h3>
+      ${lines.render(makeLine(title, start, moves, chess960))}
+    </div>`;
   const isAnswered = move.reasons.some(({ kind }) => kind === "allowed");
   const isIdeaTold = move.reasons.some(({ kind }) => kind === "missed");
   return html`<div class="row spread">
@@ -43,18 +47,26 @@ export function verdict(words: Words, lines: LinePlayer, move: Move, chess960: b
         <span class="badge">${say(`label.${move.label}`)}</span>
         ${move.flags.map((flag) => html`<span class="tag">${say(`flag.${flag}`)}</span>`)}
       </div>
-      <span class="figure">${better ? html`<span class="muted">${score(best.score)} → </span>` : nothing}${score(move.score)}</span>
+      <span class="figure"
+        >${better ? html`<span class="muted">${score(best.score)} → </span>` : nothing}${score(move.score)}</span
+      >
     </div>
-    ${better && !lines.scene ? legend(words, move) : nothing} ${move.reasons.map(reason)}
+    ${better ? legend(words, move, !lines.scene) : nothing} ${move.reasons.map(reason)}
     ${idea && !isIdeaTold ? reason(idea) : nothing}
     ${better ? line(say("verdict.best"), best.uci.slice(0, SHOWN_PLIES)) : nothing}
     ${better && !isAnswered ? line(say("verdict.refutation"), [move.uci, ...(refutation?.uci ?? [])].slice(0, SHOWN_PLIES)) : nothing}
-    ${variations.map((moves) => line(say("verdict.variation"), moves.map(({ uci }) => uci)))}
+    ${variations.map((moves) =>
+      line(
+        say("verdict.variation"),
+        moves.map(({ uci }) => uci),
+      ),
+    )}
     ${remarks(words, move)}`;
 }
 
-function legend(words: Words, { san, best }: Move): TemplateResult {
-  return html`<ul class="row legend small" aria-label=${words.say("verdict.legend")}>
+/** It keeps its room while a line hides the arrows, so that the line's buttons stay under the pointer. */
+function legend(words: Words, { san, best }: Move, isShown: boolean): TemplateResult {
+  return html`<ul class="row legend small ${isShown ? "" : "idle"}" aria-label=${words.say("verdict.legend")}>
     <li class="blunder">${words.say("verdict.played", { move: words.move(san) })}</li>
     <li class="best">${words.say("verdict.better", { move: words.move(best.san[0] ?? "") })}</li>
   </ul>`;

@@ -57,9 +57,15 @@ export class Walkthrough extends Part {
           ${move ? verdict(words, this.lines, move, game.chess960) : this.opening()}
         </section>
         ${graph(this.say("review.graph"), game.moves, current, this.pick)}
-        <kibitz-move-list .context=${context} .start=${game.start_fen} .steps=${game.moves} .ply=${current}
-          @pick=${({ detail }: CustomEvent<number>) => this.pick(detail)}></kibitz-move-list>
-        ${this.keyMoments()} ${current > 0 ? html`<div class="card">${this.figures()}</div>` : nothing} ${warnings(game.warnings)}
+        <kibitz-move-list
+          .context=${context}
+          .start=${game.start_fen}
+          .steps=${game.moves}
+          .ply=${current}
+          @pick=${({ detail }: CustomEvent<number>) => this.pick(detail)}
+        ></kibitz-move-list>
+        ${this.keyMoments()} ${current > 0 ? html`<div class="card">${this.figures()}</div>` : nothing}
+        ${warnings(game.warnings)}
         ${game.degraded ? html`<p class="notice">${this.say("review.degraded")}</p>` : nothing}
       </div>
     </div>`;
@@ -86,7 +92,8 @@ export class Walkthrough extends Part {
 
   private figures(): TemplateResult {
     const { game, say, words } = this;
-    const heading = (label: Api["Label"]): TemplateResult => html`<span class="${label} tinted figure" title=${say(`label.${label}`)}>${glyph(label)}</span>`;
+    const heading = (label: Api["Label"]): TemplateResult =>
+      html`<span class="${label} tinted figure" title=${say(`label.${label}`)}>${glyph(label)}</span>`;
     const row = (side: Side): unknown[] => {
       const { accuracy, inaccuracies, mistakes, blunders } = game[side];
       return [playerName(words, game, side), words.percent(accuracy, 1), inaccuracies, mistakes, blunders];
@@ -99,7 +106,9 @@ export class Walkthrough extends Part {
     const moments = this.game.key_moments.flatMap((ply) => this.game.moves[ply - 1] ?? []);
     if (moments.length === 0) return nothing;
     const button = ({ label, ply, fen_before, san }: Api["ReviewedMove"]): TemplateResult =>
-      html`<button class="${label} tinted" @click=${() => this.pick(ply)}>${this.words.line(fen_before, [san])}${glyph(label)}</button>`;
+      html`<button class="${label} tinted" @click=${() => this.pick(ply)}>
+        ${this.words.line(fen_before, [san])}${glyph(label)}
+      </button>`;
     return card(this.say("review.keyMoments"), html`<div class="row">${moments.map(button)}</div>`);
   }
 }

@@ -26,8 +26,16 @@ export class KibitzExercises extends KibitzElement {
     async (signal) => {
       const { player: id, kind, motif, topic } = this;
       if (!id) return undefined;
-      const query = { due: true, limit: SITTING, kind: kind ?? undefined, motif: motif ?? undefined, theme: topic ?? undefined };
-      const { exercises } = await answer(this.client.GET("/v1/players/{id}/exercises", { params: { path: { id }, query }, signal }));
+      const query = {
+        due: true,
+        limit: SITTING,
+        kind: kind ?? undefined,
+        motif: motif ?? undefined,
+        theme: topic ?? undefined,
+      };
+      const { exercises } = await answer(
+        this.client.GET("/v1/players/{id}/exercises", { params: { path: { id }, query }, signal }),
+      );
       return exercises.map((exercise) => this.drill(id, exercise));
     },
   );
@@ -42,9 +50,15 @@ export class KibitzExercises extends KibitzElement {
   override render(): View {
     return this.drills.render((drills) => {
       if (drills.length === 0) return html`<p class="card" role="status">${this.say("homework.none")}</p>`;
-      return html`<kibitz-trainer .context=${this.context} .drills=${drills} .first=${this.exercise}
-        @open=${({ detail: exercise }: CustomEvent<string | null>) => this.change({ exercise })}>
-        <div slot="end" class="row"><button @click=${() => this.drills.retry()}>${this.say("homework.more")}</button></div>
+      return html`<kibitz-trainer
+        .context=${this.context}
+        .drills=${drills}
+        .first=${this.exercise}
+        @open=${({ detail: exercise }: CustomEvent<string | null>) => this.change({ exercise })}
+      >
+        <div slot="end" class="row">
+          <button @click=${() => this.drills.retry()}>${this.say("homework.more")}</button>
+        </div>
       </kibitz-trainer>`;
     });
   }

@@ -10,12 +10,18 @@ type Move = Api["ReviewedMove"];
 const JUDGING_MS = 800;
 
 export function mistakesOf({ moves }: Api["ReviewedGame"], side: Side): Move[] {
-  const isWorthRetrying = ({ label, flags }: Move): boolean => label === "mistake" || label === "blunder" || flags.length > 0;
+  const isWorthRetrying = ({ label, flags }: Move): boolean =>
+    label === "mistake" || label === "blunder" || flags.length > 0;
   return moves.filter((move) => move.side === side && isWorthRetrying(move) && move.best.uci[0] !== move.uci);
 }
 
 /** Where the mistake missed a combination, `puzzle` holds it, and it is played to its end. */
-export function mistakeDrill(context: Context, game: Api["ReviewedGame"], mistake: Move, puzzle?: Api["Puzzle"]): Drill {
+export function mistakeDrill(
+  context: Context,
+  game: Api["ReviewedGame"],
+  mistake: Move,
+  puzzle?: Api["Puzzle"],
+): Drill {
   const { words, client } = context;
   const { say } = words;
   const { fen_before: fen, acceptable_moves } = mistake;
@@ -24,7 +30,8 @@ export function mistakeDrill(context: Context, game: Api["ReviewedGame"], mistak
 
   const hint = (step: number, move: Api["Move"]): Api["Hint"] => {
     const [from, to] = [move.uci.slice(0, 2), move.uci.slice(2, 4)];
-    if (step < LAST_HINT) return { step: LAST_HINT - 1, text: say("retry.hintPiece", { square: from }), squares: [from], move: null };
+    if (step < LAST_HINT)
+      return { step: LAST_HINT - 1, text: say("retry.hintPiece", { square: from }), squares: [from], move: null };
     return { step, text: say("retry.hintMove", { move: words.move(move.san) }), squares: [from, to], move };
   };
 
@@ -69,7 +76,7 @@ export function mistakeDrill(context: Context, game: Api["ReviewedGame"], mistak
     return { result: "wrong", text: say("retry.wrong", { move }), ...lesson(searched), solution };
   };
 
-  const prompt = say("retry.prompt", { move: words.line(fen, [mistake.san]) });
+  const prompt = `${say(`toMove.${mistake.side}`)}. ${say("retry.prompt", { move: words.line(fen, [mistake.san]) })}`;
   return { id: mistake.ply, fen, chess960, prompt, played: mistake.uci, judge };
 }
 

@@ -25,19 +25,31 @@ export class Retry extends Part {
       const { context, game, side } = this;
       if (!side) return undefined;
       const puzzles = await this.puzzles(signal);
-      return mistakesOf(game, side).map((move) => mistakeDrill(context, game, move, puzzles.find(({ ply }) => ply === move.ply)));
+      return mistakesOf(game, side).map((move) =>
+        mistakeDrill(
+          context,
+          game,
+          move,
+          puzzles.find(({ ply }) => ply === move.ply),
+        ),
+      );
     },
   );
 
   private async puzzles(signal: AbortSignal): Promise<Api["Puzzle"][]> {
     if (!this.review) return [];
-    const { puzzles } = await answer(this.client.GET("/v1/reviews/{id}/puzzles", { params: { path: { id: this.review } }, signal }));
+    const { puzzles } = await answer(
+      this.client.GET("/v1/reviews/{id}/puzzles", { params: { path: { id: this.review } }, signal }),
+    );
     return puzzles.filter(({ game }) => game === this.game.index);
   }
 
   override render(): TemplateResult {
     const { say } = this;
-    const sides = (["white", "black"] as const).map((side): Choice<Side> => [side, `${this.names[side]} (${mistakesOf(this.game, side).length})`]);
+    const sides = (["white", "black"] as const).map((side): Choice<Side> => [
+      side,
+      `${this.names[side]} (${mistakesOf(this.game, side).length})`,
+    ]);
     const choice = html`<div class="card">
       <div class="row spread">
         <h2>${say("retry.whose")}</h2>
@@ -49,8 +61,13 @@ export class Retry extends Part {
       ${hasDrills ? nothing : choice}
       ${this.drills.render((drills) =>
         hasDrills
-          ? html`<kibitz-trainer .context=${this.context} .drills=${drills} .first=${this.ply}
-              @open=${({ detail: ply }: CustomEvent<number>) => this.tell("state", { ply })}>${choice}</kibitz-trainer>`
+          ? html`<kibitz-trainer
+              .context=${this.context}
+              .drills=${drills}
+              .first=${this.ply}
+              @open=${({ detail: ply }: CustomEvent<number>) => this.tell("state", { ply })}
+              >${choice}</kibitz-trainer
+            >`
           : html`<p class="card">${say("retry.none")}</p>`,
       )}
     </div>`;

@@ -33,7 +33,12 @@ export class Trainer extends Part {
   protected override willUpdate(changed: PropertyValues<this>): void {
     if (!changed.has("drills")) return;
     this.outcomes.clear();
-    this.begin(Math.max(this.drills.findIndex(({ id }) => id === this.first), 0));
+    this.begin(
+      Math.max(
+        this.drills.findIndex(({ id }) => id === this.first),
+        0,
+      ),
+    );
   }
 
   private get isOver(): boolean {
@@ -47,14 +52,17 @@ export class Trainer extends Part {
     const side = sideToMove(drill.fen);
     const canMove = !this.isOver && !this.judging.isBusy && this.steps.length % 2 === 0;
     return html`<div class="stage">
-      <kibitz-board .context=${this.context} .scene=${this.lines.scene ?? this.scene(drill)} .orientation=${side} .chess960=${drill.chess960}
-        .input=${canMove ? "open" : "waiting"} @move=${({ detail }: CustomEvent<Step>) => this.attempt(drill, [...this.steps, detail])}></kibitz-board>
+      <kibitz-board
+        .context=${this.context}
+        .scene=${this.lines.scene ?? this.scene(drill)}
+        .orientation=${side}
+        .chess960=${drill.chess960}
+        .input=${canMove ? "open" : "waiting"}
+        @move=${({ detail }: CustomEvent<Step>) => this.attempt(drill, [...this.steps, detail])}
+      ></kibitz-board>
       <div class="stack">
         <section class="card verdict ${this.judgment?.result}" aria-label=${say("verdict.title")}>
-          <div class="row spread">
-            <h2>${say(`toMove.${side}`)}</h2>
-            <span class="tag">${say("train.count", { index: this.index + 1, total: this.drills.length })}</span>
-          </div>
+          <h2>${say("train.count", { index: this.index + 1, total: this.drills.length })}</h2>
           <div class="stack" role="status">${this.feedback(drill)}</div>
           ${this.judging.failure()}
           <div class="row">${this.buttons(drill)}</div>
@@ -69,14 +77,20 @@ export class Trainer extends Part {
     const last = this.steps.at(-1);
     const hint = this.judgment?.hint;
     const squares = hint?.move ? [hint.move.uci] : (hint?.squares ?? []);
-    return { fen: last?.fen ?? fen, lastMove: last?.uci, marks: squares.map((squares): Mark => ({ squares, brush: "blue" })) };
+    return {
+      fen: last?.fen ?? fen,
+      lastMove: last?.uci,
+      marks: squares.map((squares): Mark => ({ squares, brush: "blue" })),
+    };
   }
 
   private feedback({ prompt }: Drill): View {
     const { judgment, say } = this;
     if (this.judging.isBusy) return html`<p class="muted">${say("train.checking")}</p>`;
     if (!judgment) return html`<p>${prompt}</p>`;
-    if (judgment.hint) return html`<p>${prompt}</p><p class="lead">${judgment.hint.text}</p>`;
+    if (judgment.hint)
+      return html`<p>${prompt}</p>
+        <p class="lead">${judgment.hint.text}</p>`;
     const reply = this.isOver ? undefined : judgment.reply;
     return html`<p class="lead tinted">${judgment.text}</p>
       ${reply ? html`<p>${say("train.reply", { move: this.words.move(reply.san) })}</p>` : nothing}`;
@@ -95,7 +109,9 @@ export class Trainer extends Part {
     // Each button keeps its place through an attempt, and so the keyboard's focus.
     return html`${isOver && !isWrong ? nothing : html`<button ?disabled=${isWaiting} @click=${isWrong ? () => this.begin(this.index) : askHint}>${say(isWrong ? "train.again" : "train.hint")}</button>`}
       <button ?disabled=${isWaiting} @click=${solution}>${say("train.solution")}</button>
-      <button class=${isOver ? "primary" : ""} @click=${() => this.open(this.index + 1)}>${say(isOver ? "train.next" : "train.skip")}</button>`;
+      <button class=${isOver ? "primary" : ""} @click=${() => this.open(this.index + 1)}>
+        ${say(isOver ? "train.next" : "train.skip")}
+      </button>`;
   }
 
   private explanation(drill: Drill): View {
@@ -105,12 +121,17 @@ export class Trainer extends Part {
     // After a wrong move the lesson starts from that move, and otherwise from the drill's own position.
     const wrongMove = judgment.result === "wrong" && this.steps.length % 2 === 1 ? this.steps.at(-1) : undefined;
     const start = (wrongMove && this.steps.at(-2)?.fen) ?? drill.fen;
-    const titled = (title: string, line: Line): View => html`<div><h3 class="muted small">${title}</h3>${lines.render(line)}</div>`;
-    const punishment = wrongMove && refutation && !reason ? [wrongMove.uci, ...refutation.uci].slice(0, SHOWN_PLIES) : undefined;
+    const titled = (title: string, line: Line): View =>
+      html`<div>
+        <h3 class="muted small">${title}</h3>
+        ${lines.render(line)}
+      </div>`;
+    const punishment =
+      wrongMove && refutation && !reason ? [wrongMove.uci, ...refutation.uci].slice(0, SHOWN_PLIES) : undefined;
     return html`${reason ? lines.renderReason(reason, reasonLine(reason, start, wrongMove?.uci ?? drill.played, drill.chess960)) : nothing}
-      ${punishment ? titled(say("verdict.refutation"), makeLine("refutation", start, punishment, drill.chess960)) : nothing}
-      ${this.showsSolution ? titled(say("train.solution"), this.solutionLine(drill)) : nothing}
-      ${due_at ? html`<p class="muted small">${say("train.dueAgain", { date: this.words.moment(due_at) })}</p>` : nothing}`;
+    ${punishment ? titled(say("verdict.refutation"), makeLine("refutation", start, punishment, drill.chess960)) : nothing}
+    ${this.showsSolution ? titled(say("train.solution"), this.solutionLine(drill)) : nothing}
+    ${due_at ? html`<p class="muted small">${say("train.dueAgain", { date: this.words.moment(due_at) })}</p>` : nothing}`;
   }
 
   private ending(): TemplateResult {
@@ -118,7 +139,9 @@ export class Trainer extends Part {
       <section class="card">
         <h2 class="lead" tabindex="-1" id="end">${this.say("train.done")}</h2>
         <p role="status">${this.say("train.score", this.tally())}</p>
-        <slot name="end"><div class="row"><button @click=${() => this.restart()}>${this.say("train.restart")}</button></div></slot>
+        <slot name="end"
+          ><div class="row"><button @click=${() => this.restart()}>${this.say("train.restart")}</button></div></slot
+        >
       </section>
       <slot></slot>
     </div>`;
@@ -162,7 +185,8 @@ export class Trainer extends Part {
     this.steps = steps;
     this.judgment = undefined;
     this.ask(drill, { moves: solverMoves(steps) }, ({ result, reply }) => {
-      const answered = result === "continue" && reply ? play(steps.at(-1)?.fen ?? drill.fen, reply.uci, drill.chess960) : undefined;
+      const answered =
+        result === "continue" && reply ? play(steps.at(-1)?.fen ?? drill.fen, reply.uci, drill.chess960) : undefined;
       if (answered) this.steps = [...steps, answered];
     });
   }

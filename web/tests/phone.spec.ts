@@ -1,0 +1,48 @@
+// A narrow touch screen, in the dark theme.
+import type { Page } from "@playwright/test";
+import { LOSS_AS_BLACK, SCHOLARS_MATE, game } from "./support/games";
+import { board, button, expect, expectAccessible, expectPosition, region, square, test, type } from "./support/test";
+
+test.use({ viewport: { width: 360, height: 640 }, hasTouch: true, colorScheme: "dark" });
+
+async function expectBoardAndVerdict(page: Page): Promise<void> {
+  await expect(board(page)).toBeInViewport({ ratio: 0.99 });
+  await expect(region(page, "Verdict").locator(".reason p").first()).toBeInViewport({ ratio: 0.99 });
+}
+
+test("a tapped move and a tried exercise show the board and the verdict together", async ({ page, servers }) => {
+  await page.goto(`/#review/${await servers.review(game("Teacher", "Student", SCHOLARS_MATE))}`);
+  await region(page, "Key moments").getByRole("button", { name: "3… Nf6??" }).tap();
+  await expectBoardAndVerdict(page);
+  await expectAccessible(page);
+
+  await servers.player("phone", LOSS_AS_BLACK);
+  await page.goto("/#players/phone/homework");
+  await expect(region(page, "Verdict")).toContainText("1 of 1");
+  await type(page, "a6");
+  await expectBoardAndVerdict(page);
+  await expectAccessible(page);
+  await page.getByRole("link", { name: "Progress" }).tap();
+  await expect(region(page, "Accuracy over time")).toBeVisible();
+  await expectAccessible(page);
+});
+
+test("a finger drags a piece, and no name in the rating chart is cut off", async ({ page, context }) => {
+  await page.goto("/#analyse?moves=e4+d5");
+  const touch = await context.newCDPSession(page);
+  await touch.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [await square(page, "e4")] });
+  await touch.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [await square(page, "d5")] });
+  await page.evaluate(() => new Promise(requestAnimationFrame));
+  await touch.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await expectPosition(page, /3P4\S* b/);
+
+  const names = region(page, "What people play").getByRole("button");
+  await expect(names).toHaveCount(15);
+  expect(await names.evaluateAll((all) => all.filter((name) => name.scrollWidth > name.clientWidth).length)).toBe(0);
+  await expectAccessible(page);
+
+  await page.getByLabel("Language").selectOption("de");
+  await page.reload();
+  await expect(button(page, "Zurücksetzen")).toBeVisible();
+  await expect(page.locator("html")).toHaveCSS("background-color", "rgb(19, 23, 22)");
+});

@@ -1,0 +1,104 @@
+import { answer } from "../src/client";
+import { FOOLS_MATE, SCHOLARS_MATE, game } from "./support/games";
+import { KEY, type Servers } from "./support/server";
+import { button, expect, expectAccessible, hold, region, test } from "./support/test";
+
+async function reviewsOf(servers: Servers, name: string): Promise<number> {
+  const { reviews } = await answer(servers.api.GET("/v1/reviews"));
+  return reviews.filter(({ players }) => players.some((player) => player.name === name)).length;
+}
+
+test("a double click and a lost answer make one review, which is listed and comes back the next day", async ({
+  page,
+  servers,
+  context,
+}) => {
+  await page.goto("/");
+  await page.getByLabel("PGN").fill("1. e4 e4");
+  await button(page, "Review").click();
+  await expect(page.getByRole("alert")).toContainText("illegal move");
+
+  await page.getByLabel("PGN").fill(game("Doubled", "Other", SCHOLARS_MATE));
+  await page.reload();
+  await expect(page.getByLabel("PGN")).toHaveValue(/Doubled/);
+  await page.route("**/v1/reviews", async (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  const release = await hold(page, "**/v1/reviews");
+  await button(page, "Review").dblclick();
+  release();
+  await button(page, "Retry").click();
+  await button(page, "3… Nf6??").click();
+  expect(await reviewsOf(servers, "Doubled")).toBe(1);
+
+  const nextDay = await context.newPage();
+  await nextDay.goto("/");
+  await expect(region(nextDay, "Verdict")).toContainText("3… Nf6");
+  await nextDay.getByRole("link", { name: "Review", exact: true }).click();
+  await expect(nextDay.getByRole("link", { name: "Doubled, Other" })).toBeVisible();
+  await expectAccessible(nextDay);
+  await nextDay.goBack();
+  await expect(region(nextDay, "Verdict")).toContainText("3… Nf6");
+});
+
+test("25 games: a count, the bad one named, finished ones to open, a restart, and a cancel", async ({
+  page,
+  servers,
+}) => {
+  const games = Array.from({ length: 25 }, (_, index) =>
+    game("Season", `Rival ${index + 1}`, index === 22 ? "1. e4 e5 2. Ke3 *" : FOOLS_MATE),
+  );
+  // The page sees the last game as pending until it is let go, however fast the server is.
+  let isHeld = true;
+  await page.route(/\/v1\/reviews\/\w+\?/, async (route) => {
+    const response = await route.fetch().catch(() => undefined);
+    if (!response) return route.abort();
+    if (!isHeld || !response.ok()) return route.fulfill({ response });
+    const review = (await response.json()) as { games: { index: number }[]; progress: { done: number } };
+    const games = review.games.map((entry) => (entry.index === 25 ? { index: 25, pending: true } : entry));
+    const progress = { ...review.progress, done: Math.min(review.progress.done, 23) };
+    await new Promise((resolve) => setTimeout(resolve, 200));
+    return route.fulfill({ response, json: { ...review, status: "running", progress, games } });
+  });
+  await page.goto("/");
+  await page.getByLabel("PGN").fill(games.join(""));
+  await button(page, "Review").click();
+  await expect(page.getByRole("status")).toContainText(/\d+ of 24 reviewed/);
+  await expect(page.getByRole("alert")).toContainText(/Game 23 was not reviewed.*Ke3/s);
+
+  await servers.stop("SIGTERM");
+  await expect(page.getByRole("status")).toContainText("Reconnecting");
+  await servers.start();
+  await button(page, "1. Season – Rival 1").click();
+  await expect(region(page, "Key moments")).toContainText("2. g4");
+  await page.goBack();
+  await expectAccessible(page);
+  isHeld = false;
+  await expect(button(page, "25. Season – Rival 25")).toBeVisible();
+  await expect(page.getByRole("progressbar")).toBeHidden();
+
+  isHeld = true;
+  await page.reload();
+  await button(page, "Cancel").click();
+  await button(page, "Yes").click();
+  await expect(page.getByLabel("PGN")).toBeEmpty();
+  expect(await reviewsOf(servers, "Season")).toBe(0);
+  await page.unrouteAll({ behavior: "ignoreErrors" });
+});
+
+test.describe("without a key", () => {
+  test.use({ hasKey: false });
+
+  test("a file waits through a wrong key, keeps its encoding, and the right key is kept for the tab", async ({
+    page,
+  }) => {
+    await page.goto("/");
+    await page.getByLabel("Choose files").setInputFiles("../tests/fixtures/pgn/latin1.pgn");
+    await page.getByLabel("This server needs an API key").fill("wrong");
+    await page.keyboard.press("Enter");
+    await page.getByLabel("That was refused").fill(KEY);
+    await page.keyboard.press("Enter");
+    await expect(page.getByRole("cell", { name: "Blancs Élève" })).toBeVisible();
+    await expect(page.getByRole("alert")).toHaveCount(0);
+    await page.reload();
+    await expect(page.getByRole("cell", { name: "Blancs Élève" })).toBeVisible();
+  });
+});
