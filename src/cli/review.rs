@@ -15,13 +15,19 @@ use shakmaty::Color;
 
 use crate::{
     api::Problem,
-    chess::{Side, pgn},
-    coach::review::{Label, ReviewedGame},
+    chess::{
+        Side,
+        pgn::{self, PgnError, PgnGame},
+    },
+    coach::{
+        Language,
+        review::{Label, ReviewedGame},
+    },
     engines::{ModelOptions, Registry},
     lab::{files, progress},
     service::{
         DEFAULT_TENANT, Limits, Service,
-        reviews::{GameSlot, ReviewOptions, Settings, read_games},
+        reviews::{GameSlot, ReviewOptions, Settings, read_upload},
     },
 };
 
@@ -30,7 +36,7 @@ const GRAPH_COLUMNS: usize = 76;
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
-    /// A PGN file, plain or zstd; - is standard input
+    /// PGN, or chess.com's or Lichess's JSON, plain or zstd; - is standard input
     file: PathBuf,
     #[command(flatten)]
     review: ReviewOptions,
@@ -40,6 +46,9 @@ pub struct Options {
     /// Print annotated PGN
     #[arg(long, conflicts_with = "json")]
     pgn: bool,
+    /// The language of coaching text
+    #[arg(long, value_enum, default_value_t)]
+    lang: Language,
     #[command(flatten)]
     models: ModelOptions,
 }
@@ -47,23 +56,24 @@ pub struct Options {
 pub async fn run(options: Options) -> Result<()> {
     let service = Service::new(Registry::open(&options.models)?, Limits::from_env()?, None)?;
     let settings = Settings::new(options.review, &service.limits)?;
-    let games = read_games(&pgn::decode(&read(&options.file)?), &service.limits, |game| game)?;
+    let (bytes, import) = (read(&options.file)?, settings.import(&service.limits));
+    let games = read_upload(&[pgn::decode(&bytes)], import, service.limits.max_games, |_, game| Ok(game))?;
     let counters: Vec<Arc<AtomicUsize>> = games.iter().map(|_| Arc::default()).collect();
     let bar = progress::bar(
         "plies",
         Some(games.iter().flatten().map(|game| game.main_line.nodes.len() as u64).sum()),
     );
 
-    let review = async |(index, game): (usize, Result<pgn::PgnGame, _>)| {
+    let review = async |(index, game): (usize, Result<PgnGame, PgnError>)| {
         let reviewed = match &game {
             Ok(game) => {
                 service.review_game(DEFAULT_TENANT, index, game, settings, counters[index - 1].clone()).await
             }
-            Err(error) => Err(Clone::clone(error)),
+            Err(error) => Err(error.clone().into()),
         };
         (
             index,
-            game.ok(),
+            game.map_err(|error| *error.unread.unwrap_or_default()),
             reviewed.map_or_else(GameSlot::Failed, |review| GameSlot::Reviewed(Box::new(review))),
         )
     };
@@ -73,9 +83,12 @@ pub async fn run(options: Options) -> Result<()> {
     loop {
         bar.set_position(counters.iter().map(|counter| counter.load(Relaxed) as u64).sum());
         let Ok(next) = tokio::time::timeout(Duration::from_millis(100), slots.next()).await else { continue };
-        let Some((index, game, slot)) = next else { break };
+        let Some((index, game, mut slot)) = next else { break };
+        if let GameSlot::Reviewed(review) = &mut slot {
+            review.game.word(options.lang);
+        }
         if options.pgn {
-            bar.suspend(|| write!(io::stdout(), "{}", slot.to_pgn(game)))?;
+            bar.suspend(|| write!(io::stdout(), "{}", slot.annotated(game, options.lang)))?;
         }
         match slot {
             GameSlot::Reviewed(review) if options.json => {
@@ -136,9 +149,9 @@ fn print(game: &ReviewedGame) -> io::Result<()> {
         )?;
     }
     writeln!(out)?;
-    for m in
-        game.moves.iter().filter(|m| m.label.is_fault() || matches!(m.label, Label::Great | Label::Brilliant))
-    {
+    for m in game.moves.iter().filter(|m| {
+        m.label.is_fault() || !m.flags.is_empty() || matches!(m.label, Label::Great | Label::Brilliant)
+    }) {
         let mark = if game.key_moments.contains(&m.ply) { '*' } else { ' ' };
         let score = m.score.map(|score| score.to_string()).unwrap_or_default();
         let reason = m.reason.as_ref().map_or(String::new(), |reason| format!("{} ", reason.text));
