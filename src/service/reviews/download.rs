@@ -60,10 +60,6 @@ impl GameSlot {
         };
         pgn + "\n"
     }
-
-    pub fn to_pgn(&self, game: Option<PgnGame>) -> String {
-        self.annotated(game.ok_or_else(UnreadGame::default), Language::default())
-    }
 }
 
 /// The text of the first rows, and the number of the last game in it.

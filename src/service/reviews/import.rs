@@ -5,7 +5,7 @@ use crate::{
         import::Import,
         pgn::{Fault, PgnError, PgnGame},
     },
-    service::{Code, Error, Limits, Result},
+    service::{Code, Error, Result},
 };
 
 /// Hands each game to `keep`, read or refused, with its number. Fails if there are too many games, or if none reads.
@@ -36,14 +36,4 @@ pub fn read_upload<T>(
         return Err(Error::shutting_down());
     }
     if any_read { Ok(kept) } else { Err(first_error.unwrap_or_else(|| PgnError::from(Fault::NoGame).into())) }
-}
-
-/// [`read_upload`] for one text, with the default options.
-pub fn read_games<T>(
-    text: &str,
-    limits: &Limits,
-    mut keep: impl FnMut(PgnGame) -> T,
-) -> Result<Vec<Result<T>>> {
-    let keep = |_, game: Result<PgnGame, PgnError>| Ok(game.map(&mut keep).map_err(Error::from));
-    read_upload(&[text], Import::new(limits.pgn()), limits.max_games, keep)
 }

@@ -8,7 +8,7 @@ mod submit;
 mod worker;
 
 pub use download::Downloads;
-pub use import::{read_games, read_upload};
+pub use import::read_upload;
 pub use read::{GameSlot, Player, Progress, ReviewStatus, ReviewSummary};
 use serde::{Deserialize, Serialize};
 pub use settings::{DEFAULT_NODES, ReviewOptions, Settings};
