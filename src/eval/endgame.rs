@@ -49,11 +49,10 @@ pub fn adjust(position: &Chess, score: i32) -> i32 {
 fn is_queen_held_by_pawn(board: &Board, strong: Color) -> bool {
     let holds = |pawn: Square| {
         let is_near = |color, reach| board.king_of(color).is_some_and(|king| king.distance(pawn) <= reach);
-        // The defender is driven as far as the corner, which is two files from a bishop's pawn.
-        let reach = if matches!(pawn.file(), File::C | File::F) { 2 } else { 1 };
         pawn.rank() == strong.relative_rank(Rank::Second)
             && matches!(pawn.file(), File::A | File::C | File::F | File::H)
-            && is_near(!strong, reach)
+            // Checks drive the defender to and fro, as far as two squares from his pawn.
+            && is_near(!strong, 2)
             && !is_near(strong, 3)
     };
     board.occupied().count() == 4 && board.queens().any() && board.pawns().single_square().is_some_and(holds)
