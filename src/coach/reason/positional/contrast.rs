@@ -130,7 +130,9 @@ impl Contrast<'_> {
         let gains: Vec<i32> = line.positions.iter().map(|position| total(position) - base).collect();
         let holds_from =
             |&ply: &usize| 2 * gains[ply] >= gains[end] && gains[ply..].iter().all(|&gain| gain > 0);
-        let ply = (1..=end.min(LATEST_PLY + self.first_index())).find(holds_from)?;
+        let ply = (1..=end.min(LATEST_PLY + self.first_index()))
+            .filter(|&ply| !self.is_mid_trade(ply))
+            .find(holds_from)?;
         let elsewhere: Vec<Feature> = [self.before()]
             .into_iter()
             .chain(self.other.map(SettledLine::end))
@@ -159,6 +161,12 @@ impl Contrast<'_> {
         let is_walk = walked_to.is_some_and(|square| feature.actors.contains(&square));
         // A large fault may take a move more to show, since the other line bears witness that it need not have.
         is_exchange || is_walk || (self.other.is_some() && later.len() <= 2 && feature.size >= 45)
+    }
+
+    /// Whether a capture is about to be taken back after `ply` moves, so that the board is not yet what it seems.
+    pub fn is_mid_trade(&self, ply: usize) -> bool {
+        let last = self.shown.moves[ply - 1];
+        last.is_capture() && !self.survives(last.to(), ply)
     }
 
     /// Whether the piece that stands on `square` after `ply` moves is not taken by the next.

@@ -29,8 +29,10 @@ fn falls_behind(contrast: &Contrast) -> Option<Finding> {
     let (line, other, winner) = (contrast.shown, contrast.other?, contrast.winner);
     let end = line.moves.len().min(other.moves.len()).min(6) / 2 * 2;
     let gap = |ply: usize| lead(&line.positions[ply], winner) - lead(&other.positions[ply], winner);
-    let ply =
-        (2..=end.min(4)).step_by(2).find(|&ply| gap(ply) > 0 && lead(&line.positions[ply], winner) > 0)?;
+    let ply = (2..=end.min(4))
+        .step_by(2)
+        .filter(|&ply| !contrast.is_mid_trade(ply))
+        .find(|&ply| gap(ply) > 0 && lead(&line.positions[ply], winner) > 0)?;
     let (position, gap) = (&line.positions[ply], gap(end));
     let size = 25 * gap + 10 * (lead(position, winner) - 1);
     (gap > 0).then(|| {

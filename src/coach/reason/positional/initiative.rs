@@ -13,9 +13,9 @@ pub fn detect(contrast: &Contrast) -> Option<Finding> {
     let attacked = newly_attacked(before, m);
     let comes_anyway =
         contrast.in_other_line(m).is_some_and(|(position, also)| newly_attacked(position, also) == attacked);
-    // A threat that leads to more material is worth more, and may be made with a piece that is then traded.
+    // A threat that leads to more material is worth more.
     let bites = contrast.material_edge() > 0;
-    if comes_anyway || !(bites || contrast.survives(m.to(), ply)) {
+    if comes_anyway || !contrast.survives(m.to(), ply) {
         return None;
     }
     let reply = contrast.shown.moves.get(ply);
@@ -27,15 +27,13 @@ pub fn detect(contrast: &Contrast) -> Option<Finding> {
         [piece]
             if !after.is_check()
                 && !after.board().pawns().contains(piece)
-                && reply.is_some_and(|reply| reply.from() == Some(piece) && reply.to() != m.to()) =>
+                && reply.is_some_and(|reply| reply.from() == Some(piece)) =>
         {
             // To chase the piece that has just moved shows that the move lost time.
             let has_just_moved = ply == 2 && contrast.shown.moves[0].to() == piece;
             Some(Feature::new(Claim::GainsTime, 45 + 20 * i32::from(has_just_moved)).against([piece]))
         }
-        [target] if !after.is_check() && contrast.survives(m.to(), ply) => {
-            Some(Feature::new(Claim::Attack, 30).against([target]))
-        }
+        [target] if !after.is_check() => Some(Feature::new(Claim::Attack, 30).against([target])),
         _ => None,
     };
     let found = heaviest([threat, pin(after, m)].map(|feature| Some(feature?.by([m.to()]).at(ply))))?;
