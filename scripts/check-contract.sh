@@ -16,7 +16,7 @@ curl --silent --fail --retry 60 --retry-delay 1 --retry-connrefused "$KIBITZ_URL
 
 for example in "sh examples/review.sh" "python3 examples/review.py" "python3 examples/weekly.py" \
     "web/node_modules/.bin/tsx web/examples/review.ts"; do
-    $example | tr '\n' ' ' | grep -o "Nf6.*allows.*Qxf7#" | cut -c -80 || { echo "$example did not explain the blunder"; exit 1; }
+    $example | tr '\n' ' ' | grep -o "Nf6 allows Qxf7#" || { echo "$example did not explain the blunder"; exit 1; }
 done
 scripts/check_client.py
 

@@ -133,7 +133,8 @@ fn every_route_has_an_example_that_works() {
             fs::write(fixture_path(EXAMPLES), serde_json::to_string_pretty(&recorded).unwrap() + "\n")
                 .unwrap();
         }
-        if let Some(pgn) = operation["requestBody"]["content"][PGN].get("example") {
+        if operation["requestBody"]["content"][PGN]["schema"]["format"] == "binary" {
+            let pgn = &recorded[id]["request"]["pgn"];
             let headers = [("authorization", &*format!("Bearer {KEY}")), ("content-type", PGN)];
             let raw = all.app.send(text(&operation["method"]), &all.url(operation), &headers, text(pgn));
             assert!(raw.status < 300, "{id}: {}", raw.text);

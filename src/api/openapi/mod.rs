@@ -124,21 +124,14 @@ fn media_types<'a>(
 }
 
 fn add_example(example: &Value, operation: &mut Value) {
-    let show = |media: &mut Value, value: &Value| {
-        if !value.is_null() {
+    let mut place = |pointer: &str, value: &Value, suits: fn(&str) -> bool| {
+        let first = media_types(operation, pointer).find(|(media_type, _)| suits(media_type));
+        if let Some((_, media)) = first.filter(|_| !value.is_null()) {
             media["example"] = value.clone();
         }
     };
-    for (media_type, media) in media_types(operation, "/requestBody/content") {
-        match media_type.as_str() {
-            "application/json" => show(media, &example["request"]),
-            PGN => show(media, &example["request"]["pgn"]),
-            _ => {}
-        }
-    }
-    media_types(operation, "/responses/200/content")
-        .take(1)
-        .for_each(|(_, media)| show(media, &example["response"]));
+    place("/requestBody/content", &example["request"], |media_type| media_type == "application/json");
+    place("/responses/200/content", &example["response"], |_| true);
     for parameter in operation.get_mut("parameters").and_then(Value::as_array_mut).into_iter().flatten() {
         if let Some(value) = parameter["name"].as_str().and_then(|name| example["parameters"].get(name)) {
             parameter["example"] = value.clone();
