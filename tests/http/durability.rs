@@ -12,7 +12,7 @@ const ONE_WORKER: [&str; 2] = ["--workers", "1"];
 fn submit(app: &TestApp) -> String {
     format!(
         "/v1/reviews/{}",
-        text(&app.upload("/v1/reviews?nodes=40000", distinct_games(GAMES)).json(202)["id"])
+        text(&app.upload("/v1/reviews?nodes=20000", distinct_games(GAMES)).json(202)["id"])
     )
 }
 

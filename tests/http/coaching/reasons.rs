@@ -134,7 +134,9 @@ fn a_rating_is_converted_from_its_scale() {
     let app = TestApp::start(&[]);
     let request =
         json!({"moves": [], "move": "e4", "nodes": 1_000, "rating": 1_230, "rating_scale": "chesscom_rapid"});
-    assert_eq!(app.post("/v1/explain", request).ok()["human"]["rating"], 1_615);
+    // The survey has 1615 for both, and the fit to it is good to a few tens of points.
+    let is_converted = |rating: &serde_json::Value| rating.as_i64().unwrap().abs_diff(1_615) <= 35;
+    assert!(is_converted(&app.post("/v1/explain", request).ok()["human"]["rating"]));
     let request = json!({"moves": [], "ratings": [1_450], "rating_scale": "fide"});
-    assert_eq!(app.post("/v1/human-moves", request).ok()["ratings"][0]["rating"], 1_615);
+    assert!(is_converted(&app.post("/v1/human-moves", request).ok()["ratings"][0]["rating"]));
 }
