@@ -19,7 +19,10 @@ export class Report extends Part {
     async (signal) => {
       if (!this.player) return undefined;
       return answer(
-        this.client.POST("/v1/reports", { body: { reviews: [this.review.id], names: [this.player] }, signal }),
+        this.client.POST("/v1/reports", {
+          body: { reviews: [this.review.id], names: spellings(this.player, this.review) },
+          signal,
+        }),
       );
     },
   );
@@ -40,4 +43,11 @@ export class Report extends Part {
       ${this.report.render((report) => html`${warnings(report.warnings)}${findings(this.words, report, open)}`)}
     </div>`;
   }
+}
+
+/** A review's list of players cuts a long name short, and a report needs it whole, as the games' tags have it. */
+function spellings(name: string, { games }: Api["Review"]): string[] {
+  if (!name.endsWith("…")) return [name];
+  const tagged = games.flatMap((game) => ("tags" in game ? [game.tags.White ?? "", game.tags.Black ?? ""] : []));
+  return [...new Set([name, ...tagged.filter((whole) => whole.startsWith(name.slice(0, -1)))])];
 }
