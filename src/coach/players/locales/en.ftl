@@ -44,8 +44,8 @@ change-errors = { $direction ->
    *[down] Errors in 100 moves fell from { $earlier } to { $later }, which is more than noise.
 }
 priority = { $count ->
-    [one] { $topic }: one error cost { $cost } points of winning chances in 100 moves.
-   *[other] { $topic }: { $count } errors cost { $cost } points of winning chances in 100 moves.
+    [one] { $topic }: one error, which comes to { $cost } points of winning chances per 100 moves.
+   *[other] { $topic }: { $count } errors, which come to { $cost } points of winning chances per 100 moves.
 }
 priority-peers = { $standing ->
     [worse] Players of this rating lose only { $cost }.
