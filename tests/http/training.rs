@@ -108,7 +108,7 @@ fn labels_are_reused_only_for_the_same_recipe() {
         folders.map(|entry| manifest(entry).unwrap()).filter(|manifest| manifest.contains("Kibitz")).count()
     };
     // The games and the endgames have one each.
-    assert_eq!([recipes(""), recipes("--seed 2"), recipes("--label-depth 2")], [2, 2, 4]);
+    assert_eq!([recipes("--seed 1"), recipes("--seed 2"), recipes("--label-depth 2")], [2, 2, 4]);
 }
 
 #[test]

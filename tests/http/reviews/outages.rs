@@ -21,6 +21,7 @@ fn an_outage_is_no_failed_attempt_and_nothing_is_searched_twice() {
     let searches = || replicas.iter().map(|app| app.metric("kibitz_games_searched_total")).sum::<f64>();
     replicas[0].upload("/v1/reviews?nodes=10000000", fixture("pgn/clean.pgn")).json(202);
     eventually(|| searches() > 0.0);
+    eventually(|| database.query("SELECT COUNT(*) FROM apalis.workers") == Some(2));
     database.stop();
     eventually(|| replicas.iter().all(|app| app.log().contains("a job worker will start again")));
     database.start();

@@ -51,8 +51,12 @@ pub async fn put_player(
 /// Read a player
 #[utoipa::path(get, path = "/v1/players/{id}", tag = "Players", params(("id" = String, Path)),
     responses((status = 200, description = "The player", body = Player)))]
-pub async fn get_player(_: PlayerScope, player: Player) -> Json<Player> {
-    Json(player)
+pub async fn get_player(
+    PlayerScope(caller): PlayerScope,
+    app: State,
+    Path(path): Path<PlayerPath>,
+) -> Result<Json<Player>> {
+    Ok(Json(app.service.player(&caller.tenant, &path.id).await?))
 }
 
 #[derive(Deserialize, IntoParams)]
