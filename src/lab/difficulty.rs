@@ -23,6 +23,9 @@ pub struct Options {
     /// The most puzzles to take from it
     #[arg(long, default_value_t = 40_000)]
     count: usize,
+    /// Other puzzles, to measure the formula on
+    #[arg(long)]
+    test: Option<PathBuf>,
     /// Where the formula goes
     #[arg(long, default_value = "models")]
     out: PathBuf,
@@ -49,14 +52,14 @@ pub fn root_mean_square_error(formula: &Formula, examples: &[Example]) -> f64 {
 }
 
 pub fn train(options: &Options) -> Result<()> {
-    let all =
-        examples(&puzzles::read(&options.puzzles, options.count, |_| true)?, &Desk::open(&options.models)?)?;
+    let desk = Desk::open(&options.models)?;
+    let all = examples(&puzzles::read(&options.puzzles, options.count, |_| true)?, &desk)?;
     let (validation, training) = all.split_at(all.len() / VALIDATION_STRIDE);
     let width = difficulty::terms(&training[0].0).len();
     let (mut normal, mut moments) = (DMatrix::identity(width, width) * RIDGE, DVector::zeros(width));
     for (features, rating) in training {
         let terms = DVector::from_vec(difficulty::terms(features));
-        normal.ger(1.0, &terms, &terms, 1.0);
+        normal.syger(1.0, &terms, &terms, 1.0);
         moments += terms * *rating;
     }
     let weights = normal.cholesky().context("the puzzles do not determine a formula")?.solve(&moments);
@@ -68,5 +71,9 @@ pub fn train(options: &Options) -> Result<()> {
         training.len(),
         validation.len()
     );
+    if let Some(path) = &options.test {
+        let test = examples(&puzzles::read(path, usize::MAX, |_| true)?, &desk)?;
+        println!("Test: {:.0} on {} puzzles", root_mean_square_error(&formula, &test), test.len());
+    }
     files::write(&options.out.join("difficulty.json"), serde_json::to_string(&formula)? + "\n")
 }
