@@ -91,3 +91,20 @@ fn the_reweighing_is_fitted_and_counts_in_the_fingerprint() {
     let message = fails(&mut run_in(folder.path(), "analyze startpos --depth 1 --models-dir models"));
     assert!(message.contains("human-reweighing.json cannot be read: a newer version"), "{message}");
 }
+
+#[test]
+fn the_partner_and_the_chances_are_fitted_by_one_command_each() {
+    let folder = folder_with_games();
+    let run = |words| succeeds(&mut run_in(folder.path(), words));
+    let games = fs::read_to_string(folder.path().join("games.pgn")).unwrap();
+    let rapid = games.replace("[WhiteElo", "[TimeControl \"600+0\"]\n[WhiteElo");
+    fs::write(folder.path().join("rapid.pgn"), rapid).unwrap();
+    run("train sparring rapid.pgn --moves 12 --nodes 300");
+    let report = run("bench losses rapid.pgn --moves 12 --nodes 300 --table models/sparring.json");
+    assert!(report.starts_with("From 1500: 12 moves, loss "), "{report}");
+
+    assert!(fails(&mut run_in(folder.path(), "train wdl --games games.pgn")).contains("[%eval]"));
+    let won = "1. e4 e5 2. Nf3 d6 3. Bc4 Qg5 4. Nxg5 { [%eval 9.0] } 1-0\n\n";
+    fs::write(folder.path().join("won.pgn"), format!("[Result \"1-0\"]\n\n{won}").repeat(200)).unwrap();
+    assert!(run("train wdl --games won.pgn").contains("200 positions, log loss 0.0"));
+}
