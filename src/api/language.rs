@@ -37,8 +37,11 @@ impl<S: Sync> FromRequestParts<S> for Language {
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
         let preferred = || {
             let header = parts.headers.get(header::ACCEPT_LANGUAGE)?.to_str().ok()?;
+            // The library sorts by quality, and a quality that is not a number has no place in an order.
+            let entries = header.split(',').filter(|entry| !entry.to_ascii_lowercase().contains("nan"));
+            let readable = entries.collect::<Vec<_>>().join(",");
             // A quality of 0 means "not this one".
-            (accept_language::parse_with_quality(header).into_iter())
+            (accept_language::parse_with_quality(&readable).into_iter())
                 .find_map(|(tag, quality)| Self::from_tag(&tag).filter(|_| quality > 0.0))
         };
         Ok(LanguageQuery::read(parts.uri.query().unwrap_or_default())?

@@ -97,3 +97,10 @@ fn a_refusal_reaches_a_client_that_is_still_sending_and_leaves_its_connection_op
     stream.read_to_string(&mut answers).unwrap();
     assert!(answers.starts_with("HTTP/1.1 401") && answers.contains("HTTP/1.1 200"), "{answers}");
 }
+
+#[test]
+fn a_move_is_one_request_against_the_rate_limit() {
+    let app = TestApp::start(&["--rate-limit", "1"]);
+    let request = json!({"fen": START, "rating": 1_500, "player": "nobody"});
+    app.post("/v1/play", request).problem(404, "not_found");
+}

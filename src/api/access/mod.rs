@@ -123,6 +123,10 @@ impl Access {
     }
 }
 
+/// Whether an admitted request came with a browser token, and not with a key.
+#[derive(Clone, Copy)]
+pub struct IsToken(pub bool);
+
 impl App {
     /// Lets a request in, and leaves its caller and its key for later extractors. `check` judges a token.
     fn admit(&self, request: &mut Parts, check: impl FnOnce(&Reach) -> Result<()>) -> Result<Caller> {
@@ -139,6 +143,7 @@ impl App {
         let caller = Caller { tenant: key.tenant.clone(), arrived: Instant::now() };
         request.extensions.insert(caller.clone());
         request.extensions.insert(key);
+        request.extensions.insert(IsToken(reach.is_some()));
         Ok(caller)
     }
 }

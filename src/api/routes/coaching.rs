@@ -1,16 +1,17 @@
-use axum::Json;
+use axum::{Extension, Json};
 
 use crate::{
     api::{
         State,
-        access::{KeyScope, PositionScope},
+        access::{IsToken, PositionScope},
         extract::Payload,
         language::LanguageQuery,
-        problem::Result,
+        problem::{Problem, Result},
         routing::{Routes, scoped_routes},
     },
     coach::Language,
     service::{
+        Code,
         coaching::{ExplainRequest, Explanation, HumanMoves, HumanMovesRequest},
         sparring::{PlayRequest, PlayedMove},
     },
@@ -50,13 +51,13 @@ pub async fn explain(
     responses((status = 200, description = "The move and the position after it", body = PlayedMove)))]
 pub async fn play(
     PositionScope(caller): PositionScope,
-    key: Result<KeyScope>,
+    Extension(IsToken(is_token)): Extension<IsToken>,
     app: State,
     Payload(request): Payload<PlayRequest>,
 ) -> Result<Json<PlayedMove>> {
     // A repertoire is the player's own, so a token for positions cannot read one.
-    if request.player.is_some() {
-        key?;
+    if is_token && request.player.is_some() {
+        return Err(Problem::new(Code::Forbidden, "this token is for the position routes only"));
     }
     Ok(Json(app.service.play_move(&caller, request).await?))
 }

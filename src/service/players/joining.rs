@@ -43,14 +43,20 @@ pub struct Arrival<'a> {
 }
 
 impl Service {
-    /// Returns a warning for the game if the history had no room for it.
+    /// Returns a warning for the game if it is left out.
     pub async fn add_to_history(&self, arrival: Arrival<'_>) -> Result<Option<Warning>> {
         let (store, game) = (self.store()?, arrival.game);
         let player = match self.player(arrival.tenant, arrival.player).await {
             Err(error) if error.code == Code::NotFound => return Ok(None),
             found => found?,
         };
-        let Some(color) = color_of(&player.profile.names, game) else { return Ok(None) };
+        let Some(color) = color_of(&player.profile.names, game) else {
+            // The names may have changed since the upload, which warns of the games that it can tell are left out.
+            let is_warned = game.warnings.iter().any(|warning| warning.code == "left_out");
+            let detail =
+                "none of the player's present names played this game, so it is left out of their history";
+            return Ok((!is_warned).then(|| Warning::new("left_out", detail)));
+        };
         let encounter = Encounter::of(game, color);
         let is_same = |summary: &Body| {
             summary.read::<Summary>().is_ok_and(|known| known.encounter.could_be(&encounter))

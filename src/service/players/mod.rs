@@ -158,12 +158,11 @@ impl Service {
         Ok(self.store()?.delete_player(&player.tenant, &player.id).await?)
     }
 
-    /// The player as the owner of an upload, unless their history is full.
-    pub fn owner(&self, player: &Player) -> Result<Owner> {
-        if player.games >= as_count(self.limits.max_player_games) {
-            return Err(Error::new(Code::LimitExceeded, self.history_is_full()));
-        }
-        Ok(Owner { id: player.id.clone(), names: player.profile.names.clone() })
+    /// The player as the owner of an upload.
+    pub fn owner(&self, player: &Player) -> Owner {
+        let is_full = player.games >= as_count(self.limits.max_player_games);
+        let no_room = is_full.then(|| Error::new(Code::LimitExceeded, self.history_is_full()));
+        Owner { id: player.id.clone(), names: player.profile.names.clone(), no_room }
     }
 
     fn history_is_full(&self) -> String {

@@ -27,6 +27,8 @@ pub struct Owner {
     pub id: String,
     /// Their spellings in tags.
     pub names: Vec<String>,
+    /// Refuses a new upload, though not the retry of one that was accepted.
+    pub no_room: Option<Error>,
 }
 
 pub struct Submission {
@@ -38,12 +40,14 @@ pub struct Submission {
 
 impl Service {
     /// Returns once the review is safely stored.
-    pub async fn submit_review(&self, tenant: &str, submission: Submission) -> Result<ReviewSummary> {
+    pub async fn submit_review(&self, tenant: &str, mut submission: Submission) -> Result<ReviewSummary> {
+        let no_room = submission.owner.as_mut().and_then(|owner| owner.no_room.take());
         let (store, limits, own_tenant) = (self.store()?, self.limits.clone(), tenant.to_owned());
         let review = self.run(tenant, move |turn| prepare(own_tenant, submission, &limits, turn)).await?;
         if let Some(earlier) = self.earlier_attempt(&review).await? {
             return Ok(earlier);
         }
+        no_room.map_or(Ok(()), Err)?;
         let (everyones, tenants) = store.backlog(tenant).await?;
         let (new, most) =
             (review.games.iter().filter(|game| game.error.is_none()).count(), self.limits.max_queued_games);
@@ -66,6 +70,13 @@ impl Service {
                 )
             };
             return self.earlier_attempt(&review).await?.ok_or_else(conflict);
+        }
+        // The player may have been erased while the upload was being read.
+        if let Some(player) = &review.player
+            && let Err(error) = self.player(tenant, player).await
+        {
+            store.delete_review(&review.id).await?;
+            return Err(error);
         }
         self.review_bell.send_replace(());
         self.review(tenant, &review.id).await

@@ -39,7 +39,7 @@ pub async fn add_player_games(
     language: Language,
     upload: Upload,
 ) -> Result<Response> {
-    let owner = app.service.owner(&player)?;
+    let owner = app.service.owner(&player);
     accept_upload(&app, caller, &headers, language, upload, Some(owner)).await
 }
 

@@ -29,7 +29,7 @@ pub struct PlayerRequest {
 
 /// Create or change a player
 ///
-/// A student or an opponent, under the site's own id. Changing one keeps their history; new names apply to later uploads.
+/// A student or an opponent, under the site's own id. Changing one keeps their history; new names apply to the games reviewed from then on.
 #[utoipa::path(put, path = "/v1/players/{id}", tag = "Players", request_body = PlayerRequest,
     params(("id" = String, Path, description = "Up to 128 characters, with no slash")),
     responses((status = 200, description = "The player", body = Player)))]
