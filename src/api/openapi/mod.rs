@@ -80,11 +80,13 @@ fn add_problems(path: &str, method: &str, guard: Guard, operation: &mut Value) {
     let is_guarded = guard != Guard::Open;
     let mut parameters = operation["parameters"].as_array().into_iter().flatten();
     let is_idempotent = parameters.any(|parameter| parameter["name"] == "Idempotency-Key");
+    // Sparring is open to a browser token, and reads the database only when it follows a player's repertoire.
+    let reads_database = guard == Guard::Stored || path == "/v1/play";
     for (status, _) in PROBLEMS {
         let applies = match status {
             "400" | "408" | "413" => method == "post" || method == "put",
             "401" | "403" | "429" => is_guarded,
-            "404" | "503" => guard == Guard::Stored,
+            "404" | "503" => reads_database,
             "409" => is_idempotent,
             _ => is_api,
         };
