@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use shakmaty::{Chess, Color, KnownOutcome, Move, Position, PositionError};
+use shakmaty::{Chess, Color, EnPassantMode, KnownOutcome, Move, Position, PositionError};
 
 use super::{Header, PgnGame, Tags, Variation};
 use crate::chess::{fen, notation};
@@ -51,7 +51,11 @@ pub fn advance(mut position: Chess, played: Option<Move>) -> Chess {
             position
         }
         None => {
-            position.clone().swap_turn().or_else(PositionError::ignore_too_much_material).unwrap_or(position)
+            let mut passed = position.to_setup(EnPassantMode::Legal);
+            passed.fullmoves = passed.fullmoves.saturating_add(passed.turn.is_black().into());
+            passed.swap_turn();
+            let passed = passed.position(position.castles().mode());
+            passed.or_else(PositionError::ignore_too_much_material).unwrap_or(position)
         }
     }
 }
@@ -120,5 +124,16 @@ impl Movetext {
             interrupted = !node.comments.is_empty() || !node.variations.is_empty();
             position = advance(position, node.played);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn two_passes_make_a_whole_move() {
+        let after_white = advance(Chess::new(), None);
+        assert_eq!([after_white.fullmoves().get(), advance(after_white, None).fullmoves().get()], [1, 2]);
     }
 }
