@@ -23,6 +23,8 @@ const SHORT_MATE: i32 = 2;
 const PLAIN_MATES: (i32, i32) = (3, 5);
 /// What a move allowed comes before what it missed, unless that was clearly larger.
 const ALLOWED_FIRST: f64 = 1.35;
+/// A piece that stood there for the taking is nearly as plain a point as one that was left hanging.
+const FREE_PIECE_FIRST: f64 = 1.3;
 const CHECKING_SHARE: f64 = 0.1;
 
 pub fn points(fault: Fault, analyst: &mut Analyst) -> Vec<Point> {
@@ -135,7 +137,7 @@ fn missed_gain(fault: Fault, analyst: &mut Analyst) -> Option<Point> {
     let is_news = makes_the_difference(fault, &proof.tactic, &played, won_anyway)
         && !(takes_the_same && proof.tactic.moves.len() == 1);
     is_news.then(|| Point {
-        worth: gain_worth(&proof.tactic),
+        worth: gain_worth(&proof.tactic) * if takes_a_piece(&proof) { FREE_PIECE_FIRST } else { 1.0 },
         flag: takes_a_piece(&proof).then_some(Flag::MissedFreePiece),
         reason: tactical::gain(ReasonKind::Missed, &proof, fault.best.score),
     })

@@ -7,11 +7,9 @@ use crate::coach::Phase;
 
 pub fn detect(contrast: &Contrast) -> Option<Finding> {
     let board = contrast.before().board();
-    let is_ending = Phase::of(board) == Phase::Endgame || board.queens().is_empty();
-    let closer = contrast
-        .arises(closer_king)
-        .filter(|_| Phase::of(board) == Phase::Endgame && board.queens().is_empty());
-    heaviest([opposition(contrast), closer, approaches(contrast)]).filter(|_| is_ending)
+    let closer = contrast.arises(closer_king).filter(|_| Phase::of(board) == Phase::Endgame);
+    // With a queen about, a king that comes forward is in danger and not active.
+    heaviest([opposition(contrast), closer, approaches(contrast)]).filter(|_| board.queens().is_empty())
 }
 
 /// The mean number of king moves from `square` to one of `goals`, in tenths.
@@ -61,6 +59,13 @@ fn opposition(contrast: &Contrast) -> Option<Finding> {
 #[cfg(test)]
 mod tests {
     use crate::coach::reason::{Concept::KingActivity, testing::judged};
+
+    #[test]
+    fn a_king_is_not_sent_forward_while_queens_are_on() {
+        let (played, best) = ("a3 a6 h3", "Kf1 a6 Ke2");
+        assert!(judged(KingActivity, "6k1/pp3ppp/8/8/8/8/PP3PPP/6K1 w - -", played, best).is_some());
+        assert_eq!(judged(KingActivity, "2q3k1/pp3ppp/8/8/8/8/PP3PPP/3Q2K1 w - -", played, best), None);
+    }
 
     #[test]
     fn the_opposition_counts_only_in_a_pawn_ending() {
