@@ -168,6 +168,16 @@ fn a_small_review_overtakes_a_large_one_and_the_queue_is_bounded() {
 }
 
 #[test]
+fn a_long_name_from_the_list_of_players_gets_its_report() {
+    let app = TestApp::start(&[]);
+    let review = app.review(SCHOLARS_MATE.replace("Student", "Maximiliana ".repeat(12).trim()));
+    for player in review["players"].as_array().unwrap() {
+        let request = json!({"reviews": [review["id"]], "names": [player["name"]]});
+        assert_eq!(app.post("/v1/reports", request).ok()["games"], 1);
+    }
+}
+
+#[test]
 fn a_report_counts_each_game_once_under_any_spelling() {
     let app = TestApp::start(&[]);
     let ids = [SCHOLARS_MATE.to_owned(), SCHOLARS_MATE.replace("Student", "STU dent")]

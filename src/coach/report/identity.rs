@@ -13,6 +13,8 @@ use crate::{
     coach::review::ReviewedGame,
 };
 
+pub const MAX_NAME_CHARS: usize = 255;
+
 /// A name with its case, its spacing and the way its accents are encoded taken out.
 pub fn name_key(name: &str) -> String {
     let normalizer = ComposingNormalizer::new_nfkc();

@@ -12,7 +12,7 @@ use std::{
 pub use facts::{GameFacts, Moment, Play, Slip, winner};
 use findings::{AccuracyFinding, MotifFinding, OpeningFinding, ResultFinding, SMALL_SAMPLE, TimeTrouble};
 pub use findings::{ExamplePosition, Finding, PlayerReport};
-pub use identity::{Encounter, color_of, moves_key, name_key};
+pub use identity::{Encounter, MAX_NAME_CHARS, color_of, moves_key, name_key};
 use serde::{Deserialize, Serialize};
 
 use super::{

@@ -33,13 +33,15 @@ use crate::{
         excerpt,
         rating::{Rating, RatingScale},
     },
-    coach::{Analyst, Budget, report::name_key},
+    coach::{
+        Analyst, Budget,
+        report::{MAX_NAME_CHARS, name_key},
+    },
     store::{Body, players::PlayerRow, timestamp},
 };
 
 const MAX_ID_CHARS: usize = 128;
 const MAX_NAMES: usize = 100;
-const MAX_NAME_CHARS: usize = 255;
 const RATINGS: std::ops::RangeInclusive<i64> = 1..=4_000;
 
 /// It is also what is stored, so fields are only added, with defaults.

@@ -105,7 +105,7 @@ fn read(
 impl Service {
     /// Replaces the side's repertoire, and sets drills from the games that are in the history already.
     pub async fn put_repertoire(
-        &self,
+        self: &Arc<Self>,
         player: &Player,
         side: Side,
         files: Vec<String>,
@@ -119,7 +119,7 @@ impl Service {
             Ok((RepertoireRow { revision: rand::random(), body: Body::new(&stored) }, stored))
         };
         let (row, stored) = self.run_accepted(&player.tenant, pack).await?;
-        self.replace_repertoire(player, side, Some(&row)).await?;
+        self.replace_repertoire(player, side, Some(row)).await?;
         Ok(RepertoireSummary::new(side, stored, language))
     }
 
@@ -139,7 +139,7 @@ impl Service {
         Ok(stored.graph.expected(position))
     }
 
-    pub async fn delete_repertoire(&self, player: &Player, side: Side) -> Result<()> {
+    pub async fn delete_repertoire(self: &Arc<Self>, player: &Player, side: Side) -> Result<()> {
         self.replace_repertoire(player, side, None).await
     }
 
@@ -153,17 +153,22 @@ impl Service {
         self.run_accepted(&player.tenant, move |_| Ok(Some((row.revision, row.body.read()?)))).await
     }
 
+    /// In a task of its own, so that a client that hangs up leaves no drills of the old repertoire beside the new one.
     async fn replace_repertoire(
-        &self,
+        self: &Arc<Self>,
         player: &Player,
         side: Side,
-        new: Option<&RepertoireRow>,
+        new: Option<RepertoireRow>,
     ) -> Result<()> {
-        if !self.store()?.set_repertoire(player.key, &name_of(&side), new).await? {
-            return Err(not_found("player", &player.id));
-        }
-        self.drill_history(player, side).await?;
-        Ok(self.store()?.drop_stale_drills(player.key, &name_of(&side)).await?)
+        let (service, player) = (self.clone(), player.clone());
+        let replacing = self.tasks.spawn(async move {
+            if !service.store()?.set_repertoire(player.key, &name_of(&side), new.as_ref()).await? {
+                return Err(not_found("player", &player.id));
+            }
+            service.drill_history(&player, side).await?;
+            Ok(service.store()?.drop_stale_drills(player.key, &name_of(&side)).await?)
+        });
+        replacing.await.map_err(Error::internal)?
     }
 
     async fn find_mistakes(

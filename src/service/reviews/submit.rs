@@ -8,7 +8,7 @@ use shakmaty::Color;
 use super::{Player, ReviewSummary, Settings, Source, read_upload};
 use crate::{
     chess::{Warning, excerpt, import::Import, pgn::PgnGame},
-    coach::report::name_key,
+    coach::report::{MAX_NAME_CHARS, name_key},
     nets::weights::fingerprint,
     service::{Code, Error, Limits, Result, Service, Turn},
     store::{Body, NewGame, NewReview, ReviewRow, now_ms},
@@ -136,6 +136,12 @@ fn prepare(tenant: String, submission: Submission, limits: &Limits, turn: &Turn)
     })
 }
 
+/// Whole where it can be, since a report is asked for by this name.
+fn listed(name: &str) -> String {
+    let is_plain = name.chars().count() <= MAX_NAME_CHARS && !name.contains(char::is_control);
+    if is_plain { name.to_owned() } else { excerpt(name) }
+}
+
 /// Who played an upload's games, and which of them its owner did not.
 struct Roster {
     /// By name key, as are `owners_names`.
@@ -156,7 +162,7 @@ impl Roster {
         for name in names.into_iter().flatten() {
             let key = name_key(name);
             is_left_out &= self.owners_names.as_ref().is_some_and(|owners| !owners.contains(&key));
-            self.players.entry(key).or_insert_with(|| Player { name: excerpt(name), games: 0 }).games += 1;
+            self.players.entry(key).or_insert_with(|| Player { name: listed(name), games: 0 }).games += 1;
         }
         if is_left_out {
             let [white, black] = names.map(|name| excerpt(name.unwrap_or("?")));

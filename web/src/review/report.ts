@@ -45,7 +45,7 @@ export class Report extends Part {
   }
 }
 
-/** A review's list of players cuts a long name short, and a report needs it whole, as the games' tags have it. */
+/** A review's list of players may have a long name cut short, and a report needs it whole, as the games' tags have it. */
 function spellings(name: string, { games }: Api["Review"]): string[] {
   if (!name.endsWith("…")) return [name];
   const tagged = games.flatMap((game) => ("tags" in game ? [game.tags.White ?? "", game.tags.Black ?? ""] : []));
