@@ -73,7 +73,7 @@ pub fn bar(moves: &[RootMove], index: usize, alpha: i32, tuning: &Tuning) -> i32
     let (candidate, margin) = (&moves[index], underpromotion_margin(alpha, tuning));
     if candidate.is_queening_of(&moves[0]) && moves[0].score == alpha {
         alpha - margin - 1
-    } else if moves.iter().any(|other| other.is_queening_of(candidate)) {
+    } else if candidate.underpromotes() && moves.iter().any(|other| other.is_queening_of(candidate)) {
         alpha + margin
     } else {
         alpha

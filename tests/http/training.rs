@@ -2,7 +2,7 @@ use std::{fs, path::Path};
 
 use crate::support::*;
 
-const LABELS: &str = "--games games.pgn --engine kibitz --label-share 0.1 --label-lines 2";
+const LABELS: &str = "--games games.pgn --engine kibitz --label-share 0.5 --label-lines 2";
 const BLACK_WINS: &str =
     "1. d4 d5 2. c4 e6 3. Nc3 Nf6 4. Bg5 Be7 5. e3 O-O 6. Nf3 h6 7. Bh4 b6 8. g4 Bb7 9. Ke2 Ne4 0-1\n\n";
 const FORK: &str = "r2k4/pp3ppp/8/3N4/8/8/PP3PPP/6K1 b - - 0 1,d8e8 d5c7 e8d7 c7a8,900,fork\n";
@@ -37,7 +37,7 @@ fn nnue_and_human() {
     assert_learns_and_resumes(
         folder.path(),
         "nnue",
-        &format!("{LABELS} --width 64 --king-buckets 1 --batch-size 32 --epochs 3"),
+        &format!("{LABELS} --width 64 --king-buckets 1 --batch-size 32 --epochs 2"),
     );
     assert_learns_and_resumes(
         folder.path(),
@@ -58,7 +58,7 @@ fn mlp_cnn_and_their_blend() {
         assert_learns_and_resumes(
             folder.path(),
             model,
-            &format!("{LABELS} --batch-size 32 --epochs 1 --learning-rate 0.003"),
+            &format!("{LABELS} --batch-size 32 --epochs 0.7 --learning-rate 0.003"),
         );
     }
     fs::write(folder.path().join("scored.pgn"), BLACK_WINS.replace("h6", "h6 { [%eval 0.25] }")).unwrap();

@@ -29,8 +29,8 @@ use crate::{
 };
 
 const GAMES_PER_SHARD: usize = 2_000;
-/// A game of self-play gives several times the positions of one that is read.
-const SELF_PLAY_PER_SHARD: usize = 300;
+/// A game of self-play gives more positions than one that is read.
+const SELF_PLAY_PER_SHARD: usize = 1_000;
 const SCALE_POSITIONS: usize = 10_000;
 
 /// The games behind one shard.
@@ -64,8 +64,15 @@ pub fn run(options: &DataOptions, folder: &Path) -> Result<Vec<Shard>> {
     let engines = options.engine.as_ref().map(|spec| Engines::start(spec, options)).transpose()?;
     let (shards, bar) = (Mutex::new(Vec::new()), progress::bar("positions", None));
     let sources = sources(options, engines.as_ref().map(|engines| &engines.settings), folder)?;
-    let jobs = in_turn(sources)
-        .take_while(|_| options.positions.is_none_or(|wanted| bar.position() < wanted as u64));
+    // A round that has begun is finished, so that the shards chosen do not depend on which thread was quicker.
+    let mut last_round = 0;
+    let jobs = in_turn(sources).take_while(|job| {
+        let round = job.as_ref().map_or(last_round, |job| job.number);
+        if options.positions.is_none_or(|wanted| bar.position() < wanted as u64) {
+            last_round = round;
+        }
+        round == last_round
+    });
     let threads = rayon::ThreadPoolBuilder::new().stack_size(search::STACK_BYTES).build()?;
     threads.install(|| {
         jobs.par_bridge().try_for_each(|job| {
@@ -187,7 +194,6 @@ impl<'a> Engines<'a> {
         let idle = self.idle.lock().pop();
         let mut labeller =
             idle.map_or_else(|| Labeller::start(self.spec, self.options, self.settings.scale), Ok)?;
-        labeller.forget()?;
         let samples = [labeller.label(&training, &mut rng)?, labeller.label(&validation, &mut rng)?];
         self.idle.lock().push(labeller);
         Ok(samples)

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use rand::{Rng, seq::IndexedRandom};
+use rand::{Rng, distr::weighted::WeightedIndex, seq::IndexedRandom};
 use shakmaty::{Board, CastlingMode, Chess, Color, Move, Position, Role, Setup, Square};
 
 use crate::{
-    chess::{Game, Outcome, Score, exchange, pgn::PgnGame, random},
+    chess::{Game, Outcome, Score, attacks::attacked_by, exchange, pgn::PgnGame, random},
     eval::{
         Evaluator,
         nnue::{NnueEvaluator, Quantised},
@@ -18,14 +18,19 @@ use crate::{
 
 /// Openings repeat from game to game, so the share that is asked about rises until this ply.
 const OPENING_PLIES: usize = 24;
-/// Of the positions chosen from a game: those that random moves first spoil, and those that a search starts from.
-const SPOILED_SHARE: f64 = 0.45;
-const SEARCHED_SHARE: f64 = 0.08;
-const SEARCH_NODES: u64 = 400;
-/// How many of the positions that a search visits are asked about.
-const VISITS_KEPT: usize = 3;
+/// Of the positions chosen from a game: those that a search starts from, those that a branch is played from, and
+/// those that random moves first spoil. The rest are asked about as they stand.
+const SEARCHED_SHARE: f64 = 0.05;
+const BRANCHED_SHARE: f64 = 0.03;
+const SPOILED_SHARE: f64 = 0.54;
+const MAX_SPOILING_MOVES: usize = 6;
+/// Each search's nodes, and how many of the positions that it visits are asked about: when it explores a game's
+/// position, and when it chooses a move to play.
+const EXPLORING: (u64, usize) = (400, 6);
+const PLAYING: (u64, usize) = (80, 1);
 const MAX_GAME_PLIES: usize = 120;
-const MAX_ENDGAME_PLIES: usize = 16;
+/// Of a branch or a random endgame.
+const MAX_SHORT_PLIES: usize = 12;
 /// A game of self-play ends at this score, or after so many plies without a capture or a pawn move.
 const DECIDED_CP: i32 = 700;
 const MAX_IDLE_PLIES: u32 = 16;
@@ -66,7 +71,7 @@ impl Evaluator for Recorder<'_, '_> {
 
 impl<'a, R: Rng> Explorer<'a, R> {
     pub fn new(net: Arc<Quantised>, rng: &'a mut R) -> Self {
-        let memory = Memory::with_bytes(Memory::bytes_for(SEARCH_NODES));
+        let memory = Memory::with_bytes(Memory::bytes_for(EXPLORING.0));
         Self { judge: NnueEvaluator::new(net), memory, rng, chosen: Vec::new() }
     }
 
@@ -86,9 +91,12 @@ impl<'a, R: Rng> Explorer<'a, R> {
             }
             let kind: f64 = self.rng.random();
             if kind < SEARCHED_SHARE {
-                self.search(&position);
-            } else if kind < SEARCHED_SHARE + SPOILED_SHARE || ply < FIRST_PLY {
-                let spoiled = self.after_random_moves(position.clone(), 4);
+                self.search(&position, EXPLORING);
+            } else if kind < SEARCHED_SHARE + BRANCHED_SHARE {
+                let spoiled = self.after_random_moves(position.clone(), MAX_SPOILING_MOVES);
+                self.play(spoiled, MAX_SHORT_PLIES);
+            } else if kind < SEARCHED_SHARE + BRANCHED_SHARE + SPOILED_SHARE || ply < FIRST_PLY {
+                let spoiled = self.after_random_moves(position.clone(), MAX_SPOILING_MOVES);
                 self.offer(spoiled);
             } else {
                 self.offer(position.clone());
@@ -104,14 +112,16 @@ impl<'a, R: Rng> Explorer<'a, R> {
 
     pub fn play_endgame(&mut self) {
         let start = std::iter::repeat_with(|| random_endgame(self.rng)).flatten().next();
-        start.into_iter().for_each(|start| self.play(start, MAX_ENDGAME_PLIES));
+        start.into_iter().for_each(|start| self.play(start, MAX_SHORT_PLIES));
     }
 
     fn play(&mut self, mut position: Chess, plies: usize) {
         for _ in 0..plies {
-            let Some(best) = self.search(&position) else { return };
+            let Some(best) = self.search(&position, PLAYING) else { return };
             position.play_unchecked(best.moves[0]);
-            self.offer(position.clone());
+            if self.rng.random() {
+                self.offer(position.clone());
+            }
             if !matches!(best.score, Score::Cp(cp) if cp.abs() < DECIDED_CP)
                 || position.halfmoves() > MAX_IDLE_PLIES
             {
@@ -121,17 +131,17 @@ impl<'a, R: Rng> Explorer<'a, R> {
     }
 
     /// Chooses some of the positions that a short search visits.
-    fn search(&mut self, position: &Chess) -> Option<RankedLine> {
+    fn search(&mut self, position: &Chess, (nodes, kept): (u64, usize)) -> Option<RankedLine> {
         if Outcome::of(position).is_some() {
             return None;
         }
         let (game, evaluator) = (Game::new(position.clone()), Mutex::new((&mut self.judge, Vec::new())));
-        let task = Task::new(&game, Limits::nodes(SEARCH_NODES));
+        let task = Task::new(&game, Limits::nodes(nodes));
         let mut report =
             search::run(&task, || Recorder { evaluator: &evaluator }, &mut self.memory, &Unmonitored);
         let visited = std::mem::take(&mut evaluator.lock().1);
         // The later visits are the deeper ones.
-        for visit in visited[visited.len() / 2..].choose_multiple(self.rng, VISITS_KEPT) {
+        for visit in visited[visited.len() / 2..].choose_multiple(self.rng, kept) {
             self.offer(visit.clone());
         }
         Some(report.lines.swap_remove(0))
@@ -140,13 +150,15 @@ impl<'a, R: Rng> Explorer<'a, R> {
     /// From one to `most` moves, which seldom give material away.
     fn after_random_moves(&mut self, mut position: Chess, most: usize) -> Chess {
         for _ in 0..self.rng.random_range(1..=most) {
-            let appeal = |&m: &Move| match exchange::gain(position.board(), position.turn(), m) {
+            let gain = gains(&position);
+            let appeal = |&m: &Move| match gain(m) {
                 ..0 => 1,
                 0 => 6,
                 1.. => 150,
             };
-            if let Ok(&m) = position.legal_moves().choose_weighted(self.rng, appeal) {
-                position.play_unchecked(m);
+            let legal = position.legal_moves();
+            if let Ok(odds) = WeightedIndex::new(legal.iter().map(appeal)) {
+                position.play_unchecked(legal[self.rng.sample(odds)]);
             }
         }
         position
@@ -158,6 +170,16 @@ impl<'a, R: Rng> Explorer<'a, R> {
         if self.rng.random::<f64>() * lead < LEVEL_CP && Outcome::of(&position).is_none() {
             self.chosen.push(position);
         }
+    }
+}
+
+/// What each move gains by the exchange on its square, which is not played out for a move that is out of reach.
+pub fn gains(position: &Chess) -> impl Fn(Move) -> i32 + use<> {
+    let (board, turn) = (position.board().clone(), position.turn());
+    let attacked = attacked_by(&board, !turn);
+    move |m| {
+        let is_in_reach = attacked.contains(m.to()) || m.from().is_some_and(|from| attacked.contains(from));
+        if is_in_reach { exchange::gain(&board, turn, m) } else { exchange::immediate_gain(m) }
     }
 }
 

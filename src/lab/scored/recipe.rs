@@ -13,7 +13,7 @@ use super::shard::Shard;
 use crate::{lab::files, nets::weights::fingerprint};
 
 /// Raise it with any change to the samples' bytes, or to which positions are labelled.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 const MANIFEST: &str = "manifest.json";
 /// With a file's length, this much of its start tells it from another. A monthly dump is too long to hash whole.
 const FINGERPRINTED_BYTES: u64 = 1 << 20;

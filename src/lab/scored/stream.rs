@@ -11,8 +11,8 @@ use rand_chacha::ChaCha8Rng;
 
 use super::{Sample, shard::Shard};
 
-/// A window ends with the shard that takes it past this, at about 400 MB.
-const WINDOW_SAMPLES: usize = 16_000_000;
+/// A window ends with the shard that takes it past this, at about 1 GB.
+const WINDOW_SAMPLES: usize = 32_000_000;
 
 pub struct Stream {
     shards: Vec<Shard>,
