@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 
 use candle_core::{DType, Device, Tensor};
-use safetensors::SafeTensors;
+use safetensors::{SafeTensors, tensor::Metadata};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use thiserror::Error;
 
-const FORMAT: u32 = 1;
+/// The latest. Format 2 is used by `nnue` alone.
+const FORMAT: u32 = 2;
 const HEADER_KEY: &str = "kibitz";
 
 #[derive(Debug, Error)]
@@ -50,12 +51,21 @@ pub fn fingerprint(bytes: &[u8]) -> String {
     Sha256::digest(bytes)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
+impl Header {
+    fn of(metadata: &Metadata) -> Result<Self, WeightsError> {
+        let header = metadata.metadata().as_ref().and_then(|entries| entries.get(HEADER_KEY));
+        header.and_then(|json| serde_json::from_str(json).ok()).ok_or(WeightsError::Foreign)
+    }
+}
+
+pub fn format(bytes: &[u8]) -> Result<u32, WeightsError> {
+    Ok(Header::of(&SafeTensors::read_metadata(bytes).map_err(damaged)?.1)?.format)
+}
+
 /// Checks that `bytes` are whole and hold `model`, and returns the number of parameters.
 pub fn inspect(bytes: &[u8], model: &str) -> Result<usize, WeightsError> {
     let (header_length, metadata) = SafeTensors::read_metadata(bytes).map_err(damaged)?;
-    let header = metadata.metadata().as_ref().and_then(|entries| entries.get(HEADER_KEY));
-    let header: Header =
-        header.and_then(|json| serde_json::from_str(json).ok()).ok_or(WeightsError::Foreign)?;
+    let header = Header::of(&metadata)?;
     if header.format > FORMAT {
         return Err(WeightsError::TooNew(header.format));
     }
@@ -82,12 +92,15 @@ impl Weights {
     }
 
     pub fn to_bytes(&self, model: &str) -> Result<Vec<u8>, WeightsError> {
+        self.to_bytes_in(1, model)
+    }
+
+    pub fn to_bytes_in(&self, format: u32, model: &str) -> Result<Vec<u8>, WeightsError> {
         let narrow = |(name, tensor): (&String, &Tensor)| Ok((name.clone(), tensor.to_dtype(DType::F16)?));
         let tensors = self.0.iter().map(narrow).collect::<Result<HashMap<_, _>, WeightsError>>()?;
         let bare = safetensors::serialize(&tensors, None).map_err(damaged)?;
         let data_start = size_of::<u64>() + SafeTensors::read_metadata(&bare).map_err(damaged)?.0;
-        let header =
-            Header { format: FORMAT, model: model.to_owned(), checksum: fingerprint(&bare[data_start..]) };
+        let header = Header { format, model: model.to_owned(), checksum: fingerprint(&bare[data_start..]) };
         let header = serde_json::to_string(&header).map_err(damaged)?;
         safetensors::serialize(&tensors, Some([(HEADER_KEY.to_owned(), header)].into())).map_err(damaged)
     }
@@ -105,6 +118,12 @@ impl Weights {
     pub fn get(&self, name: &str, shape: &[usize]) -> Result<Tensor, WeightsError> {
         let tensor = self.0.get(name).filter(|tensor| tensor.dims() == shape);
         tensor.cloned().ok_or_else(|| WeightsError::Mismatch(name.to_owned()))
+    }
+
+    /// A tensor's values, row after row.
+    pub fn values(&self, name: &str) -> Result<Vec<f32>, WeightsError> {
+        let tensor = self.0.get(name).ok_or_else(|| WeightsError::Mismatch(name.to_owned()))?;
+        Ok(tensor.flatten_all()?.to_vec1()?)
     }
 
     /// The rows and columns of a matrix whose size the file decides.
@@ -127,6 +146,8 @@ mod tests {
         let read = Weights::read(&bytes, "nnue", &Device::Cpu).unwrap();
         assert_eq!(read.get("w", &[1, 2]).unwrap().to_vec2::<f32>().unwrap(), [[0.5, -2.0]]);
         assert!(matches!(read.get("w", &[2, 1]), Err(WeightsError::Mismatch(_))));
+        let later = read.to_bytes_in(FORMAT + 1, "nnue").unwrap();
+        assert!(matches!(inspect(&later, "nnue"), Err(WeightsError::TooNew(_))));
         assert!(matches!(inspect(&bytes, "human"), Err(WeightsError::OtherModel(_))));
         assert!(matches!(inspect(&bytes[..bytes.len() - 1], "nnue"), Err(WeightsError::Damaged(_))));
         *bytes.last_mut().unwrap() ^= 1;

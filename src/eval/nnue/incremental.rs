@@ -38,10 +38,9 @@ impl NnueEvaluator {
 
     #[inline]
     fn push_frame(&mut self, played: Option<(Move, Color)>, board: &Board) {
-        let view = |color| self.net.layout.view_of(color, board);
         let views = match (self.frames.last(), played) {
             (Some(last), Some((m, _))) if m.role() != Role::King => last.views,
-            _ => ByColor { white: view(Color::White), black: view(Color::Black) },
+            _ => self.net.layout.views(board),
         };
         self.frames.push(Frame { played, views, summed: ByColor::default() });
         let needed = self.frames.len() * self.net.blocks();
@@ -138,8 +137,10 @@ impl Evaluator for NnueEvaluator {
 
     fn evaluate(&mut self, position: &Chess) -> i32 {
         Color::ALL.into_iter().for_each(|color| self.catch_up(color, position.board()));
-        let blocks = self.net.blocks();
-        let sums = |color: Color| &self.sums[color][(self.frames.len() - 1) * blocks..][..blocks];
-        self.net.output(sums(position.turn()), sums(!position.turn()), position.board().occupied().count())
+        let (blocks, top) = (self.net.blocks(), self.frames.len() - 1);
+        let ByColor { white, black } = &self.sums;
+        let sums =
+            ByColor { white: &white[top * blocks..][..blocks], black: &black[top * blocks..][..blocks] };
+        self.net.output(position, self.frames[top].views, sums)
     }
 }

@@ -1,6 +1,8 @@
 //! `nnue` as the search runs it: in integers, and updated move by move.
 
 mod incremental;
+mod layered;
+mod linear;
 mod quantised;
 
 pub use incremental::NnueEvaluator;
@@ -52,15 +54,18 @@ pub mod tests {
     }
 
     #[test]
-    fn quantised_stays_close_to_candle() {
-        let ((net, quantised), positions) = (shipped(), random::positions(1, 1_000));
-        let exact = net.evaluate(&positions).unwrap();
-        let gaps: Vec<u32> = positions
-            .iter()
-            .zip(exact)
-            .map(|(position, exact)| exact.abs_diff(fresh(quantised, position)))
-            .collect();
-        let (mean, worst) = (gaps.iter().sum::<u32>() / 1_000, gaps.iter().max().unwrap());
-        assert!(mean <= 12 && *worst <= 70, "mean {mean}, worst {worst}");
+    fn quantised_stays_close_to_candle_in_both_formats() {
+        let first =
+            Nnue::read(include_bytes!("../../../models/human-glance.safetensors"), &Device::Cpu).unwrap();
+        assert!(shipped().0.is_layered && !first.is_layered);
+        for net in [&shipped().0, &first] {
+            let (quantised, positions) =
+                (Arc::new(Quantised::new(net).unwrap()), random::positions(1, 1_000));
+            let exact = net.evaluate(&positions).unwrap();
+            let gap = |(position, exact): (_, i32)| exact.abs_diff(fresh(&quantised, position));
+            let gaps: Vec<u32> = positions.iter().zip(exact).map(gap).collect();
+            let (mean, worst) = (gaps.iter().sum::<u32>() / 1_000, gaps.iter().max().unwrap());
+            assert!(mean <= 12 && *worst <= 70, "mean {mean}, worst {worst}");
+        }
     }
 }

@@ -1,46 +1,45 @@
-use candle_core::{Result, Tensor};
+use shakmaty::{ByColor, Chess, Position};
 
+use super::{layered::Layers, linear::Linear};
 use crate::nets::{
-    kernels::{self, ACTIVATION_ONE, Block, LANES},
-    nnue::{Layout, Nnue, OUTPUT_CP},
+    kernels::{ACTIVATION_ONE, Block, FACTOR_ONE, LANES},
+    nnue::{Layout, Nnue, View},
+    weights::WeightsError,
 };
 
 pub struct Quantised {
     pub layout: Layout,
     features: Vec<Block>,
-    head: Vec<Block>,
-    /// For each output bucket: centipawns for one unit of the integer sum, and the bias in centipawns.
-    outputs: Vec<(f32, f32)>,
+    top: Top,
 }
 
-fn to_blocks(values: &[f32], scale: f32) -> impl Iterator<Item = Block> {
-    values
-        .as_chunks::<LANES>()
-        .0
-        .iter()
-        .map(move |chunk| Block(chunk.map(|value| (value * scale).round() as i16)))
+/// What follows the first layer, in each format.
+enum Top {
+    Linear(Linear),
+    Layered(Layers),
 }
 
-fn flat(tensor: &Tensor) -> Result<Vec<f32>> {
-    tensor.flatten_all()?.to_vec1()
+pub(super) fn to_blocks(values: &[f32], scale: f32) -> Vec<Block> {
+    let block = |chunk: &[f32; LANES]| Block(chunk.map(|value| (value * scale).round() as i16));
+    values.as_chunks().0.iter().map(block).collect()
+}
+
+/// The factor that makes the largest of `weights` 127.
+pub(super) fn byte_scale<'a>(weights: impl IntoIterator<Item = &'a f32>) -> f32 {
+    127.0 / weights.into_iter().fold(f32::EPSILON, |largest, weight| largest.max(weight.abs()))
 }
 
 impl Quantised {
-    pub fn new(net: &Nnue) -> Result<Self> {
-        let one = f32::from(ACTIVATION_ONE);
-        let (mut head, mut outputs) = (Vec::new(), Vec::new());
-        for (weights, bias) in net.head.to_vec2::<f32>()?.iter().zip(flat(&net.head_bias)?) {
-            // The largest weight becomes 127, so that an activation times a weight fits in 16 bits.
-            let scale =
-                127.0 / weights.iter().fold(f32::EPSILON, |largest, weight| largest.max(weight.abs()));
-            head.extend(to_blocks(weights, scale));
-            outputs.push((OUTPUT_CP / (scale * one * one), bias * OUTPUT_CP));
-        }
+    pub fn new(net: &Nnue) -> Result<Self, WeightsError> {
+        let (one, top) = if net.is_layered {
+            (FACTOR_ONE, Top::Layered(Layers::new(net)?))
+        } else {
+            (ACTIVATION_ONE, Top::Linear(Linear::new(net)?))
+        };
         Ok(Self {
             layout: net.layout,
-            features: to_blocks(&flat(&net.features)?, one).collect(),
-            head,
-            outputs,
+            features: to_blocks(&net.weights.values("features")?, one.into()),
+            top,
         })
     }
 
@@ -56,12 +55,11 @@ impl Quantised {
     }
 
     #[inline]
-    pub(super) fn output(&self, mover: &[Block], opponent: &[Block], pieces: usize) -> i32 {
-        let bucket = self.layout.output_bucket(pieces);
-        let (for_mover, for_opponent) = self.head[2 * bucket * self.blocks()..].split_at(self.blocks());
-        let sum =
-            kernels::activate_and_dot(mover, for_mover) + kernels::activate_and_dot(opponent, for_opponent);
-        let (unit, bias) = self.outputs[bucket];
-        (sum as f32 * unit + bias) as i32
+    pub(super) fn output(&self, position: &Chess, views: ByColor<View>, sums: ByColor<&[Block]>) -> i32 {
+        let (bucket, turn) = (self.layout.output_bucket(position.board()), position.turn());
+        match &self.top {
+            Top::Linear(linear) => linear.output(sums[turn], sums[!turn], bucket),
+            Top::Layered(layers) => layers.output(position, views, sums, bucket),
+        }
     }
 }

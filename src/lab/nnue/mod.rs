@@ -1,5 +1,9 @@
 //! `kibitz train nnue`.
 
+mod batch;
+mod family;
+mod loss;
+mod pass;
 mod scale;
 mod start;
 
@@ -7,31 +11,30 @@ use std::{ops::Range, path::PathBuf};
 
 use anyhow::{Result, ensure};
 use candle_core::Tensor;
-use candle_nn::ops::sigmoid;
 use rand_chacha::ChaCha8Rng;
 
 use super::{
     bench, files,
     scored::{self, DataOptions, Dataset, Sample},
-    train::{self, Card, CommonOptions, Parameters, Schedule, Trainee},
+    train::{self, Card, CommonOptions, Gradients, Parameters, Schedule, Trainee},
 };
 use crate::nets::{
     device,
-    nnue::{Layout, NAME, Nnue, OUTPUT_CP},
+    nnue::{CLUE_WIDTH, HIDDEN, Layout, NAME, Nnue, OUTPUT_CP, SECOND},
     weights::fingerprint,
 };
 
-/// Winning chances are compared on two scales, in centipawns for a logit, each with its weight. The steep one
-/// attends to level positions, where games are decided; the gentle one keeps large scores in their order.
-const LOSS_SCALES: [(f32, f64); 2] = [(200.0, 0.5), (600.0, 1.0)];
-const MAX_VALIDATION: usize = 200_000;
+const MAX_VALIDATION: usize = 100_000;
+/// About twice the mean slope of the loss.
+const LEAST_SLOPE: f32 = 0.06;
+const WEIGHT_DECAY: f64 = 0.03;
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
     #[command(flatten)]
     data: DataOptions,
 
-    /// Neurons for each side: a multiple of 64
+    /// Neurons for each side: a multiple of 64, raised to 128 if it is less
     #[arg(long, default_value_t = 512)]
     width: usize,
     /// 1, 4 or 8
@@ -40,14 +43,14 @@ pub struct Options {
     /// 1 to 8
     #[arg(long, default_value_t = 8)]
     output_buckets: usize,
-    /// Go on from this weights file, which may be narrower or have fewer king buckets
+    /// Go on from this weights file, and keep its width and buckets
     #[arg(long)]
     start_from: Option<PathBuf>,
-    #[arg(long, default_value_t = 6.0)]
+    #[arg(long, default_value_t = 4.0)]
     epochs: f64,
-    #[arg(long, default_value_t = 16_384, value_parser = crate::positive)]
+    #[arg(long, default_value_t = 32_768, value_parser = crate::positive)]
     batch_size: usize,
-    #[arg(long, default_value_t = 0.005)]
+    #[arg(long, default_value_t = 0.0016)]
     learning_rate: f64,
     #[command(flatten)]
     common: CommonOptions,
@@ -58,20 +61,13 @@ struct Trainer {
     net: Nnue,
     /// The fingerprint of the network that it went on from.
     parent: Option<String>,
+    helpers: batch::Helpers,
 }
 
-impl Trainer {
-    /// The squared error in winning chances.
-    fn loss_of(&self, samples: &[Sample]) -> Result<Tensor> {
-        let outputs = self.net.forward(&samples.iter().map(Sample::board).collect::<Vec<_>>())?;
-        let targets =
-            Tensor::from_iter(samples.iter().map(|sample| sample.cp() / OUTPUT_CP), outputs.device())?;
-        let [steep, gentle] = LOSS_SCALES.map(|(scale, weight)| {
-            let chances = |values: &Tensor| sigmoid(&(values * f64::from(OUTPUT_CP / scale))?);
-            (chances(&outputs)? - chances(&targets)?)?.sqr()?.mean_all()? * weight
-        });
-        Ok((steep? + gentle?)?)
-    }
+fn loss_of(net: &Nnue, samples: &[Sample]) -> Result<Tensor> {
+    let outputs = net.forward(&samples.iter().map(Sample::board).collect::<Vec<_>>())?;
+    let targets = Tensor::from_iter(samples.iter().map(|sample| sample.cp() / OUTPUT_CP), outputs.device())?;
+    Ok(loss::mean(&outputs, &targets)?)
 }
 
 impl Trainee for Trainer {
@@ -88,11 +84,26 @@ impl Trainee for Trainer {
     }
 
     fn loss(&self, examples: Range<usize>) -> Result<Tensor> {
-        self.loss_of(&self.data.training.read(examples)?)
+        loss_of(&self.net, &self.data.training.read(examples)?)
+    }
+
+    fn learn(
+        &mut self,
+        examples: Range<usize>,
+        parameters: &Parameters,
+        gradients: &mut Gradients,
+    ) -> Result<f64> {
+        if device::has_own_kernels(self.net.weights.device()) {
+            let (samples, thinning) =
+                (self.data.training.read(examples)?, pass::Thinning::under(LEAST_SLOPE));
+            batch::learn(&self.net, &samples, gradients, &mut self.helpers, thinning)
+        } else {
+            parameters.differentiate(&self.loss(examples)?, gradients)
+        }
     }
 
     fn validation_loss(&self) -> Result<f64> {
-        train::mean_loss(&self.data.validation, 8_192, |samples| self.loss_of(samples))
+        train::mean_loss(&self.data.validation, 512, |samples| loss_of(&self.net, samples))
     }
 }
 
@@ -109,26 +120,32 @@ pub fn train(options: &Options) -> Result<()> {
     let common = &options.common;
     let mut parameters = Parameters::new(common.seed, &device::open(common.device)?);
     let parent = options.start_from.as_deref().map(files::read).transpose()?;
-    let net = start::network(layout, parent.as_deref(), &mut parameters)?;
+    let net = match &parent {
+        Some(file) => start::going_on_from(file, &mut parameters)?,
+        None => start::afresh(Layout { width: layout.width.max(CLUE_WIDTH), ..layout }, &mut parameters)?,
+    };
     let data = options.data.dataset(&common.work_dir.join(NAME), MAX_VALIDATION)?;
-    let mut trainer = Trainer { data, net, parent: parent.as_deref().map(fingerprint) };
+    let mut trainer =
+        Trainer { data, net, parent: parent.as_deref().map(fingerprint), helpers: batch::Helpers::default() };
     let schedule = Schedule {
         epochs: options.epochs,
         batch_size: options.batch_size,
         learning_rate: options.learning_rate,
-        weight_decay: 0.01,
+        weight_decay: WEIGHT_DECAY,
         patience: None,
     };
     let record = train::run(NAME, &mut trainer, &mut parameters, schedule, common)?;
 
-    let mut net = Nnue { features: trainer.net.own_features()?, ..trainer.net.clone() };
-    let factor = scale::fit(&net, &options.data.games)?;
-    (net.head, net.head_bias) = ((net.head * factor)?, (net.head_bias * factor)?);
+    let (validation_loss, layout) = (trainer.validation_loss()?, trainer.net.layout);
+    let factor = scale::fit(&trainer.net, &options.data.games)?;
+    for name in ["head", "head_bias"] {
+        trainer.net.weights.0.insert(name.to_owned(), (trainer.net.tensor(name) * factor)?);
+    }
     let card = Card {
         model: NAME,
         test: bench::static_error,
         summary: format!(
-            "Scores a quiet position. 768 inputs in {} king buckets feed {} squared clipped ReLUs for each side, then one of {} linear outputs, chosen by the number of pieces.",
+            "Scores a quiet position. 768 inputs in {} king buckets feed {} neurons for each side, and clues about attacks, mobility and pawns feed the first {CLUE_WIDTH}. Their products in pairs feed {HIDDEN} neurons, then {SECOND}, then the output; the number of pieces chooses among {} sets of the last two layers.",
             layout.king_buckets, layout.width, layout.output_buckets
         ),
         facts: vec![
@@ -139,7 +156,7 @@ pub fn train(options: &Options) -> Result<()> {
             ),
             (
                 "Validation loss",
-                format!("{:.6}, on one game in {}", trainer.validation_loss()?, scored::VALIDATION_STRIDE),
+                format!("{validation_loss:.6}, on one game in {}", scored::VALIDATION_STRIDE),
             ),
             (
                 "Output scale",
@@ -147,5 +164,5 @@ pub fn train(options: &Options) -> Result<()> {
             ),
         ],
     };
-    card.publish(&net.to_bytes()?, &record, common)
+    card.publish(&trainer.net.to_bytes()?, &record, common)
 }

@@ -12,8 +12,8 @@ use crate::{
     search::{self, Limits, Memory, Task, Unmonitored},
 };
 
-const POSITIONS: usize = 1_500;
-const NODES: u64 = 30_000;
+const POSITIONS: usize = 1_000;
+const NODES: u64 = 20_000;
 
 /// The factor for the network's output; 1 where the games carry no labels.
 pub fn fit(net: &Nnue, games: &[PathBuf]) -> Result<f64> {

@@ -1,5 +1,6 @@
 //! The one training loop: shuffling, a decaying rate, validation, checkpoints and resuming.
 
+mod adam;
 mod card;
 mod parameters;
 
@@ -10,10 +11,11 @@ use std::{
     time::Instant,
 };
 
+pub use adam::Groups;
 use anyhow::{Result, ensure};
 use candle_core::Tensor;
 pub use card::{Card, command_line, compressible};
-pub use parameters::Parameters;
+pub use parameters::{Gradients, Parameters};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
@@ -70,6 +72,16 @@ pub trait Trainee {
 
     /// The mean loss of a stretch of the shuffled examples.
     fn loss(&self, examples: Range<usize>) -> Result<Tensor>;
+
+    /// That loss, with its gradients. A trainee may know a faster way than candle's.
+    fn learn(
+        &mut self,
+        examples: Range<usize>,
+        parameters: &Parameters,
+        gradients: &mut Gradients,
+    ) -> Result<f64> {
+        parameters.differentiate(&self.loss(examples)?, gradients)
+    }
 
     fn validation_loss(&self) -> Result<f64>;
 }
@@ -129,7 +141,7 @@ pub fn run(
     let best = checkpoint.with_added_extension("best");
     let bar = progress::bar(name, Some(total_steps as u64));
     let mut rng = ChaCha8Rng::seed_from_u64(options.seed);
-    let (mut started, mut losses) = (Instant::now(), Vec::new());
+    let (mut started, mut losses, mut gradients) = (Instant::now(), Vec::new(), parameters.no_gradients());
     for step in 0..total_steps {
         if schedule.patience.is_some_and(|patience| record.best().1 >= patience) {
             progress::report(&bar, "stopped early: validation no longer improves");
@@ -144,15 +156,10 @@ pub fn run(
             continue;
         }
         let first = step % steps_per_epoch * batch_size;
-        let loss = trainee.loss(first..first + batch_size)?;
-        losses.push(f64::from(loss.to_scalar::<f32>()?));
+        losses.push(trainee.learn(first..first + batch_size, parameters, &mut gradients)?);
         record.steps += 1;
-        parameters.update(
-            &loss.backward()?,
-            record.steps,
-            rate(schedule, step, total_steps),
-            schedule.weight_decay,
-        )?;
+        let rate = rate(schedule, step, total_steps);
+        parameters.update(&gradients, adam::Step::new(record.steps, rate, schedule.weight_decay))?;
 
         if record.steps % total_steps.div_ceil(CHECKPOINTS) == 0 || record.steps == total_steps {
             let training_loss = losses.iter().sum::<f64>() / losses.len() as f64;

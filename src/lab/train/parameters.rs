@@ -9,68 +9,43 @@ use std::{
     path::Path,
 };
 
-use anyhow::{Context, Result};
-use candle_core::{CpuStorage, Device, InplaceOp2, Layout, Shape, Tensor, Var, backprop::GradStore};
+use anyhow::{Context, Result, ensure};
+use candle_core::{CpuStorage, Device, InplaceOp1, Layout, Shape, Tensor, Var};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use safetensors::SafeTensors;
 
-use super::Record;
+use super::{
+    Record,
+    adam::{Groups, Step},
+};
 use crate::{
     lab::files,
-    nets::{
-        kernels::vectorised,
-        weights::{Spec, Weights},
-    },
+    nets::weights::{Spec, Weights},
 };
 
-const MOMENTUM_DECAY: f32 = 0.9;
-const VARIANCE_DECAY: f32 = 0.999;
+/// Each variable's, in the order in which they were added.
+pub type Gradients = Vec<Vec<f32>>;
 
 struct Parameter {
     name: String,
     variable: Var,
     /// Each value's momentum and variance.
     moments: [Vec<f32>; 2],
+    groups: Option<Groups>,
 }
 
-/// One step of AdamW, taken in place, since copying a large table costs as much as the step.
-struct AdamStep<'a> {
-    moments: RefCell<&'a mut [Vec<f32>; 2]>,
-    stride: f32,
-    /// The share of each value that decay leaves.
-    kept: f32,
-}
+/// Lets a closure change a tensor's values where they lie.
+struct InPlace<F>(RefCell<F>);
 
-impl InplaceOp2 for AdamStep<'_> {
+impl<F: FnMut(&mut [f32])> InplaceOp1 for InPlace<F> {
     fn name(&self) -> &'static str {
-        "adam-step"
+        "in-place"
     }
 
-    fn cpu_fwd(
-        &self,
-        values: &mut CpuStorage,
-        _: &Layout,
-        gradient: &CpuStorage,
-        layout: &Layout,
-    ) -> candle_core::Result<()> {
+    fn cpu_fwd(&self, values: &mut CpuStorage, _: &Layout) -> candle_core::Result<()> {
         let CpuStorage::F32(values) = values else { candle_core::bail!("only f32 weights are trained") };
-        let gradient = &gradient.as_slice::<f32>()?[layout.start_offset()..];
-        let ([momenta, variances], stride, kept) = (&mut **self.moments.borrow_mut(), self.stride, self.kept);
-        vectorised(
-            #[inline(always)]
-            || {
-                for (((value, momentum), variance), gradient) in
-                    values.iter_mut().zip(momenta).zip(variances).zip(gradient)
-                {
-                    // The floors keep unused weights' state out of the slow subnormal range.
-                    *momentum = MOMENTUM_DECAY * *momentum + (1.0 - MOMENTUM_DECAY) * gradient + 1e-30;
-                    *variance =
-                        VARIANCE_DECAY * *variance + (1.0 - VARIANCE_DECAY) * gradient * gradient + 1e-30;
-                    *value = kept * *value - stride * *momentum / (variance.sqrt() + 1e-9);
-                }
-            },
-        );
+        self.0.borrow_mut()(values);
         Ok(())
     }
 }
@@ -119,8 +94,33 @@ impl Parameters {
             name: name.to_owned(),
             variable,
             moments: [vec![0.0; count], vec![0.0; count]],
+            groups: None,
         });
         Ok(tensor)
+    }
+
+    /// Has the rows of the named table learn in groups.
+    pub fn group(&mut self, name: &str, groups: Groups) {
+        if let Some(parameter) = self.all.iter_mut().find(|parameter| parameter.name == name) {
+            let count = parameter.variable.elem_count();
+            parameter.moments.fill(vec![0.0; count + groups.common_values(count)]);
+            parameter.groups = Some(groups);
+        }
+    }
+
+    pub fn no_gradients(&self) -> Gradients {
+        self.all.iter().map(|parameter| vec![0.0; parameter.variable.elem_count()]).collect()
+    }
+
+    /// Has candle find the gradients of `loss`, and returns its value.
+    pub fn differentiate(&self, loss: &Tensor, gradients: &mut Gradients) -> Result<f64> {
+        let found = loss.backward()?;
+        for (Parameter { name, variable, .. }, values) in self.all.iter().zip(gradients) {
+            // Some of candle's operations stop gradients without a word.
+            let gradient = found.get(variable).with_context(|| format!("no gradient reaches {name}"))?;
+            *values = gradient.flatten_all()?.to_vec1()?;
+        }
+        Ok(loss.to_scalar::<f32>()?.into())
     }
 
     pub(super) fn shapes(&self) -> String {
@@ -130,23 +130,16 @@ impl Parameters {
             .collect()
     }
 
-    pub(super) fn update(
-        &mut self,
-        gradients: &GradStore,
-        step: usize,
-        rate: f64,
-        weight_decay: f64,
-    ) -> Result<()> {
-        let unbias = |decay: f32| 1.0 - decay.powi(step.min(100_000) as i32);
-        let stride = rate as f32 * unbias(VARIANCE_DECAY).sqrt() / unbias(MOMENTUM_DECAY);
-        let kept = (1.0 - rate * weight_decay) as f32;
-        for Parameter { name, variable, moments } in &mut self.all {
-            // Some of candle's operations stop gradients without a word.
-            let gradient = gradients.get(variable).with_context(|| format!("no gradient reaches {name}"))?;
-            // On the CPU these are the tensors themselves, and not copies.
-            let (values, gradient) =
-                (variable.to_device(&Device::Cpu)?, gradient.to_device(&Device::Cpu)?.contiguous()?);
-            values.inplace_op2(&gradient, &AdamStep { moments: moments.into(), stride, kept })?;
+    pub(super) fn update(&mut self, gradients: &Gradients, step: Step) -> Result<()> {
+        for (Parameter { variable, moments: [momenta, variances], groups, .. }, gradient) in
+            self.all.iter_mut().zip(gradients)
+        {
+            // On the CPU this is the tensor itself, and not a copy.
+            let values = variable.to_device(&Device::Cpu)?;
+            values.inplace_op1(&InPlace(RefCell::new(|values: &mut [f32]| match groups {
+                Some(groups) => step.take_in_groups(values, gradient, [momenta, variances], groups),
+                None => step.take(values, gradient, [momenta, variances]),
+            })))?;
             if !self.device.is_cpu() {
                 variable.set(&values.to_device(&self.device)?)?;
             }
@@ -156,9 +149,9 @@ impl Parameters {
 
     pub(super) fn save(&self, path: &Path, record: &Record) -> Result<()> {
         let mut tensors = HashMap::new();
-        for Parameter { name, variable, moments: [momenta, variances] } in &self.all {
+        for Parameter { name, variable, moments: [momenta, variances], .. } in &self.all {
             let state = [&variable.flatten_all()?.to_vec1::<f32>()?[..], momenta, variances].concat();
-            tensors.insert(name, Tensor::from_vec(state, (3, momenta.len()), &Device::Cpu)?);
+            tensors.insert(name, Tensor::from_iter(state, &Device::Cpu)?);
         }
         let metadata = HashMap::from([("record".to_owned(), serde_json::to_string(record)?)]);
         files::write(path, safetensors::serialize(tensors, Some(metadata))?)
@@ -168,11 +161,12 @@ impl Parameters {
         let unusable = || format!("cannot resume from {}; delete it to start again", path.display());
         let bytes = fs::read(path).with_context(unusable)?;
         let tensors = candle_core::safetensors::load_buffer(&bytes, &Device::Cpu).with_context(unusable)?;
-        for Parameter { name, variable, moments } in &mut self.all {
-            let rows = tensors.get(name).with_context(unusable)?.to_vec2::<f32>()?;
-            let [values, momenta, variances] = rows.try_into().ok().with_context(unusable)?;
-            *moments = [momenta, variances];
-            variable.set(&Tensor::from_vec(values, variable.shape(), &self.device)?)?;
+        for Parameter { name, variable, moments, .. } in &mut self.all {
+            let state = tensors.get(name).with_context(unusable)?.flatten_all()?.to_vec1::<f32>()?;
+            let (count, length) = (variable.elem_count(), moments[0].len());
+            ensure!(state.len() == count + 2 * length, unusable());
+            *moments = [count, count + length].map(|start| state[start..][..length].to_vec());
+            variable.set(&Tensor::from_slice(&state[..count], variable.shape(), &self.device)?)?;
         }
         let metadata = SafeTensors::read_metadata(&bytes)?.1;
         let record =

@@ -15,6 +15,12 @@ pub struct Block(pub [i16; LANES]);
 
 impl Block {
     pub const ZERO: Self = Self([0; LANES]);
+
+    #[inline(always)]
+    pub fn plus(mut self, other: &Self) -> Self {
+        self.0.iter_mut().zip(&other.0).for_each(|(sum, term)| *sum = sum.wrapping_add(*term));
+        self
+    }
 }
 
 /// `target = source + added - removed`.
@@ -50,8 +56,7 @@ pub fn adjust(target: &mut [Block], added: &[&[Block]], removed: &[&[Block]]) {
 #[inline(always)]
 fn combine_block(mut sum: Block, index: usize, added: &[&[Block]], removed: &[&[Block]]) -> Block {
     for row in added {
-        let row = &row[index].0;
-        sum.0.iter_mut().zip(row).for_each(|(sum, term)| *sum = sum.wrapping_add(*term));
+        sum = sum.plus(&row[index]);
     }
     for row in removed {
         let row = &row[index].0;

@@ -1,31 +1,43 @@
 //! The vector kernels, and with them all of the crate's `unsafe`.
 //!
-//! The binary is built for any x86-64 or aarch64. AVX2 is chosen at run time, and for the integer kernels
-//! AVX-512 with VNNI; elsewhere the compiler vectorises the portable loops.
+//! The binary is built for any x86-64 or aarch64. AVX2, or AVX-512 with VNNI, is chosen at run time;
+//! elsewhere the compiler vectorises the portable loops.
 #![allow(unsafe_code)]
 
+mod bytes;
 mod floats;
 mod integers;
+mod vectors;
 
+pub use bytes::{BlockWeights, FACTOR_ONE, PRODUCT_ONE, multiply_and_dot};
 pub use floats::{FLOAT_LANES, Floats, add_to_rows, sum_rows, total};
 pub use integers::{ACTIVATION_ONE, Block, LANES, activate_and_dot, adjust, combine};
+pub use vectors::{Sixteen, Vector, VectorWork, with_vectors};
 
+/// With the instructions for counting and finding bits, which came at the same time.
 #[cfg(target_arch = "x86_64")]
 #[inline]
 fn has_avx2() -> bool {
-    is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma")
+    WIDEST.0
 }
 
 /// Only with VNNI, since the processors before it slow their clock for wide vectors.
 #[cfg(target_arch = "x86_64")]
 #[inline]
 fn has_avx512() -> bool {
-    is_x86_feature_detected!("avx512vnni") && is_x86_feature_detected!("avx512bw")
+    WIDEST.1
 }
+
+#[cfg(target_arch = "x86_64")]
+static WIDEST: std::sync::LazyLock<(bool, bool)> = std::sync::LazyLock::new(|| {
+    use std::arch::is_x86_feature_detected as has;
+    let avx2 = has!("avx2") && has!("fma") && has!("bmi1") && has!("bmi2") && has!("popcnt");
+    (avx2, avx2 && has!("avx512vnni") && has!("avx512bw") && has!("avx512dq"))
+});
 
 /// Like [`vectorised`], and with AVX-512 too.
 #[inline(always)]
-fn widely_vectorised<T>(work: impl FnOnce() -> T) -> T {
+pub fn widely_vectorised<T>(work: impl FnOnce() -> T) -> T {
     #[cfg(target_arch = "x86_64")]
     if has_avx512() {
         #[target_feature(enable = "avx512bw")]

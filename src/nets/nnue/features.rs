@@ -1,6 +1,6 @@
 //! Which rows of the first layer a position switches on.
 
-use shakmaty::{Board, Color, Piece, Role, Square};
+use shakmaty::{Board, ByColor, Color, Piece, Role, Square};
 
 pub const ROWS_PER_BUCKET: usize = 768;
 pub const MAX_PIECES: usize = 32;
@@ -34,12 +34,13 @@ impl Layout {
     }
 
     #[inline]
-    pub fn view_of(&self, color: Color, board: &Board) -> View {
-        self.view(color, board.king_of(color).unwrap_or(Square::A1))
+    pub fn views(&self, board: &Board) -> ByColor<View> {
+        let view = |color| self.view(color, board.king_of(color).unwrap_or(Square::A1));
+        ByColor { white: view(Color::White), black: view(Color::Black) }
     }
 
     #[inline]
-    pub fn view(&self, color: Color, king: Square) -> View {
+    fn view(&self, color: Color, king: Square) -> View {
         let flip = color.fold_wb(0, 56) | if king.file().to_u32() > 3 { 7 } else { 0 };
         let (rank, file) = ((king as u8 ^ flip) / 8, (king as u8 ^ flip) % 8);
         let bucket = match (self.king_buckets, rank) {
@@ -55,13 +56,9 @@ impl Layout {
         View { color, flip, bucket }
     }
 
-    pub fn output_buckets_of(&self, boards: &[Board]) -> Vec<u32> {
-        boards.iter().map(|board| self.output_bucket(board.occupied().count()) as u32).collect()
-    }
-
     #[inline]
-    pub fn output_bucket(&self, pieces: usize) -> usize {
-        (pieces.clamp(1, MAX_PIECES) - 1) * self.output_buckets / MAX_PIECES
+    pub fn output_bucket(&self, board: &Board) -> usize {
+        (board.occupied().count().clamp(1, MAX_PIECES) - 1) * self.output_buckets / MAX_PIECES
     }
 }
 
@@ -73,9 +70,14 @@ impl View {
         usize::from(self.bucket) * 4 + usize::from(self.flip & 1) * 2 + self.color as usize
     }
 
-    /// The first of its bucket's rows.
-    pub fn first_row(self) -> usize {
-        usize::from(self.bucket) * ROWS_PER_BUCKET
+    pub fn bucket(self) -> u8 {
+        self.bucket
+    }
+
+    /// The number that a square has in this view.
+    #[inline]
+    pub fn square(self, square: Square) -> usize {
+        usize::from(square as u8 ^ self.flip)
     }
 
     /// Calls `found` with the row of each man that is on `board` and not on `other`.
@@ -94,6 +96,6 @@ impl View {
     #[inline]
     pub fn row(self, square: Square, piece: Piece) -> usize {
         let kind = usize::from(piece.color != self.color) * 6 + piece.role as usize - 1;
-        self.first_row() + kind * 64 + usize::from(square as u8 ^ self.flip)
+        usize::from(self.bucket) * ROWS_PER_BUCKET + kind * 64 + self.square(square)
     }
 }

@@ -1,19 +1,22 @@
-//! `nnue`: one sparse layer seen from both sides, a squared clipped ReLU, and a linear output.
+//! `nnue`: one sparse layer seen from both sides, and a small network on top.
+//!
+//! In format 2 clues are added to the first neurons of each view. Within each 64 neurons, the clipped halves are
+//! multiplied lane by lane, and two small layers follow. In format 1 a squared clipped ReLU feeds the output directly.
 
+mod clues;
 mod features;
-mod fused;
-mod inputs;
+mod tail;
 
 use candle_core::{D, Device, Tensor};
+pub use clues::{CLUE_ROWS, CLUE_WIDTH, Clues};
 pub use features::{Layout, MAX_PIECES, ROWS_PER_BUCKET, View};
-use inputs::Inputs;
 use shakmaty::{Board, Chess, Color, Position};
+pub use tail::{Activations, Tail};
 
 use super::{
     as_white,
     bags::{Bags, select_rows},
-    device,
-    weights::{Weights, WeightsError},
+    weights::{self, Weights, WeightsError},
 };
 
 type Result<T, E = candle_core::Error> = std::result::Result<T, E>;
@@ -21,51 +24,70 @@ type Result<T, E = candle_core::Error> = std::result::Result<T, E>;
 pub const NAME: &str = "nnue";
 /// Centipawns for an output of 1.
 pub const OUTPUT_CP: f32 = 400.0;
+/// The neurons of the two small layers. The second reads each of the first clipped, and squared and clipped.
+pub const HIDDEN: usize = 16;
+pub const SECOND: usize = 32;
+const LAYERED_FORMAT: u32 = 2;
 
-#[derive(Clone)]
 pub struct Nnue {
     pub layout: Layout,
-    /// `[rows, width]`. There is no bias: a view's own king is always on, and serves as one.
-    /// In training one more bucket follows, which is added to every other, so that a rare one learns from the rest.
-    pub features: Tensor,
-    /// `[output buckets, 2 × width]`, the mover's half first.
-    pub head: Tensor,
-    pub head_bias: Tensor,
+    /// Whether it has the clues and the small layers of format 2.
+    pub is_layered: bool,
+    pub weights: Weights,
 }
 
 impl Nnue {
+    /// The tensors of format 2.
+    pub fn shapes(layout: Layout) -> [(&'static str, Vec<usize>); 8] {
+        let Layout { width, output_buckets, .. } = layout;
+        [
+            // There is no bias: a view's own king is always on, and serves as one.
+            ("features", vec![layout.rows(), width]),
+            ("clues", vec![CLUE_ROWS, CLUE_WIDTH]),
+            // For each 16 products, the mover's first: a row for each neuron.
+            ("hidden", vec![width / 16, HIDDEN, 16]),
+            ("hidden_bias", vec![output_buckets, HIDDEN]),
+            ("second", vec![output_buckets, 2 * HIDDEN, SECOND]),
+            ("second_bias", vec![output_buckets, SECOND]),
+            // It reads the second layer, and then the first without its clipping.
+            ("head", vec![output_buckets, SECOND + HIDDEN]),
+            ("head_bias", vec![output_buckets]),
+        ]
+    }
+
+    fn linear_shapes(layout: Layout) -> [(&'static str, Vec<usize>); 3] {
+        [
+            ("features", vec![layout.rows(), layout.width]),
+            // The mover's half comes first.
+            ("head", vec![layout.output_buckets, 2 * layout.width]),
+            ("head_bias", vec![layout.output_buckets]),
+        ]
+    }
+
     pub fn read(bytes: &[u8], device: &Device) -> Result<Self, WeightsError> {
         let weights = Weights::read(bytes, NAME, device)?;
+        let is_layered = weights::format(bytes)? == LAYERED_FORMAT;
         let (rows, width) = weights.size_of("features")?;
         let layout = Layout {
             width,
             king_buckets: rows / ROWS_PER_BUCKET,
             output_buckets: weights.size_of("head")?.0,
         };
-        if !layout.is_supported() {
+        if !layout.is_supported() || (is_layered && width < CLUE_WIDTH) {
             return Err(WeightsError::Mismatch("features".to_owned()));
         }
-        Ok(Self {
-            layout,
-            features: weights.get("features", &[layout.rows(), width])?,
-            head: weights.get("head", &[layout.output_buckets, 2 * width])?,
-            head_bias: weights.get("head_bias", &[layout.output_buckets])?,
-        })
+        let shapes = if is_layered { &Self::shapes(layout)[..] } else { &Self::linear_shapes(layout) };
+        shapes.iter().try_for_each(|(name, shape)| weights.get(name, shape).map(drop))?;
+        Ok(Self { layout, is_layered, weights })
     }
 
     pub fn to_bytes(&self) -> Result<Vec<u8>, WeightsError> {
-        let tensors = [("features", &self.features), ("head", &self.head), ("head_bias", &self.head_bias)];
-        Weights(tensors.map(|(name, tensor)| (name.to_owned(), tensor.clone())).into()).to_bytes(NAME)
+        self.weights.to_bytes_in(if self.is_layered { LAYERED_FORMAT } else { 1 }, NAME)
     }
 
-    /// The features without a shared bucket.
-    pub fn own_features(&self) -> Result<Tensor> {
-        let rows = self.layout.rows();
-        if self.features.dim(0)? == rows {
-            return Ok(self.features.clone());
-        }
-        let own = self.features.narrow(0, 0, rows)?.reshape(((), ROWS_PER_BUCKET, self.layout.width))?;
-        own.broadcast_add(&self.features.narrow(0, rows, ROWS_PER_BUCKET)?)?.reshape((rows, ()))
+    /// One of those that its format has.
+    pub fn tensor(&self, name: &str) -> &Tensor {
+        &self.weights.0[name]
     }
 
     /// Centipawns for the side to move.
@@ -78,60 +100,47 @@ impl Nnue {
 
     /// White is to move on each board.
     pub fn forward(&self, boards: &[Board]) -> Result<Tensor> {
-        let buckets = self.layout.output_buckets_of(boards);
-        let sums = if device::has_own_kernels(self.head.device()) {
-            let fused = fused::Fused::new(Inputs::new(&self.layout, boards), self.layout.rows());
-            self.features.apply_op2(&self.head, fused)?
-        } else {
-            self.forward_unfused(boards, &buckets)?
+        let buckets: Vec<u32> = boards.iter().map(|board| self.layout.output_bucket(board) as u32).collect();
+        let for_each_board = |name: &str| {
+            select_rows(&self.tensor(name).reshape((self.layout.output_buckets, ()))?, buckets.clone())
         };
-        sums + select_rows(&self.head_bias.unsqueeze(1)?, buckets)?.squeeze(1)?
+        let last = if self.is_layered {
+            let weights = self.tensor("hidden").transpose(1, 2)?.reshape(((), HIDDEN))?;
+            let hidden = (self.products(boards)?.matmul(&weights)? + for_each_board("hidden_bias")?)?;
+            let active = Tensor::cat(&[&hidden, &hidden.sqr()?], 1)?.clamp(0_f32, 1_f32)?.unsqueeze(2)?;
+            let weights = for_each_board("second")?.reshape(((), 2 * HIDDEN, SECOND))?;
+            let second = (weights.broadcast_mul(&active)?.sum(1)? + for_each_board("second_bias")?)?;
+            Tensor::cat(&[second.relu()?, hidden], 1)?
+        } else {
+            self.sums(boards)?.clamp(0_f32, 1_f32)?.sqr()?.reshape((boards.len(), ()))?
+        };
+        (last * for_each_board("head")?)?.sum(1)? + for_each_board("head_bias")?.squeeze(1)?
     }
 
-    /// The same sums from separate operations, which is what a GPU runs.
-    fn forward_unfused(&self, boards: &[Board], buckets: &[u32]) -> Result<Tensor> {
-        let buckets = Tensor::new(buckets, self.head.device())?;
+    /// A row for each view of each board.
+    fn sums(&self, boards: &[Board]) -> Result<Tensor> {
         let mut bags = Bags::default();
-        for (board, color) in boards.iter().flat_map(|board| [(board, Color::White), (board, Color::Black)]) {
-            let view = self.layout.view_of(color, board);
-            bags.push(board.iter().map(|(square, piece)| view.row(square, piece)));
+        for board in boards {
+            for view in Color::ALL.map(|color| self.layout.views(board)[color]) {
+                bags.push(board.iter().map(|(square, piece)| view.row(square, piece)));
+            }
         }
-        let hidden =
-            bags.sum(&self.own_features()?)?.clamp(0_f32, 1_f32)?.sqr()?.reshape((boards.len(), ()))?;
-        hidden.matmul(&self.head.t()?)?.gather(&buckets.unsqueeze(1)?, D::Minus1)?.squeeze(1)
+        bags.sum(self.tensor("features"))
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use candle_core::{DType, Var};
-
-    use super::*;
-    use crate::{chess::random, nets::assert_close};
-
-    #[test]
-    fn the_fused_pass_equals_the_unfused_one_forwards_and_backwards() {
-        let layout = Layout { width: 64, king_buckets: 4, output_buckets: 8 };
-        let random = |shape: (usize, usize)| Var::randn(0.02_f32, 0.1, shape, &Device::Cpu).unwrap();
-        // On both sides of the size at which the weights are repacked, and with a shared bucket.
-        for (count, shared_rows) in [(9, 0), (fused::REPACK_FROM, 0), (9, ROWS_PER_BUCKET)] {
-            let (features, head) = (random((layout.rows() + shared_rows, 64)), random((8, 128)));
-            let head_bias = Tensor::zeros(8, DType::F32, &Device::Cpu).unwrap();
-            let net = Nnue {
-                layout,
-                features: features.as_tensor().clone(),
-                head: head.as_tensor().clone(),
-                head_bias,
-            };
-            // Boards that follow each other in a game are summed one from the other.
-            let boards: Vec<Board> =
-                random::positions(1, count).iter().map(|position| position.board().clone()).collect();
-            let [fused, unfused] = device::tests::both_ways(|| {
-                let output = net.forward(&boards).unwrap();
-                let gradients = output.sqr().unwrap().mean_all().unwrap().backward().unwrap();
-                [output, gradients.get(&features).unwrap().clone(), gradients.get(&head).unwrap().clone()]
-            });
-            fused.iter().zip(&unfused).for_each(|(fused, unfused)| assert_close(fused, unfused));
+    /// A row for each board.
+    fn products(&self, boards: &[Board]) -> Result<Tensor> {
+        let mut bags = Bags::default();
+        for board in boards {
+            let (clues, views) = (Clues::of(board), self.layout.views(board));
+            for color in Color::ALL {
+                clues.for_each_row(color, views[color], |row| bags.add(row));
+                bags.close();
+            }
         }
+        let mut sums =
+            bags.sum(self.tensor("clues"))?.pad_with_zeros(1, 0, self.layout.width - CLUE_WIDTH)?;
+        sums = (sums + self.sums(boards)?)?.clamp(0_f32, 1_f32)?.reshape(((), 64))?;
+        (sums.narrow(D::Minus1, 0, 32)? * sums.narrow(D::Minus1, 32, 32)?)?.reshape((boards.len(), ()))
     }
 }
