@@ -27,6 +27,25 @@ test("a tapped move and a tried exercise show the board and the verdict together
   await expectAccessible(page);
 });
 
+test("a game is uploaded, and another played, without scrolling sideways", async ({ page }) => {
+  await page.goto("/#review");
+  await page.getByLabel("PGN").fill(game("A player with a name far too long for a phone", "Student", SCHOLARS_MATE));
+  await expectAccessible(page);
+  await button(page, "Review").tap();
+  await expect(region(page, "Key moments")).toContainText("3… Nf6");
+  await expectAccessible(page);
+
+  await page.getByRole("link", { name: "Play", exact: true }).tap();
+  for (const name of ["e2", "e4"]) {
+    const { x, y } = await square(page, name);
+    await page.touchscreen.tap(x, y);
+  }
+  await expectPosition(page, /4P.* w .* 2$/);
+  await expect(board(page)).toBeInViewport({ ratio: 0.99 });
+  await expect(page.getByRole("status")).toBeInViewport();
+  await expectAccessible(page);
+});
+
 test("a finger drags a piece, and no name in the rating chart is cut off", async ({ page, context }) => {
   await page.goto("/#analyse?moves=e4+d5");
   const touch = await context.newCDPSession(page);

@@ -118,3 +118,12 @@ fn a_degraded_answer_is_not_stored() {
     assert_eq!(app.post("/v1/analyze", json!({"moves": [], "depth": 90})).ok()["degraded"], true);
     assert_eq!(app.post("/v1/analyze", json!({"moves": [], "depth": 1})).ok()["cached"], false);
 }
+
+#[test]
+fn an_explanation_that_got_less_work_than_it_asked_for_says_so() {
+    let app = TestApp::start(&["--max-movetime-ms", "50"]);
+    assert_eq!(
+        app.post("/v1/explain", json!({"moves": [], "move": "g4", "depth": 90})).ok()["degraded"],
+        true
+    );
+}
