@@ -177,3 +177,52 @@ impl<'a> Analyst<'a> {
         (!others.is_empty()).then(|| self.lines(game, share, 1, &others).swap_remove(0))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::Chess;
+
+    use super::*;
+    use crate::engines::{DEFAULT_MODEL, ModelOptions, Registry};
+
+    /// Reports more waiting than has passed, so that no time on a core is ever counted.
+    struct AlwaysWaiting(Instant);
+
+    impl Monitor for AlwaysWaiting {
+        fn waited(&self) -> Duration {
+            2 * self.0.elapsed()
+        }
+    }
+
+    struct AlwaysStopping;
+
+    impl Monitor for AlwaysStopping {
+        fn should_stop(&self, _thread: usize) -> bool {
+            true
+        }
+    }
+
+    /// The shares that one search of 20,000 nodes spends, and whether it was degraded.
+    fn search_under(monitor: &dyn Monitor, time: Option<Duration>) -> (f64, bool) {
+        let registry = Registry::open(&ModelOptions::default()).unwrap();
+        let (searcher, predictor) =
+            (registry.searcher(DEFAULT_MODEL).unwrap().1, registry.predictor().unwrap().1);
+        let (mut memory, budget) = (Memory::with_bytes(1 << 16), Budget { time, ..Budget::nodes(20_000) });
+        let mut analyst = Analyst::new(&*searcher, &predictor, None, &mut memory, monitor, budget);
+        analyst.best(&Game::new(Chess::new()), 1.0);
+        (analyst.spent, analyst.is_degraded())
+    }
+
+    #[test]
+    fn waiting_for_a_core_costs_a_timed_search_nothing() {
+        let (idle, _) = search_under(&crate::search::Unmonitored, None);
+        let busy = search_under(&AlwaysWaiting(Instant::now()), Some(Duration::from_millis(1)));
+        assert_eq!(busy, (idle, false));
+    }
+
+    #[test]
+    fn a_search_that_its_owner_ends_is_degraded() {
+        let (spent, is_degraded) = search_under(&AlwaysStopping, None);
+        assert!(spent < 0.5 && is_degraded);
+    }
+}

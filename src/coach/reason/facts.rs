@@ -81,6 +81,9 @@ pub enum Claim {
     GainsTime,
     Saves,
     StopsMate,
+    KeepsOut,
+    ForkThreat,
+    HardToKeep,
 }
 
 impl Concept {

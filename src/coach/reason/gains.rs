@@ -3,7 +3,7 @@
 use shakmaty::{Chess, Move, Position, Role};
 
 use super::{
-    Fault, Motif, PAWN, Point, Reason, ReasonKind,
+    Fault, Motif, OVERSIGHT_CP, PAWN, Point, Reason, ReasonKind,
     facts::Cause,
     proof::{self, Proof},
     settled::SettledLine,
@@ -25,6 +25,8 @@ const PLAIN_MATES: (i32, i32) = (3, 5);
 const ALLOWED_FIRST: f64 = 1.35;
 /// A piece that stood there for the taking is nearly as plain a point as one that was left hanging.
 const FREE_PIECE_FIRST: f64 = 1.3;
+/// What a gain that some defence may avoid is worth beside a proved one.
+const UNPROVED_PART: f64 = 0.7;
 const CHECKING_SHARE: f64 = 0.1;
 
 pub fn points(fault: Fault, analyst: &mut Analyst) -> Vec<Point> {
@@ -33,7 +35,7 @@ pub fn points(fault: Fault, analyst: &mut Analyst) -> Vec<Point> {
     let is_moot = |own: Score, plain: i32| matches!(own, Score::Mate(moves) if moves <= plain);
     let allowed = (!is_moot(fault.reply.score, PLAIN_MATES.0)
         && !matches!(fault.best.score, Score::Mate(..0)))
-    .then(|| allowed_gain(fault, analyst));
+    .then(|| allowed_gain(fault, analyst).or_else(|| allowed_motif(fault, analyst)));
     let missed = (!is_moot(fault.best.score, PLAIN_MATES.1)
         && !matches!(fault.reply.score, Score::Mate(..0)))
     .then(|| missed_gain(fault, analyst));
@@ -51,8 +53,17 @@ fn mate_worth(moves: i32) -> f64 {
     }
 }
 
-fn gain_worth(tactic: &Tactic) -> f64 {
-    f64::from(tactic.gain) / (1.0 + 0.1 * (tactic.moves.len() - 1) as f64)
+fn gain_worth(Proof { tactic, holds, .. }: &Proof) -> f64 {
+    let part = if *holds { 1.0 } else { UNPROVED_PART };
+    part * f64::from(tactic.gain) / (1.0 + 0.1 * (tactic.moves.len() - 1) as f64)
+}
+
+fn gain_reason(kind: ReasonKind, proof: &Proof, score: Score) -> Option<Reason> {
+    if proof.holds {
+        Some(tactical::gain(kind, proof, score))
+    } else {
+        tactical::likely_gain(kind, &proof.tactic, score)
+    }
 }
 
 /// Whether the move lets the opponent mate where the best move does not, or very soon where that holds out.
@@ -106,8 +117,8 @@ fn allowed_gain(fault: Fault, analyst: &mut Analyst) -> Option<Point> {
     let taken = exchange::immediate_gain(fault.played);
     let was_due = (PAWN..=best.gain(before.turn())).contains(&taken) && reply.to() != fault.played.to();
     let (baseline, credit) = if was_due { (after.position(), taken) } else { (before, 0) };
-    let proof = proof::prove(&after, &fault.reply.moves, baseline, analyst)?;
-    let tactic = &proof.tactic;
+    let proof = proof::attempt(&after, &fault.reply.moves, baseline, analyst)?;
+    let (tactic, reason) = (&proof.tactic, gain_reason(ReasonKind::Allowed, &proof, fault.reply.score)?);
     let lost_anyway = credit - best.gain(before.turn());
     if !makes_the_difference(fault, tactic, &best, lost_anyway) || best_allows_it_too(fault, tactic, analyst)
     {
@@ -118,17 +129,37 @@ fn allowed_gain(fault: Fault, analyst: &mut Analyst) -> Option<Point> {
         let is_sound = score.capped_cp() + fault.best.score.capped_cp() >= tactic.gain / 3;
         is_sound && threat.gain >= tactic.gain && threat.prize().map(Move::to) == tactic.prize().map(Move::to)
     });
-    let reason = tactical::gain(ReasonKind::Allowed, &proof, fault.reply.score);
     Some(Point {
-        worth: ALLOWED_FIRST * gain_worth(tactic),
+        worth: ALLOWED_FIRST * gain_worth(&proof),
         flag: takes_a_piece(&proof).then_some(Flag::HungPiece),
         reason: with_cause(reason, fault, reply, was_threatened),
     })
 }
 
+/// A tactic that costs the move much, though it comes out about even in material, as when a piece goes for pawns.
+fn allowed_motif(fault: Fault, analyst: &mut Analyst) -> Option<Point> {
+    let after = fault.after();
+    let tactic =
+        Tactic::until_prize(&after, &fault.reply.moves).filter(|_| fault.drop_cp() >= OVERSIGHT_CP)?;
+    let best = SettledLine::whole(fault.game.position(), &fault.best.moves);
+    let reason = tactical::likely_gain(ReasonKind::Allowed, &tactic, fault.reply.score)
+        .filter(|reason| reason.motifs.iter().any(|&motif| motif != Motif::HangingPiece))?;
+    (!prize_falls_in(&best, &tactic) && !best_allows_it_too(fault, &tactic, analyst)).then(|| Point {
+        worth: f64::from(fault.drop_cp().min(tactic.gain)) / 2.0,
+        flag: None,
+        reason,
+    })
+}
+
+fn prize_falls_in(other: &SettledLine, tactic: &Tactic) -> bool {
+    tactic.prize().is_some_and(|prize| {
+        other.moves_of(tactic.winner).any(|m| m.to() == prize.to() && m.capture() == prize.capture())
+    })
+}
+
 fn missed_gain(fault: Fault, analyst: &mut Analyst) -> Option<Point> {
     let before = fault.game.position();
-    let proof = proof::prove(fault.game, &fault.best.moves, before, analyst)?;
+    let proof = proof::attempt(fault.game, &fault.best.moves, before, analyst)?;
     let played = SettledLine::new(before, &fault.played_line());
     // To one who took something too, what counts is how much more there was to take.
     let won_anyway = played.gain(before.turn());
@@ -136,19 +167,18 @@ fn missed_gain(fault: Fault, analyst: &mut Analyst) -> Option<Point> {
     let takes_the_same = fault.played.is_capture() && first.to() == fault.played.to();
     let is_news = makes_the_difference(fault, &proof.tactic, &played, won_anyway)
         && !(takes_the_same && proof.tactic.moves.len() == 1);
-    is_news.then(|| Point {
-        worth: gain_worth(&proof.tactic) * if takes_a_piece(&proof) { FREE_PIECE_FIRST } else { 1.0 },
+    let reason = gain_reason(ReasonKind::Missed, &proof, fault.best.score).filter(|_| is_news)?;
+    Some(Point {
+        worth: gain_worth(&proof) * if takes_a_piece(&proof) { FREE_PIECE_FIRST } else { 1.0 },
         flag: takes_a_piece(&proof).then_some(Flag::MissedFreePiece),
-        reason: tactical::gain(ReasonKind::Missed, &proof, fault.best.score),
+        reason,
     })
 }
 
 /// Whether the tactic's gain is the move's doing, and fits its loss. `anyway` is what `other` gives the winner.
 fn makes_the_difference(fault: Fault, tactic: &Tactic, other: &SettledLine, anyway: i32) -> bool {
     let drop = fault.drop_cp();
-    let same_prize_falls = tactic.prize().is_some_and(|prize| {
-        other.moves_of(tactic.winner).any(|m| m.to() == prize.to() && m.capture() == prize.capture())
-    });
+    let same_prize_falls = prize_falls_in(other, tactic);
     // The other line may give its material up for something, which the score then shows.
     let is_more =
         tactic.gain - anyway >= PAWN.max(tactic.gain / 2) || (!same_prize_falls && drop >= tactic.gain);
@@ -207,7 +237,8 @@ fn takes_a_piece(proof: &Proof) -> bool {
     let tactic = &proof.tactic;
     let first = tactic.moves[0];
     let is_whole_piece = tactic.gain >= 3 * PAWN || (tactic.gain >= 2 * PAWN && tactic.won.rook == 0);
-    is_whole_piece
+    proof.holds
+        && is_whole_piece
         && first.capture().is_some_and(|role| role != Role::Pawn)
         && exchange::gain(tactic.board(0), tactic.winner, first) >= 2 * PAWN
 }

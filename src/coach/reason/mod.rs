@@ -52,6 +52,12 @@ struct Point {
     reason: Reason,
 }
 
+impl Point {
+    fn claim(&self) -> Option<facts::Claim> {
+        self.reason.facts.as_ref().map(|facts| facts.claim)
+    }
+}
+
 /// What there is to say against a move.
 #[derive(Default)]
 pub struct Criticism {
@@ -71,10 +77,16 @@ impl Fault<'_> {
         points.extend(gains::points(self, analyst));
         if points.iter().all(|point| point.worth < LARGE_POINT) {
             // Beside a pawn, only the king is worth another sentence.
-            let is_alone = points.is_empty();
-            let adds_something =
-                |point: &Point| is_alone || point.reason.concept == Some(Concept::KingAttack);
-            points.extend(positional::point(self).filter(adds_something));
+            let adds_something = |new: &Point| {
+                let is_about_the_king = new.reason.concept == Some(Concept::KingAttack);
+                points.iter().all(|old| is_about_the_king && old.claim() != new.claim())
+            };
+            if let Some(new) = positional::point(self).filter(adds_something) {
+                // Reasons of one kind tell of one line, so they share its motifs.
+                let same_line = points.iter().filter(|old| old.reason.kind == new.reason.kind);
+                let motifs: Vec<_> = same_line.flat_map(|old| old.reason.motifs.clone()).collect();
+                points.push(Point { reason: new.reason.with_motifs(motifs), ..new });
+            }
         }
         self.rank(points)
     }

@@ -20,17 +20,37 @@ const ILLUSTRATING_SHARE: f64 = 0.1;
 const SENSIBLE_CP: i32 = 35;
 
 pub struct Proof {
-    /// The line of the defence that keeps most.
+    /// The line of the defence that keeps most, or the engine's own line if the gain does not hold.
     pub tactic: Tactic,
+    pub holds: bool,
     /// Where the first move seems to lose its piece and the defender declines: what taking it would run into.
     pub if_taken: Option<Tactic>,
 }
 
 /// `line` starts in `game`, and material is counted from `baseline`.
 pub fn prove(game: &Game, line: &[Move], baseline: &Chess, analyst: &mut Analyst) -> Option<Proof> {
-    let wins = |tactic: Tactic| Some(tactic).filter(|tactic| tactic.gain >= PAWN && is_forcing(tactic));
-    let mut line = extended(game, line, analyst);
-    let mut tactic = wins(Tactic::new(game, &line, baseline))?;
+    attempt(game, line, baseline, analyst).filter(|proof| proof.holds)
+}
+
+/// As [`prove`], but a gain that the line shows and some defence may avoid is returned too.
+pub fn attempt(game: &Game, line: &[Move], baseline: &Chess, analyst: &mut Analyst) -> Option<Proof> {
+    let line = extended(game, line, analyst);
+    let shown = Some(Tactic::new(game, &line, baseline)).filter(|tactic| tactic.gain >= PAWN)?;
+    let held = is_forcing(&shown).then(|| best_defended(game, line, baseline, analyst)).flatten();
+    Some(match held {
+        Some(tactic) => Proof { if_taken: illustrate(game, &tactic, baseline, analyst), tactic, holds: true },
+        None => Proof { tactic: shown, holds: false, if_taken: None },
+    })
+}
+
+/// The line against the sensible defence that keeps most, unless that keeps everything.
+fn best_defended(
+    game: &Game,
+    mut line: Vec<Move>,
+    baseline: &Chess,
+    analyst: &mut Analyst,
+) -> Option<Tactic> {
+    let mut tactic = Tactic::new(game, &line, baseline);
     for (turn, (count, share)) in DEFENCES.into_iter().enumerate() {
         let ply = 2 * turn + 1;
         if ply > tactic.moves.len() || is_plain_capture(&tactic) {
@@ -52,8 +72,7 @@ pub fn prove(game: &Game, line: &[Move], baseline: &Chess, analyst: &mut Analyst
             return None;
         }
     }
-    let if_taken = illustrate(game, &tactic, baseline, analyst);
-    Some(Proof { tactic, if_taken })
+    Some(tactic)
 }
 
 /// After a move that threatens nothing the loser has choices, so a line with such moves proves little.

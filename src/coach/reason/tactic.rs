@@ -47,6 +47,16 @@ impl Tactic {
         Self::cut(game, line, line.len(), game.position())
     }
 
+    /// The line up to the winner's first capture that leaves it well ahead, whatever is then given back.
+    pub fn until_prize(game: &Game, line: &[Move]) -> Option<Self> {
+        let is_ahead = |tactic: &Self| {
+            let (last, m) = (tactic.moves.len() - 1, tactic.moves[tactic.moves.len() - 1]);
+            let taken_back = exchange::loss_on(tactic.board(last + 1), m.to());
+            m.is_capture() && tactic.gain - taken_back >= 2 * PAWN
+        };
+        (3..=line.len().min(HORIZON)).step_by(2).map(|end| Self::whole(game, &line[..end])).find(is_ahead)
+    }
+
     fn cut(game: &Game, proof: &[Move], length: usize, baseline: &Chess) -> Self {
         let (winner, mut positions) = (game.position().turn(), positions_along(game.position(), proof));
         let surplus = |position: &Chess, role: Role| {
@@ -160,7 +170,7 @@ fn settling_ply(line: &[Move], positions: &[Chess], gain_at: impl Fn(usize) -> i
 
 #[cfg(test)]
 mod tests {
-    use crate::coach::reason::testing::tactic;
+    use crate::coach::reason::testing::{tactic, until_prize};
 
     #[test]
     fn a_gain_is_counted_after_the_last_recapture_even_if_that_is_put_off() {
@@ -168,6 +178,14 @@ mod tests {
         assert_eq!(tactic(start, "Nxf8 Rxf8 Kg2 Kh8").gain, 200);
         assert_eq!(tactic(start, "Nxf8 e5 Kg2 Rxf8 Kg1 Kh8").gain, 200);
         assert_eq!(tactic(start, "Nxf8 e5").gain, 0);
+    }
+
+    #[test]
+    fn a_prize_counts_before_what_is_given_back() {
+        let start = "6k1/pp3ppp/3q4/8/8/8/PP3PPb/4QK2 w - -";
+        let prize = |line| until_prize(start, line).map(|tactic| (tactic.moves.len(), tactic.gain));
+        assert_eq!(prize("g3 Bxg3 fxg3 Qd3+"), Some((3, 200)));
+        assert_eq!(prize("a3 a6 b3 b6"), None);
     }
 
     #[test]

@@ -35,6 +35,11 @@ pub fn tactic(position: &str, line: &str) -> Tactic {
     Tactic::new(&game, &line, game.start())
 }
 
+pub fn until_prize(position: &str, line: &str) -> Option<Tactic> {
+    let (game, line) = start(position, line);
+    Tactic::until_prize(&game, &line)
+}
+
 /// Asserts that the line has the motif, and returns its sentences as an idea.
 #[track_caller]
 pub fn told(motif: Motif, position: &str, line: &str) -> String {
@@ -44,7 +49,7 @@ pub fn told(motif: Motif, position: &str, line: &str) -> String {
     } else {
         tactical::gain(
             ReasonKind::Idea,
-            &Proof { tactic: tactic(position, line), if_taken: None },
+            &Proof { tactic: tactic(position, line), holds: true, if_taken: None },
             Score::Cp(300),
         )
     };

@@ -64,7 +64,7 @@ pub enum Concept {
     ActivePiece,
     /// A threat that must be answered, though it wins nothing by force.
     Initiative,
-    /// A capture whose gain is likely, but not proved against every defence.
+    /// A capture or a tactic whose gain is likely, but not proved against every defence.
     LooseMaterial,
     Defence,
 }
@@ -75,7 +75,7 @@ pub enum Certainty {
     /// The best defence cannot avoid it.
     #[default]
     Proved,
-    /// A positional judgment.
+    /// A positional judgment, or a tactic that some defence may meet.
     Likely,
 }
 
@@ -85,7 +85,7 @@ pub struct Reason {
     #[serde(default)]
     #[schema(required)]
     pub theme: Theme,
-    /// `null` unless the reason is positional.
+    /// `null` if the reason is proved.
     #[schema(required)]
     pub concept: Option<Concept>,
     #[serde(default)]

@@ -27,7 +27,8 @@ pub fn detect(contrast: &Contrast) -> Option<Finding> {
     heaviest([
         (lead >= 200 || (is_queen && lead >= 100))
             .then(|| trade(Claim::TradeWhenAhead, if is_queen { 75 } else { 50 })),
-        (is_queen && danger > 0).then(|| trade(Claim::TradesAttacker, danger)),
+        (is_queen && danger > 0 && line.positions[ply].board().queens().is_empty())
+            .then(|| trade(Claim::TradesAttacker, danger)),
         (!is_queen && livelier >= 3).then(|| trade(Claim::TradesActivePiece, (12 * livelier).min(70))),
     ])
     .filter(|_| is_avoidable)

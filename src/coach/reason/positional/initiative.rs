@@ -5,7 +5,7 @@ use shakmaty::{Chess, Move, Position, Role};
 use super::{Claim, Contrast, Feature, Finding, contrast::heaviest, shapes::*};
 use crate::{
     chess::{attacks, exchange},
-    coach::reason::motifs::newly_attacked,
+    coach::reason::{motifs::newly_attacked, tactic::after_pass},
 };
 
 pub fn detect(contrast: &Contrast) -> Option<Finding> {
@@ -36,8 +36,28 @@ pub fn detect(contrast: &Contrast) -> Option<Finding> {
         [target] if !after.is_check() => Some(Feature::new(Claim::Attack, 30).against([target])),
         _ => None,
     };
-    let found = heaviest([threat, pin(after, m)].map(|feature| Some(feature?.by([m.to()]).at(ply))))?;
+    let features = [threat, pin(after, m), fork_threat(after, m)];
+    let found = heaviest(features.map(|feature| Some(feature?.by([m.to()]).at(ply))))?;
     Some(Finding { weight: found.weight + 45 * i32::from(bites), ..found })
+}
+
+/// The knight or pawn that moved could next go safely to a square where it attacks two pieces.
+fn fork_threat(after: &Chess, m: Move) -> Option<Feature> {
+    let is_forker = matches!(m.role(), Role::Knight | Role::Pawn) && is_safe(after.board(), m.to());
+    let passed = after_pass(after).filter(|_| is_forker)?;
+    let (board, winner) = (passed.board(), passed.turn());
+    // Where the step takes a piece, the capture is the threat.
+    let is_safe_step = |next: &Move| {
+        next.from() == Some(m.to())
+            && exchange::immediate_gain(*next) <= exchange::value(Role::Pawn)
+            && exchange::gain(board, winner, *next) >= 0
+    };
+    passed.legal_moves().into_iter().filter(is_safe_step).find_map(|next| {
+        let reach = shakmaty::attacks::attacks(next.to(), m.role().of(winner), board.occupied());
+        let mut prey = newly_attacked(&passed, next);
+        prey.retain(|&square| reach.contains(square) && !board.pawns().contains(square));
+        (prey.len() > 1).then(|| Feature::new(Claim::ForkThreat, 75).against(prey).about(next.to()))
+    })
 }
 
 /// The move pins a piece to the king, or to a queen that is dearer than the pinner.
@@ -68,5 +88,17 @@ mod tests {
             "Qxd5 allows Nc3, gaining time by attacking the queen on d5."
         );
         assert_eq!(judged(Initiative, position, "Qxd5 Nf3 Bg4", "Nxd5 d4 g6"), None);
+    }
+
+    #[test]
+    fn a_fork_is_threatened_only_on_a_square_that_nothing_guards() {
+        assert_eq!(
+            judged(Initiative, "r3k3/pp3ppp/8/8/8/2N5/PP3PPP/6K1 b - -", "h6 Nd5 Kd7", "Kd7 Kf1 h6").unwrap(),
+            "h6 allows Nd5, threatening a fork on c7."
+        );
+        assert_eq!(
+            judged(Initiative, "r2bk3/pp3ppp/8/8/8/2N5/PP3PPP/6K1 b - -", "h6 Nd5 Kd7", "Kd7 Kf1 h6"),
+            None
+        );
     }
 }

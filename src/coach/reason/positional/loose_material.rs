@@ -2,10 +2,33 @@
 
 use shakmaty::Position;
 
-use super::{Claim, Contrast, Feature, Finding};
-use crate::chess::exchange;
+use super::{Claim, Contrast, Feature, Finding, contrast::heaviest};
+use crate::{chess::exchange, coach::reason::ReasonKind};
 
 pub fn detect(contrast: &Contrast) -> Option<Finding> {
+    heaviest([taken_at_once(contrast), falls_later(contrast)])
+}
+
+/// One of the mover's men stays on its square until it is won there, and the best line keeps it.
+fn falls_later(contrast: &Contrast) -> Option<Finding> {
+    let other = contrast.other.filter(|_| contrast.kind == ReasonKind::Allowed)?;
+    let (line, first) = (contrast.shown, contrast.first_index());
+    let is_won = |&index: &usize| {
+        let m = line.moves[index];
+        let has_stayed = line.moves[first..index].iter().all(|earlier| earlier.to() != m.to());
+        let is_kept_elsewhere = other.moves_of(contrast.winner).all(|also| also.to() != m.to());
+        let is_free = m.is_capture() && !m.is_en_passant() && contrast.survives(m.to(), index + 1);
+        // Taking back, even on another square, wins nothing.
+        is_free && has_stayed && is_kept_elsewhere && !line.moves[index - 1].is_capture()
+    };
+    let taking = line.moves[(first + 2..line.moves.len()).step_by(2).take(3).find(is_won)?];
+    let edge = contrast.material_edge().min(line.gain(contrast.winner));
+    (edge > 0 && 2 * edge >= exchange::immediate_gain(taking)).then(|| {
+        Feature::new(Claim::HardToKeep, 50 + edge.min(300) / 10).against([taking.to()]).at(first + 1)
+    })
+}
+
+fn taken_at_once(contrast: &Contrast) -> Option<Finding> {
     let ((before, m, _), index) = (contrast.first_move()?, contrast.first_index());
     let victim = m.capture().filter(|_| !m.is_en_passant())?;
     let just_taken =
@@ -34,5 +57,16 @@ mod tests {
             "g4 allows Bxg4, taking the pawn on g4."
         );
         assert_eq!(judged(LooseMaterial, position, "e4 dxe4 Nc3 e6 Nxe4", "d4 Nf6 c4 e6"), None);
+    }
+
+    #[test]
+    fn a_pawn_is_hard_to_keep_only_if_the_best_line_keeps_it() {
+        let position = "6k1/pp3ppp/2p5/8/3p4/8/PP3PPP/1N4K1 b - -";
+        let played = "h6 Nd2 Kf8 Nb3 Ke7 Nxd4 Kd6";
+        assert_eq!(
+            judged(LooseMaterial, position, played, "c5 Nd2 Kf8 Nb3 b6 Kf1").unwrap(),
+            "After h6 Nd2, Black will find it hard to keep the pawn on d4."
+        );
+        assert_eq!(judged(LooseMaterial, position, played, "g6 Nd2 Kf8 Nb3 Ke7 Nxd4 Kd6"), None);
     }
 }

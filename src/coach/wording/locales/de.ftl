@@ -154,10 +154,13 @@ combination = { $quoted ->
 }
 saves = { opening }, was { $target-accusative } rettet.
 stops_mate = { opening }, was das Matt auf { $square } abwehrt.
+keeps_out = { opening }, was { $target-accusative } von { $square } fernhält.
+fork_threat = { opening }, mit der Drohung einer Gabel auf { $square }.
 gains_time = { opening }, mit Tempogewinn gegen { $target-accusative }.
 
 ## Positional facts
 
+hard_to_keep = { after } ist { $target-nominative } schwer zu halten.
 doubled_pawns = { after } hat { $loser-name } einen Doppelbauern auf { $target-square } und { $second-square }.
 isolated_pawn = { after } hat { $loser-name } einen isolierten Bauern auf { $target-square }.
 backward_pawn = { after } hat { $loser-name } einen rückständigen Bauern auf { $target-square }.

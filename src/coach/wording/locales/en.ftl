@@ -124,10 +124,13 @@ combination = { $quoted ->
 }
 saves = { opening }, saving { $target-the }.
 stops_mate = { opening }, stopping mate on { $square }.
+keeps_out = { opening }, keeping { $target-the } away from { $square }.
+fork_threat = { opening }, threatening a fork on { $square }.
 gains_time = { opening }, gaining time by attacking { $target-the }.
 
 ## Positional facts
 
+hard_to_keep = { after } { $loser-name } will find it hard to keep { $target-the }.
 doubled_pawns = { after } { $loser-name } has doubled pawns on { $target-square } and { $second-square }.
 isolated_pawn = { after } { $loser-name } has an isolated pawn on { $target-square }.
 backward_pawn = { after } { $loser-name } has a backward pawn on { $target-square }.

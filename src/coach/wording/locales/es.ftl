@@ -157,10 +157,13 @@ combination = { $quoted ->
 }
 saves = { opening }, que salva { $target-the }.
 stops_mate = { opening }, que evita el mate en { $square }.
+keeps_out = { opening }, que le quita la casilla { $square } { $target-to }.
+fork_threat = { opening }, que amenaza un ataque doble en { $square }.
 gains_time = { opening }, que gana un tiempo atacando { $target-to }.
 
 ## Positional facts
 
+hard_to_keep = { after } será difícil conservar { $target-the }.
 doubled_pawns = { after } { $loser-name } tienen peones doblados en { $target-square } y { $second-square }.
 isolated_pawn = { after } { $loser-name } tienen un peón aislado en { $target-square }.
 backward_pawn = { after } { $loser-name } tienen un peón retrasado en { $target-square }.

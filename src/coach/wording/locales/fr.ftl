@@ -149,10 +149,13 @@ combination = { $quoted ->
 }
 saves = { opening }, qui sauve { $target-the }.
 stops_mate = { opening }, qui pare le mat en { $square }.
+keeps_out = { opening }, qui tient { $target-the } à l'écart de la case { $square }.
+fork_threat = { opening }, qui menace une fourchette en { $square }.
 gains_time = { opening }, qui gagne un temps en attaquant { $target-the }.
 
 ## Positional facts
 
+hard_to_keep = { after } il sera difficile de garder { $target-the }.
 doubled_pawns = { after } { $loser-name } ont des pions doublés en { $target-square } et { $second-square }.
 isolated_pawn = { after } { $loser-name } ont un pion isolé en { $target-square }.
 backward_pawn = { after } { $loser-name } ont un pion arriéré en { $target-square }.
