@@ -1,10 +1,6 @@
 //! Analysis of one position: from the cache where it can be, from the pool where not.
 
-use std::{
-    collections::HashSet,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{collections::HashSet, sync::Arc};
 
 use futures_util::{FutureExt, future::BoxFuture};
 use serde::Serialize;
@@ -16,20 +12,18 @@ use utoipa::ToSchema;
 use super::{
     Caller, Limits, Result, Service, bounded,
     cache::Entry,
-    pool::{Class, Order, Turn},
+    effort::Effort,
+    pool::Turn,
     position::{HasPosition, Resolved, position_request, read_move, text_bytes},
 };
 use crate::{
     chess::{Game, Line, MoveText, Score, Status, Warning, fen, notation, pgn::ShouldStop, wdl::Wdl},
     engines::{DEFAULT_MODEL, Provenance, Registry, Searcher},
-    search::{self, Memory, Monitor, Report, StopReason, Tablebases, Task},
+    search::{self, Monitor, Report, StopReason, Tablebases, Task},
 };
 
-const DEFAULT_MOVETIME_MS: u64 = 1_000;
 /// Several times the most moves that a position has.
 const MAX_SEARCH_MOVES: u64 = 1_024;
-/// For sizing the hash table of a timed search.
-const NODES_PER_MS: u64 = 2_000;
 
 position_request!(searching AnalyzeRequest {
     /// How many of the best moves get a line; 1 by default.
@@ -83,52 +77,6 @@ pub struct Deepening {
     pub depth: u32,
     pub nodes: u64,
     pub lines: Vec<Line>,
-}
-
-/// A request's limits, checked. At least one is set.
-#[derive(Clone, Copy, Debug)]
-pub struct Effort {
-    pub movetime_ms: Option<u64>,
-    pub depth: Option<u32>,
-    pub nodes: Option<u64>,
-}
-
-impl Effort {
-    pub fn new(
-        movetime_ms: Option<u64>,
-        depth: Option<u64>,
-        nodes: Option<u64>,
-        limits: &Limits,
-    ) -> Result<Self> {
-        let default =
-            (depth.is_none() && nodes.is_none()).then_some(DEFAULT_MOVETIME_MS.min(limits.max_movetime_ms));
-        Ok(Self {
-            movetime_ms: bounded("movetime_ms", movetime_ms, 1, limits.max_movetime_ms)?.or(default),
-            depth: bounded("depth", depth, 1, search::MAX_DEPTH.into())?.map(|depth| depth as u32),
-            nodes: bounded("nodes", nodes, 1, limits.max_nodes)?,
-        })
-    }
-
-    fn due(self, caller: &Caller, limits: &Limits) -> Instant {
-        caller.arrived + Duration::from_millis(self.movetime_ms.unwrap_or(limits.max_movetime_ms))
-    }
-
-    /// The search ends a little before the answer is due, to leave time for storing and sending it.
-    pub(super) fn order(self, caller: &Caller, limits: &Limits) -> Order {
-        let due = self.due(caller, limits);
-        let margin = ((due - caller.arrived) / 40).min(Duration::from_millis(10));
-        let class = if self.movetime_ms.is_some() { Class::Timed } else { Class::Patient };
-        Order { class, tenant: caller.tenant.clone(), deadline: Some(due - margin) }
-    }
-
-    /// Without a time limit it depends on the request alone, so that the answer does too.
-    pub(super) fn table_bytes(self, turn: &Turn) -> usize {
-        let by_time =
-            self.movetime_ms.and(turn.expected_time()).map(|time| time.as_millis() as u64 * NODES_PER_MS);
-        let by_depth = self.depth.map(|depth| 1_000 << depth.min(30));
-        let nodes = [by_time, by_depth, self.nodes].into_iter().flatten().min().unwrap_or(u64::MAX);
-        turn.allow_table(Memory::bytes_for(nodes))
-    }
 }
 
 /// A checked request.

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tokio::time::{Instant, timeout, timeout_at};
 
-use super::{Result, analysis::Effort, pool::FULL_TIME_SHARE};
+use super::{Result, effort::Effort, pool::FULL_TIME_SHARE};
 use crate::{
     chess::Line,
     search::StopReason,

@@ -7,9 +7,8 @@ use shakmaty::{Chess, Move, Position};
 use utoipa::ToSchema;
 
 use super::{
-    Caller, Error, Result, Service,
-    analysis::Effort,
-    counted,
+    Caller, Error, Result, Service, counted,
+    effort::Effort,
     position::{Resolved, position_request, read_move},
 };
 use crate::{

@@ -7,6 +7,7 @@ mod chores;
 pub mod coaching;
 pub mod comparison;
 pub mod discord;
+mod effort;
 mod error;
 pub mod evaluation;
 pub mod features;

@@ -25,8 +25,8 @@ macro_rules! position_request {
         });
 
         impl $name {
-            pub(crate) fn effort(&self, limits: &$crate::service::Limits) -> $crate::service::Result<$crate::service::analysis::Effort> {
-                $crate::service::analysis::Effort::new(self.movetime_ms, self.depth, self.nodes, limits)
+            pub(crate) fn effort(&self, limits: &$crate::service::Limits) -> $crate::service::Result<$crate::service::effort::Effort> {
+                $crate::service::effort::Effort::new(self.movetime_ms, self.depth, self.nodes, limits)
             }
         }
     };

@@ -8,8 +8,9 @@ use utoipa::ToSchema;
 
 use super::{
     Caller, Code, Error, Result, Service,
-    analysis::{AnalyzeRequest, Effort},
+    analysis::AnalyzeRequest,
     coaching::Staff,
+    effort::Effort,
     position::{PositionRequest, Resolved, position_request, read_move},
 };
 use crate::{
