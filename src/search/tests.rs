@@ -36,8 +36,7 @@ fn search(position: &Chess, task: impl Fn(Task) -> Task + Sync) -> Report {
 /// With `nnue`.
 fn best_lines(position: &str, nodes: u64, lines: usize) -> Vec<RankedLine> {
     let (position, limits) = (fen::position(position), Limits::nodes(nodes));
-    search_with(&position, |task| Task { limits, lines, ..task }, || NnueEvaluator::new(shipped().1.clone()))
-        .lines
+    search_with(&position, |task| Task { limits, lines, ..task }, || NnueEvaluator::new(shipped())).lines
 }
 
 #[test]

@@ -98,8 +98,7 @@ mod tests {
     #[test]
     fn the_gradients_are_those_that_candle_finds() {
         let mut parameters = Parameters::new(1, &Device::Cpu);
-        let net = start::going_on_from(include_bytes!("../../../models/nnue.safetensors"), &mut parameters)
-            .unwrap();
+        let net = start::going_on_from(&start::jumbled_file(), &mut parameters).unwrap();
         // Families of every size, with both sides to move and with kings that change their view.
         let mut samples = Vec::new();
         for (size, position) in random::positions(1, 400).into_iter().step_by(25).enumerate() {

@@ -12,6 +12,8 @@ use std::{ops::Range, path::PathBuf};
 use anyhow::{Result, ensure};
 use candle_core::Tensor;
 use rand_chacha::ChaCha8Rng;
+#[cfg(test)]
+pub use start::jumbled_file;
 
 use super::{
     bench, files,
