@@ -32,7 +32,7 @@ export class History extends PlayerView {
     ];
     return this.page.render(({ games, next_offset }) => {
       if (games.length === 0 && this.offset === 0) return html`<p class="card">${say("progress.noGames")}</p>`;
-      return html`<div class="card">
+      return html`<div class="card games">
         ${table(say("progress.games"), [say("list.game"), say("list.result"), say("figure.accuracy"), say("figure.blunders")], games.map(row))}
         ${pager(words, { offset: this.offset, hasMore: next_offset !== null }, (offset) => this.tell("state", { offset }))}
       </div>`;

@@ -53,9 +53,6 @@ export function gameTable(words: Words, games: Api["GameEntry"][], open: (index:
       `${white.blunders} · ${black.blunders}`,
     ];
   };
-  return table(
-    say("review.games"),
-    [say("list.game"), say("list.result"), say("figure.accuracy"), say("figure.blunders")],
-    games.map(row),
-  );
+  const headings = [say("list.game"), say("list.result"), say("figure.accuracy"), say("figure.blunders")];
+  return html`<div class="games">${table(say("review.games"), headings, games.map(row))}</div>`;
 }
