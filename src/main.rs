@@ -1,23 +1,35 @@
-// Large tensors and many small responses both spend much of their time in the system allocator.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> std::process::ExitCode {
     #[cfg(unix)]
-    restart_with_thread_count();
+    restart_with_defaults();
     kibitz::run_command_line()
 }
 
-/// Without this variable candle counts the processors again for every matrix product, which can take five times
-/// as long as a small network does. Starting afresh is the only safe way to set one; if that fails, we run without.
+/// Left alone, glibc keeps freed hash tables and uploads, in a heap for each thread, which doubles a busy server's
+/// memory. A trainer is better off as it is, since it reuses its large tensors.
 #[cfg(unix)]
-fn restart_with_thread_count() {
+const SERVER_ALLOCATOR: [(&str, usize); 3] =
+    [("MALLOC_MMAP_THRESHOLD_", 4 << 20), ("MALLOC_TRIM_THRESHOLD_", 8 << 20), ("MALLOC_ARENA_MAX", 4)];
+
+/// Sets the variables that libraries read at start, unless the user has. Starting afresh is the only safe way to set
+/// one; if that fails, we run without.
+#[cfg(unix)]
+fn restart_with_defaults() {
     use std::{env, os::unix::process::CommandExt, process::Command, thread};
 
-    const VARIABLE: &str = "RAYON_NUM_THREADS";
-    if env::var_os(VARIABLE).is_none()
-        && let (Ok(program), Ok(cores)) = (env::current_exe(), thread::available_parallelism())
+    // Without it candle counts the processors again for every matrix product, which can take five times as long as a
+    // small network does.
+    let mut defaults = vec![("RAYON_NUM_THREADS", thread::available_parallelism().map_or(1, usize::from))];
+    if env::args_os()
+        .nth(1)
+        .is_none_or(|first| first == "serve" || first.as_encoded_bytes().starts_with(b"-"))
     {
-        _ = Command::new(program).args(env::args_os().skip(1)).env(VARIABLE, cores.to_string()).exec();
+        defaults.extend(SERVER_ALLOCATOR);
+    }
+    defaults.retain(|(name, _)| env::var_os(name).is_none());
+    if !defaults.is_empty()
+        && let Ok(program) = env::current_exe()
+    {
+        let variables = defaults.into_iter().map(|(name, value)| (name, value.to_string()));
+        _ = Command::new(program).args(env::args_os().skip(1)).envs(variables).exec();
     }
 }

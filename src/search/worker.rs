@@ -19,8 +19,8 @@ use crate::eval::{Evaluator, endgame};
 
 const NODES_BETWEEN_CHECKS: u64 = 512;
 
-/// The deepest line needs more than the default.
-pub const STACK_BYTES: usize = 16 << 20;
+/// A ply takes about 4 KiB, and far more in an unoptimised build. Every stack counts against a limit on memory.
+pub const STACK_BYTES: usize = 4 << 20;
 
 /// For any thread that searches.
 pub fn thread_builder() -> thread::Builder {

@@ -32,7 +32,7 @@ pub use turn::{FULL_TIME_SHARE, Turn};
 use super::{Code, Error, Limits, Result, usage::Meter};
 use crate::search::{self, Memory};
 
-/// Enough for the deepest variations. A search needs far more, and every stack counts against a limit on memory.
+/// Enough for the deepest variations.
 const CHORE_STACK_BYTES: usize = 4 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
