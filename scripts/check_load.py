@@ -67,6 +67,9 @@ class Tenant:
             # A download that cannot be finished must break off, and not end as if it were whole.
             is_cut = isinstance(error, http.client.IncompleteRead) and path.endswith("/pgn")
             self.outcomes.append("download cut short" if is_cut else type(error).__name__)
+            # The server is gone, so the run has failed and need not go on.
+            if isinstance(error, ConnectionRefusedError):
+                self.until = 0
             time.sleep(1)
             return None
         self.outcomes.append(str(response.status))
@@ -232,8 +235,9 @@ def watch(server: Server, postgres: Postgres, seconds: int) -> list[int]:
             postgres.stop()
         if second == seconds // 2 + 6:
             postgres.start()
-        if server.process.poll() is None:
-            memory.append(server.megabytes("VmRSS"))
+        if server.process.poll() is not None:
+            break
+        memory.append(server.megabytes("VmRSS"))
         time.sleep(1)
     return memory
 
