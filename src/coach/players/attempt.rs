@@ -16,7 +16,7 @@ use crate::{
 
 /// A right move loses fewer points of win percent than this. It lies between the best move and a mistake, so that
 /// a stronger engine's second thoughts seldom make a fool of the verdict either way.
-const TOLERATED_LOSS: f64 = 6.0;
+const TOLERATED_LOSS: f64 = 7.0;
 /// Between these losses the verdict is in doubt, and both moves are searched again with a larger share.
 pub(super) const CLEARLY_RIGHT: f64 = 2.5;
 const CLEARLY_WRONG: f64 = 13.0;

@@ -26,7 +26,7 @@ const NODES: (u64, u64) = (20_000, 2_000_000);
 const PLAYED_SHARE: f64 = 0.5;
 const FOLLOWING_SHARE: f64 = 0.4;
 const RIVAL_SHARE: f64 = 0.2;
-/// Points of win percent that the game's move must still lose: clearly more than an attempt may.
+/// Points of win percent that the game's move must still lose: more than an attempt may.
 const CONFIRMED_LOSS: f64 = 8.0;
 /// With less win percent than this after the best move, there is nothing to save.
 const HOPELESS: f64 = 8.0;
