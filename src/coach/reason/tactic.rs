@@ -34,10 +34,19 @@ impl Tactic {
     pub fn new(game: &Game, line: &[Move], baseline: &Chess) -> Self {
         let (winner, positions) = (game.position().turn(), positions_along(game.position(), line));
         let start = exchange::balance(baseline.board(), winner);
-        let settled =
-            settling_ply(line, &positions, |ply| exchange::balance(positions[ply].board(), winner) - start);
+        let gain_at = |ply: usize| exchange::balance(positions[ply].board(), winner) - start;
         let changes_material = |&ply: &usize| exchange::immediate_gain(line[ply - 1]) > 0;
-        let proven = (1..=settled).rfind(changes_material).unwrap_or(0);
+        let last_change = |end: usize| (1..=end).rfind(changes_material).unwrap_or(0);
+        let takes_back = |ply: usize| line[ply - 2].is_capture() && line[ply - 2].to() == line[ply - 1].to();
+        let mut proven = last_change(settling_ply(line, &positions, gain_at));
+        // An even trade that follows the gain is no part of it.
+        while proven > 2
+            && takes_back(proven)
+            && !takes_back(proven - 1)
+            && gain_at(proven - 2) == gain_at(proven)
+        {
+            proven = last_change(proven - 2);
+        }
         let length = (1..=proven).filter(|ply| ply % 2 == 1).rfind(changes_material).unwrap_or(0);
         Self::cut(game, &line[..proven], length, baseline)
     }
@@ -178,6 +187,13 @@ mod tests {
         assert_eq!(tactic(start, "Nxf8 Rxf8 Kg2 Kh8").gain, 200);
         assert_eq!(tactic(start, "Nxf8 e5 Kg2 Rxf8 Kg1 Kh8").gain, 200);
         assert_eq!(tactic(start, "Nxf8 e5").gain, 0);
+    }
+
+    #[test]
+    fn an_even_trade_after_the_gain_is_left_out() {
+        let start = "r4qk1/pR4b1/2p3p1/3p1b2/6PQ/8/PPP4P/5RK1 b - -";
+        let found = tactic(start, "Bd4+ Rf2 Bxf2+ Qxf2 Be4 Qxf8+ Kxf8 c3");
+        assert_eq!((found.gain, found.moves.len(), found.proof.len()), (200, 3, 4));
     }
 
     #[test]

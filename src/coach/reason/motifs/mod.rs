@@ -158,7 +158,9 @@ pub fn find(tactic: &Tactic) -> Vec<Sighting> {
 pub fn mechanism(tactic: &Tactic, sightings: &[Sighting]) -> Sighting {
     let explains = |found: &&Sighting| {
         let is_complete = !found.targets.is_empty() || found.claim == Claim::Promotion;
+        let is_the_capture = matches!(found.motif, Some(Motif::HangingPiece | Motif::InBetweenMove));
         is_complete
+            && (is_the_capture || !plain::is_won_outright(tactic))
             && !found.is_incidental
             && (found.at <= LAST_QUOTED_PLY || found.claim == Claim::Promotion)
             && found.prize.is_none_or(|prize| 2 * prize > tactic.gain)

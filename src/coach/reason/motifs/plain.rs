@@ -2,7 +2,7 @@
 
 use shakmaty::{Chess, Move, Position, Square};
 
-use super::{Claim, Sighting, Tactic, worth_on};
+use super::{Claim, PAWN, Sighting, Tactic, worth_on};
 use crate::{
     chess::{attacks::attackers, exchange},
     coach::reason::tactic::mate_threat,
@@ -14,7 +14,7 @@ pub fn describe(tactic: &Tactic) -> Sighting {
         Sighting::new(None, claim, 0, tactic, first.to(), targets.iter().copied())
     };
     let prize = tactic.prize().unwrap_or(first);
-    if first.is_capture() && !first.is_en_passant() && tactic.moves.len() == 1 {
+    if first.is_capture() && !first.is_en_passant() && (tactic.moves.len() == 1 || is_won_outright(tactic)) {
         let takes_back = tactic.previous.is_some_and(|last| last.is_capture() && last.to() == first.to());
         let claim = match takes_back {
             true => Claim::Recapture,
@@ -40,6 +40,14 @@ pub fn describe(tactic: &Tactic) -> Sighting {
     }
 }
 
+/// Whether the first move simply takes a rook or more, and the rest of the line adds little to that.
+pub fn is_won_outright(tactic: &Tactic) -> bool {
+    tactic.moves.first().is_some_and(|&first| {
+        let taken = exchange::gain(tactic.board(0), tactic.winner, first);
+        !first.is_promotion() && taken >= 5 * PAWN && 3 * taken >= 2 * tactic.gain
+    })
+}
+
 /// The opponent's king if `m` checks it, and the pieces that `m` newly threatens to win, dearest first.
 pub fn newly_attacked(before: &Chess, m: Move) -> Vec<Square> {
     let mut after = before.clone();
@@ -56,4 +64,15 @@ pub fn newly_attacked(before: &Chess, m: Move) -> Vec<Square> {
     let mut attacked: Vec<Square> = after.us().into_iter().filter(is_new).collect();
     attacked.sort_by_key(|&square| -worth_on(board, square));
     attacked
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::coach::reason::{Motif::DiscoveredAttack, testing::told};
+
+    #[test]
+    fn a_queen_that_is_simply_taken_comes_before_what_the_capture_uncovers() {
+        let text = told(DiscoveredAttack, "8/3n3k/1p6/2q5/3P4/8/P7/3R3K w - -", "dxc5 bxc5 Rxd7+ Kg6");
+        assert!(text.starts_with("Best is dxc5, taking the queen on c5."), "{text}");
+    }
 }
