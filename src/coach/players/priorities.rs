@@ -101,7 +101,8 @@ fn describe(
         FluentArgs::from_iter([("topic", name.to_owned()), ("cost", texts::number(cost, language))]);
     arguments.set("count", count);
     let own = TEXTS.say(language, "priority", &arguments);
-    let Some((peers_cost, standing)) = peers else { return own };
+    // A zero means that the table's sample held no such error, not that the peers never make one.
+    let Some((peers_cost, standing)) = peers.filter(|&(cost, _)| cost > 0.0) else { return own };
     let (cost, standing) = (texts::number(peers_cost, language), super::name_of(&standing));
     format!("{own} {}", texts::say(language, "priority-peers", &[("cost", &cost), ("standing", &standing)]))
 }
@@ -146,5 +147,13 @@ mod tests {
         assert!(found.iter().map(|found| found.topic).eq(costs[..3].iter().map(|cost| cost.0)));
         assert_eq!([found[0].standing, found[2].standing], [Some(Standing::Worse), Some(Standing::Similar)]);
         assert_eq!(found[0].errors.examples.len(), 3);
+    }
+
+    #[test]
+    fn peers_are_not_said_to_lose_nothing() {
+        let text =
+            |peers_cost| describe("Pins", 5, 20.0, Some((peers_cost, Standing::Worse)), Language::default());
+        assert!(text(4.0).contains("Players of this rating lose only 4"));
+        assert!(!text(0.0).contains("Players of this rating"));
     }
 }
