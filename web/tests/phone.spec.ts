@@ -36,6 +36,8 @@ test("a game is uploaded, and another played, without scrolling sideways", async
   await expectAccessible(page);
 
   await page.getByRole("link", { name: "Play", exact: true }).tap();
+  // Until then, the board on the page is still the review's.
+  await expect(button(page, "New game")).toBeVisible();
   for (const name of ["e2", "e4"]) {
     const { x, y } = await square(page, name);
     await page.touchscreen.tap(x, y);
