@@ -16,6 +16,7 @@ pub use tail::{Activations, Tail};
 use super::{
     as_white,
     bags::{Bags, select_rows},
+    device::has_own_kernels,
     weights::{self, Weights, WeightsError},
 };
 
@@ -28,6 +29,8 @@ pub const OUTPUT_CP: f32 = 400.0;
 pub const HIDDEN: usize = 16;
 pub const SECOND: usize = 32;
 const LAYERED_FORMAT: u32 = 2;
+/// From 65,536 values up, candle shares an operation among threads, and their waiting costs more than it saves.
+const CPU_SUMS_AT_ONCE: usize = 32_768;
 
 pub struct Nnue {
     pub layout: Layout,
@@ -94,7 +97,12 @@ impl Nnue {
     pub fn evaluate(&self, positions: &[Chess]) -> Result<Vec<i32>> {
         let boards: Vec<Board> =
             positions.iter().map(|position| as_white(position.board(), position.turn())).collect();
-        let outputs = self.forward(&boards)?.to_vec1::<f32>()?;
+        let is_on_cpu = has_own_kernels(self.tensor("features").device());
+        let at_once = if is_on_cpu { CPU_SUMS_AT_ONCE / (2 * self.layout.width) } else { boards.len() };
+        let mut outputs = Vec::with_capacity(boards.len());
+        for piece in boards.chunks(at_once.max(1)) {
+            outputs.extend(self.forward(piece)?.to_vec1::<f32>()?);
+        }
         Ok(outputs.into_iter().map(|output| (output * OUTPUT_CP).round() as i32).collect())
     }
 
