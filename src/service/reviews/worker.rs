@@ -13,6 +13,7 @@ use std::{
 
 use futures_util::FutureExt;
 use tokio::time::sleep;
+use tokio_util::sync::CancellationToken;
 
 use super::{Settings, Source};
 use crate::{
@@ -33,11 +34,16 @@ async fn insist<T, F: Future<Output = Result<T, StoreError>>>(step: impl Fn() ->
     loop {
         match step().await {
             Ok(value) => return value,
-            Err(StoreError::Away) => {}
-            Err(error) => tracing::warn!(%error, "a review step will be tried again"),
+            Err(error) => pause_after(error).await,
         }
-        sleep(RETRY_INTERVAL).await;
     }
+}
+
+async fn pause_after(error: StoreError) {
+    if !matches!(error, StoreError::Away) {
+        tracing::warn!(%error, "a review step will be tried again");
+    }
+    sleep(RETRY_INTERVAL).await;
 }
 
 impl Service {
@@ -55,14 +61,14 @@ impl Service {
     async fn run_job(self: Arc<Self>, store: Store, attempt: Attempt) -> Result<()> {
         let searched = Arc::new(AtomicUsize::new(0));
         let work = async {
-            let Some(claimed) = claim(&store, &attempt).await else { return Ok(()) };
+            let Some(claimed) = claim(&store, &attempt, &self.shutdown).await? else { return Ok(()) };
             tokio::select! {
                 outcome = self.complete(&store, &attempt.job, claimed, searched.clone()) => outcome,
                 () = report_progress(&store, &attempt, &searched) => Ok(()),
+                () = self.shutdown.cancelled() => Err(Error::shutting_down()),
             }
         };
-        let outcome =
-            self.shutdown.run_until_cancelled(work).await.unwrap_or_else(|| Err(Error::shutting_down()));
+        let outcome = work.await;
         if outcome.is_err() {
             store.release_game(&attempt, !self.shutdown.is_cancelled()).await?;
         }
@@ -140,23 +146,40 @@ impl Service {
 }
 
 /// `None` once the game is finished or gone.
-async fn claim(store: &Store, attempt: &Attempt) -> Option<ClaimedGame> {
+///
+/// A shutdown waits for the statement under way. Dropped, it could land after the release that should undo it.
+async fn claim(
+    store: &Store,
+    attempt: &Attempt,
+    shutdown: &CancellationToken,
+) -> Result<Option<ClaimedGame>> {
     let mut last_beats = None;
-    loop {
-        if let Some(claimed) = insist(|| store.claim_game(attempt, last_beats)).await {
-            return Some(claimed);
-        }
-        let mut silent_intervals = 0;
-        while silent_intervals < SILENT_INTERVALS {
-            match store.game_beats(&attempt.job).await {
-                Ok(None) => return None,
-                Ok(beats) if beats == last_beats => silent_intervals += 1,
-                Ok(beats) => (last_beats, silent_intervals) = (beats, 0),
-                Err(_) => silent_intervals = 0,
-            }
-            sleep(BEAT_INTERVAL).await;
+    while !shutdown.is_cancelled() {
+        match store.claim_game(attempt, last_beats).await {
+            Ok(Some(claimed)) => return Ok(Some(claimed)),
+            Ok(None) => match shutdown.run_until_cancelled(await_silence(store, &attempt.job)).await {
+                Some(None) => return Ok(None),
+                silence => last_beats = silence.flatten(),
+            },
+            Err(error) => pause_after(error).await,
         }
     }
+    Err(Error::shutting_down())
+}
+
+/// The count at which the holder's signs of life stop. `None` once the game is finished or gone.
+async fn await_silence(store: &Store, job: &GameJob) -> Option<i64> {
+    let (mut last_beats, mut silent_intervals) = (None, 0);
+    while silent_intervals < SILENT_INTERVALS {
+        match store.game_beats(job).await {
+            Ok(None) => return None,
+            Ok(beats) if beats == last_beats => silent_intervals += 1,
+            Ok(beats) => (last_beats, silent_intervals) = (beats, 0),
+            Err(_) => silent_intervals = 0,
+        }
+        sleep(BEAT_INTERVAL).await;
+    }
+    last_beats
 }
 
 /// Ends when the game has been deleted, or taken over.
