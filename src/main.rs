@@ -19,6 +19,9 @@ fn restart_with_defaults() {
     // Without it candle counts the processors again for every matrix product, which can take five times as long as a
     // small network does.
     let mut defaults = vec![("RAYON_NUM_THREADS", thread::available_parallelism().map_or(1, usize::from))];
+    // candle's second pool, for sums and products of large tensors, spins while it waits. It gains little, and takes
+    // the cores from searches and from rayon.
+    defaults.push(("CANDLE_NUM_THREADS", 1));
     if env::args_os()
         .nth(1)
         .is_none_or(|first| first == "serve" || first.as_encoded_bytes().starts_with(b"-"))
