@@ -53,6 +53,11 @@ impl Game {
         &self.position
     }
 
+    /// The position after the first `ply` moves.
+    pub fn position_before(&self, ply: usize) -> Chess {
+        position_after(&self.start, &self.moves[..ply])
+    }
+
     /// The start, and the position after each move.
     pub fn positions(&self) -> Vec<Chess> {
         positions_along(&self.start, &self.moves)
@@ -78,6 +83,13 @@ impl Game {
             can_claim_draw: outcome.is_none() && (repeats >= 2 || self.position.halfmoves() >= 100),
         }
     }
+}
+
+/// The end of a legal line.
+pub fn position_after(start: &Chess, line: &[Move]) -> Chess {
+    let mut position = start.clone();
+    line.iter().for_each(|&m| position.play_unchecked(m));
+    position
 }
 
 /// `start`, and the position after each move of a legal line.

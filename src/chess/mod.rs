@@ -18,7 +18,7 @@ mod warning;
 pub mod wdl;
 mod wording;
 
-pub use game::{Game, positions_along};
+pub use game::{Game, position_after, positions_along};
 pub use notation::{Line, MoveText};
 pub use outcome::{Outcome, Side, Status};
 pub use score::{Score, WIN_SLOPE, win_percent};

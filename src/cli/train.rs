@@ -14,6 +14,8 @@ pub enum Model {
     Nnue(lab::nnue::Options),
     /// The network that predicts people's moves
     Human(lab::human::Options),
+    /// The second network of `human`, which compares the likeliest moves of the first
+    HumanJudge(lab::human::judge::Options),
     /// The stage that re-weighs the likeliest moves of `human`
     HumanReweighing(lab::human::reweighing::Options),
     /// How sharply the sparring partner draws from `human`; it is built in, so build again afterwards
@@ -44,6 +46,7 @@ pub fn run(model: &Model) -> Result<()> {
     match model {
         Model::Nnue(options) => lab::nnue::train(options),
         Model::Human(options) => lab::human::train(options),
+        Model::HumanJudge(options) => lab::human::judge::train(options),
         Model::HumanReweighing(options) => lab::human::reweighing::train(options),
         Model::Sparring(options) => lab::human::sparring::train(options),
         Model::Wdl(options) => lab::wdl::train(options),

@@ -31,4 +31,4 @@ const ENTRIES: &[Entry] = &[
     puzzle::CNN_ENTRY,
     puzzle::MLP_ENTRY,
 ];
-const SUPPLEMENTS: &[Supplement] = &[human::REWEIGHING];
+const SUPPLEMENTS: &[Supplement] = &[human::JUDGE, human::REWEIGHING];

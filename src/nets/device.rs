@@ -95,7 +95,11 @@ pub(super) mod tests {
         chess::random,
         nets::{
             deepchess::{Bits, DeepChess, Subject},
-            human::{Encoded, Glance, Human, Pace, Situation},
+            human::{
+                Encoded, Human,
+                judge::Judge,
+                tests::{bare, first_opinions, judged},
+            },
             puzzle::{Family, PuzzleNet},
             scorer::{CNN, MLP, Scorer},
         },
@@ -157,12 +161,13 @@ pub(super) mod tests {
             let pairs: Vec<_> = positions.windows(2).map(pair).collect();
             DeepChess::read(weights, &Device::Cpu).unwrap().compare(&pairs).unwrap()
         });
-        let encode = |position: &Chess| {
-            let glance = |(n, m)| Glance { m, standing: n, settled: 9 * n };
-            let glances: Vec<_> = (0..).zip(position.legal_moves()).map(glance).collect();
-            Encoded::new(&Situation { position, recent: &[], rating: 1_500, pace: Pace::Rapid }, &glances)
-        };
-        let encoded: Vec<_> = positions.iter().map(encode).collect();
+        let opinions = first_opinions();
+        let cases: Vec<_> = opinions.iter().map(judged).collect();
+        assert_agree("human-judge", 1e-4, |weights| {
+            Judge::read(weights, &Device::Cpu).unwrap().shares(&cases).unwrap().concat()
+        });
+        let encoded: Vec<_> =
+            opinions.iter().map(|(position, glances, _)| Encoded::new(&bare(position), glances)).collect();
         assert_agree("human", 1e-4, |weights| {
             Human::read(weights, &Device::Cpu).unwrap().probabilities(&encoded).unwrap().concat()
         });

@@ -38,6 +38,9 @@ struct Header {
     model: String,
     /// Of the tensor data, since any bytes at all are valid numbers.
     checksum: String,
+    /// The fingerprint of the network whose outputs this one was trained on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    predecessor: Option<String>,
 }
 
 /// A matrix's name and shape, and the bound of its first random values.
@@ -60,6 +63,10 @@ impl Header {
 
 pub fn format(bytes: &[u8]) -> Result<u32, WeightsError> {
     Ok(Header::of(&SafeTensors::read_metadata(bytes).map_err(damaged)?.1)?.format)
+}
+
+pub fn predecessor(bytes: &[u8]) -> Result<Option<String>, WeightsError> {
+    Ok(Header::of(&SafeTensors::read_metadata(bytes).map_err(damaged)?.1)?.predecessor)
 }
 
 /// Checks that `bytes` are whole and hold `model`, and returns the number of parameters.
@@ -96,11 +103,29 @@ impl Weights {
     }
 
     pub fn to_bytes_in(&self, format: u32, model: &str) -> Result<Vec<u8>, WeightsError> {
+        self.serialize(format, model, None)
+    }
+
+    pub fn to_bytes_after(&self, predecessor: &str, model: &str) -> Result<Vec<u8>, WeightsError> {
+        self.serialize(1, model, Some(predecessor.to_owned()))
+    }
+
+    fn serialize(
+        &self,
+        format: u32,
+        model: &str,
+        predecessor: Option<String>,
+    ) -> Result<Vec<u8>, WeightsError> {
         let narrow = |(name, tensor): (&String, &Tensor)| Ok((name.clone(), tensor.to_dtype(DType::F16)?));
         let tensors = self.0.iter().map(narrow).collect::<Result<HashMap<_, _>, WeightsError>>()?;
         let bare = safetensors::serialize(&tensors, None).map_err(damaged)?;
         let data_start = size_of::<u64>() + SafeTensors::read_metadata(&bare).map_err(damaged)?.0;
-        let header = Header { format, model: model.to_owned(), checksum: fingerprint(&bare[data_start..]) };
+        let header = Header {
+            format,
+            model: model.to_owned(),
+            checksum: fingerprint(&bare[data_start..]),
+            predecessor,
+        };
         let header = serde_json::to_string(&header).map_err(damaged)?;
         safetensors::serialize(&tensors, Some([(HEADER_KEY.to_owned(), header)].into())).map_err(damaged)
     }

@@ -44,10 +44,16 @@ fn nnue_and_human() {
         "human",
         "--games games.pgn --positions 500 --epochs 1 --batch-size 16",
     );
-    succeeds(&mut run_in(
-        folder.path(),
-        "review few.pgn --nodes 300 --white-rating 1500 --models-dir models",
-    ));
+    let review =
+        || run_in(folder.path(), "review few.pgn --nodes 300 --white-rating 1500 --models-dir models");
+    let warnings = || String::from_utf8(review().output().unwrap().stderr).unwrap();
+    succeeds(&mut review());
+    assert!(warnings().contains("human-judge.safetensors was trained after other weights"));
+    let options = "--games games.pgn --positions 300 --pretrain few.pgn --epochs 1 --batch-size 64";
+    let card = assert_learns_and_resumes(folder.path(), "human-judge", options);
+    assert!(card.contains("| Follows |"), "{card}");
+    assert!(!warnings().contains("human-judge"));
+    succeeds(&mut review());
 }
 
 #[test]

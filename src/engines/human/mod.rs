@@ -1,25 +1,36 @@
-//! `human`: the network, and the stage that re-weighs its likeliest moves.
+//! `human`: two networks, and the stage that re-weighs their likeliest moves.
 
+mod consultation;
 mod reweighing;
 mod second_look;
 
 use std::sync::Arc;
 
 use candle_core::Device;
+use consultation::Consultation;
+use reweighing::Evidence;
 pub use reweighing::{CIRCUMSTANCES, MOVE_FACTS, Reweighing, Timing};
-use reweighing::{Evidence, Survey};
 use shakmaty::Move;
 
 use super::model::{Ability, Cause, Entry, Parts, Runtime, Supplement};
 use crate::{
-    chess::{Game, pgn::Speed, rating::RatingScale},
-    eval::nnue::{NnueEvaluator, Quantised},
+    chess::Game,
+    eval::nnue::Quantised,
     nets::{
         batcher::{BatchError, Batcher},
-        human::{Encoded, Human, NAME, Pace, RATINGS, Situation},
+        human::{
+            Encoded, Human, NAME,
+            judge::{self, Judge},
+        },
         nnue::Nnue,
         weights,
     },
+};
+
+pub const JUDGE: Supplement = Supplement {
+    model: NAME,
+    file: "human-judge.safetensors",
+    built_in: include_bytes!("../../../models/human-judge.safetensors"),
 };
 
 pub const REWEIGHING: Supplement = Supplement {
@@ -41,20 +52,40 @@ pub(super) const ENTRY: Entry = Entry {
 };
 
 fn load(bytes: &[u8], runtime: &Runtime) -> Result<Parts, Cause> {
-    let [batcher] = Batcher::start_on(NAME, runtime.max_batch, &runtime.device, |device| {
+    let [first] = Batcher::start_on(NAME, runtime.max_batch, &runtime.device, |device| {
         let net = Human::read(bytes, device)?;
         Ok::<_, Cause>(move |positions: &[_]| net.probabilities(positions))
     })?;
     let mut stage = Reweighing::read(&runtime.weights[REWEIGHING.file])
         .map_err(|cause| format!("its {} cannot be read: {cause}", REWEIGHING.file))?;
-    let network = weights::fingerprint(bytes);
+    let judge_bytes = &runtime.weights[JUDGE.file];
+    let judge = load_judge(judge_bytes, bytes, runtime)
+        .map_err(|cause| format!("its {} cannot be read: {cause}", JUDGE.file))?;
+    let network = fingerprints(bytes, judge.is_some().then_some(judge_bytes));
     if stage.network != network {
         tracing::warn!("{} was fitted to other weights, so `human` runs without it", REWEIGHING.file);
         stage = Reweighing::new(network, Default::default());
     }
     let predictor =
-        Predictor { batcher, glancer: glancer()?, stage: Arc::new(stage), timing: Timing::default() };
+        Predictor { first, judge, glancer: glancer()?, stage: Arc::new(stage), timing: Timing::default() };
     Ok(Parts { predictor: Some(predictor), ..Parts::default() })
+}
+
+/// `None` if it belongs to another first network, which is then heard alone.
+fn load_judge(bytes: &[u8], first: &[u8], runtime: &Runtime) -> Result<Option<Network>, Cause> {
+    if !Judge::follows(bytes, first)? {
+        tracing::warn!("{} was trained after other weights, so `human` runs without it", JUDGE.file);
+        return Ok(None);
+    }
+    let [judge] = Batcher::start_on(judge::NAME, runtime.max_batch, &runtime.device, |device| {
+        let net = Judge::read(bytes, device)?;
+        Ok::<_, Cause>(move |positions: &[_]| net.shares(positions))
+    })?;
+    Ok(Some(judge))
+}
+
+fn fingerprints(first: &[u8], judge: Option<&[u8]>) -> String {
+    Vec::from_iter(std::iter::once(first).chain(judge).map(weights::fingerprint)).join("+")
 }
 
 /// The network whose first impressions of each move `human` reads. They are among its inputs, so this file is
@@ -68,9 +99,12 @@ pub fn glancer() -> Result<Arc<Quantised>, Cause> {
 /// Every legal move with its probability, likeliest first.
 pub type Prediction = Vec<(Move, f32)>;
 
+type Network = Batcher<Encoded, Vec<f32>>;
+
 #[derive(Clone)]
 pub struct Predictor {
-    batcher: Batcher<Encoded, Vec<f32>>,
+    first: Network,
+    judge: Option<Network>,
     glancer: Arc<Quantised>,
     stage: Arc<Reweighing>,
     timing: Timing,
@@ -82,16 +116,24 @@ impl Predictor {
         Self { timing, ..self.clone() }
     }
 
-    /// The fingerprint of the network alone.
+    /// The fingerprints of the networks alone.
     pub fn network(&self) -> &str {
         &self.stage.network
     }
 
     /// One prediction for each rating. The position must have a legal move.
     pub async fn predict(&self, game: &Game, ratings: &[u16]) -> Result<Vec<Prediction>, BatchError> {
-        let (survey, encoded) = self.encode(game, ratings);
-        let evidence = self.gather(survey, self.batcher.run(encoded).await?, ratings);
-        Ok(evidence.iter().map(|evidence| self.stage.predict(evidence)).collect())
+        let consultation = Consultation::new(game, ratings, self.timing, &self.glancer);
+        let answers = self.first.run(consultation.questions()).await?;
+        let shares = match &self.judge {
+            Some(judge) => judge.run(consultation.cases(&answers)).await?,
+            None => Vec::new(),
+        };
+        Ok(consultation
+            .evidence(&answers, &shares)
+            .iter()
+            .map(|evidence| self.stage.predict(evidence))
+            .collect())
     }
 
     /// For search threads.
@@ -109,44 +151,10 @@ impl Predictor {
 
     /// What the re-weighing starts from, for each rating.
     pub fn evidence_blocking(&self, game: &Game, ratings: &[u16]) -> Result<Vec<Evidence>, BatchError> {
-        let (survey, encoded) = self.encode(game, ratings);
-        Ok(self.gather(survey, self.batcher.run_blocking(encoded)?, ratings))
-    }
-
-    fn encode<'a>(&self, game: &'a Game, ratings: &[u16]) -> (Survey<'a, NnueEvaluator>, Vec<Encoded>) {
-        let survey = Survey::new(game, NnueEvaluator::new(self.glancer.clone()));
-        let (pace, scale) = match self.timing.speed {
-            Some(Speed::Bullet) => (Pace::Bullet, RatingScale::LichessBullet),
-            Some(Speed::Blitz) => (Pace::Blitz, RatingScale::LichessBlitz),
-            Some(Speed::Rapid) | None => (Pace::Rapid, RatingScale::LichessRapid),
-            Some(Speed::Classical | Speed::Correspondence) => {
-                (Pace::Classical, RatingScale::LichessClassical)
-            }
-        };
-        let encode = |&rapid: &u16| {
-            // The network learnt each speed's games with that speed's own ratings.
-            let rating = RATINGS.into_iter().find(|&own| scale.to_lichess_rapid(own.into()) >= rapid.into());
-            let rating = rating.unwrap_or(*RATINGS.end());
-            Encoded::new(
-                &Situation { position: game.position(), recent: game.moves(), rating, pace },
-                &survey.glances,
-            )
-        };
-        let encoded = ratings.iter().map(encode).collect();
-        (survey, encoded)
-    }
-
-    fn gather(
-        &self,
-        mut survey: Survey<NnueEvaluator>,
-        outputs: Vec<Vec<f32>>,
-        ratings: &[u16],
-    ) -> Vec<Evidence> {
-        outputs
-            .iter()
-            .zip(ratings)
-            .map(|(output, &rating)| survey.evidence(output, rating, self.timing))
-            .collect()
+        let consultation = Consultation::new(game, ratings, self.timing, &self.glancer);
+        let answers = self.first.run_blocking(consultation.questions())?;
+        let shares = self.judge.as_ref().map(|judge| judge.run_blocking(consultation.cases(&answers)));
+        Ok(consultation.evidence(&answers, &shares.transpose()?.unwrap_or_default()))
     }
 }
 
@@ -159,13 +167,14 @@ pub fn rank(moves: &[Move], probabilities: Vec<f32>) -> Prediction {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{chess::random, search};
+    use crate::{chess::random, eval::nnue::NnueEvaluator, search};
 
     #[test]
-    fn the_built_in_reweighing_was_fitted_to_the_built_in_network() {
+    fn each_built_in_stage_was_fitted_to_those_before_it() {
+        assert!(Judge::follows(JUDGE.built_in, ENTRY.built_in).unwrap());
         assert_eq!(
             Reweighing::read(REWEIGHING.built_in).unwrap().network,
-            weights::fingerprint(ENTRY.built_in)
+            fingerprints(ENTRY.built_in, Some(JUDGE.built_in))
         );
     }
 

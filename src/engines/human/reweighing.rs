@@ -1,4 +1,4 @@
-//! The stage after the network: a fitted correction to each move's log probability.
+//! The stage after the networks: a fitted correction to each move's log probability.
 //!
 //! It adds up products of a fact about the move and a fact about the player's circumstances. The order of both
 //! lists is part of the file's format.
@@ -14,11 +14,11 @@ use crate::{
     chess::{Game, pgn::Speed, win_percent},
     engines::model::Cause,
     eval::Evaluator,
-    nets::human::Glance,
+    nets::human::{Glance, judge},
 };
 
 const FORMAT: u32 = 1;
-pub const MOVE_FACTS: usize = 18;
+pub const MOVE_FACTS: usize = 20;
 pub const CIRCUMSTANCES: usize = 6;
 /// So many of the likeliest moves get a second look, if they are at least this likely.
 const CANDIDATES: usize = 6;
@@ -45,7 +45,7 @@ pub struct Timing {
 
 /// All that the stage knows of one position at one rating.
 pub struct Evidence {
-    /// The first is the network's log probability.
+    /// The first is the networks' log probability.
     pub moves: Vec<(Move, [f32; MOVE_FACTS])>,
     pub circumstances: [f64; CIRCUMSTANCES],
 }
@@ -109,8 +109,14 @@ impl<'a, E: Evaluator> Survey<'a, E> {
         Self { game, glances, looks, repeats, evaluator }
     }
 
-    /// `probabilities` are the network's, in the order of the glances.
-    pub fn evidence(&mut self, probabilities: &[f32], rating: u16, timing: Timing) -> Evidence {
+    /// `first` are the first network's probabilities and the others the judge's, in the order of the glances.
+    pub fn evidence(
+        &mut self,
+        first: &[f32],
+        probabilities: &[f32],
+        rating: u16,
+        timing: Timing,
+    ) -> Evidence {
         let position = self.game.position();
         let mut likeliest = Vec::from_iter(0..probabilities.len());
         likeliest.sort_by(|&a, &b| probabilities[b].total_cmp(&probabilities[a]));
@@ -123,6 +129,7 @@ impl<'a, E: Evaluator> Survey<'a, E> {
         }
         let best_look = looks.iter().flatten().map(|look| look.score).max().unwrap_or(0);
         let best_glance = self.glances.iter().map(|glance| glance.settled).max().unwrap_or(0);
+        let shortlist = judge::shortlist(first);
 
         let facts = |(index, glance): (usize, &Glance)| {
             let (probability, repeats) = (probabilities[index].max(1e-9), f32::from(self.repeats[index]));
@@ -130,6 +137,9 @@ impl<'a, E: Evaluator> Survey<'a, E> {
                 probability.ln(),
                 probability,
                 probability.sqrt(),
+                // Two networks that were trained apart are better together than either.
+                (first[index].max(1e-9) / probability).ln(),
+                shortlist.contains(&index).into(),
                 pawns(best_glance - glance.settled),
                 repeats,
                 repeats * (2.0 * chances(best_glance) - 1.0),

@@ -6,9 +6,9 @@ use anyhow::Result;
 use shakmaty::{ByColor, Chess, Move, Position};
 
 use crate::{
-    chess::pgn::PgnGame,
+    chess::{pgn::PgnGame, position_after},
     lab::{files, progress},
-    nets::human::{Pace, RATINGS},
+    nets::human::{Pace, RATINGS, Situation},
 };
 
 /// Over-the-board ratings are about this much lower than the same people's on Lichess.
@@ -27,6 +27,12 @@ pub struct RatedGame {
 pub struct Example {
     pub game: u32,
     pub ply: u16,
+}
+
+impl Example {
+    pub fn indices(self) -> (usize, usize) {
+        (self.game as usize, self.ply.into())
+    }
 }
 
 #[derive(Default)]
@@ -67,9 +73,11 @@ impl Library {
 
 impl RatedGame {
     pub fn position_before(&self, ply: usize) -> Chess {
-        let mut position = Chess::new();
-        self.moves[..ply].iter().for_each(|&m| position.play_unchecked(m));
-        position
+        position_after(&Chess::new(), &self.moves[..ply])
+    }
+
+    pub fn situation<'a>(&self, position: &'a Chess, recent: &'a [Move]) -> Situation<'a> {
+        Situation { position, recent, rating: self.ratings[position.turn()], pace: self.pace }
     }
 }
 

@@ -1,6 +1,7 @@
 //! `kibitz train human`.
 
 mod data;
+pub mod judge;
 pub mod reweighing;
 pub mod sparring;
 
@@ -12,7 +13,6 @@ use data::{Example, Library};
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
-use shakmaty::Position;
 
 use super::train::{self, Card, CommonOptions, Parameters, Schedule, Trainee};
 use crate::{
@@ -20,7 +20,7 @@ use crate::{
     eval::nnue::{NnueEvaluator, Quantised},
     nets::{
         device,
-        human::{Encoded, Human, NAME, Situation},
+        human::{Encoded, Human, NAME},
     },
     search,
 };
@@ -78,12 +78,7 @@ impl Trainer {
             let (game, ply) = (&self.library.games[example.game as usize], usize::from(example.ply));
             let position = game.position_before(ply);
             let recent = if hides_history && index % BARE_STRIDE == 0 { &[] } else { &game.moves[..ply] };
-            let situation = Situation {
-                position: &position,
-                recent,
-                rating: game.ratings[position.turn()],
-                pace: game.pace,
-            };
+            let situation = game.situation(&position, recent);
             let glances = search::glance(&position, evaluator);
             let played = glances.iter().position(|glance| glance.m == game.moves[ply]).unwrap_or(0);
             (Encoded::new(&situation, &glances), played as u32)
@@ -119,6 +114,20 @@ fn is_held_out(game: u32) -> bool {
     game % VALIDATION_STRIDE == 1
 }
 
+fn is_wanted(example: &Example) -> bool {
+    example.ply >= OPENING_PLIES || example.game.is_multiple_of(3)
+}
+
+/// Into those for validation and those for training.
+fn split(examples: Vec<Example>) -> (Vec<Example>, Vec<Example>) {
+    let (mut validation, mut training): (Vec<_>, Vec<_>) =
+        examples.into_iter().partition(|example| is_held_out(example.game));
+    validation.retain(|example| usize::from(example.ply) >= FIRST_COUNTED_PLY);
+    validation.truncate(MAX_VALIDATION);
+    training.retain(is_wanted);
+    (validation, training)
+}
+
 fn total_loss(log_probabilities: &Tensor, played: &Tensor) -> Result<Tensor> {
     Ok(log_probabilities.gather(&played.unsqueeze(1)?, 1)?.sum_all()?.neg()?)
 }
@@ -147,14 +156,7 @@ pub fn train(options: &Options) -> Result<()> {
     let mut parameters = Parameters::new(common.seed, &device::open(common.device)?);
     let net = Human { weights: parameters.add_all(&Human::tensors())? };
     let mut library = Library::default();
-    let is_wanted = |example: &Example| example.ply >= OPENING_PLIES || example.game.is_multiple_of(3);
-    let (mut validation, mut main): (Vec<_>, Vec<_>) = library
-        .read(&options.games, options.positions)?
-        .into_iter()
-        .partition(|example| is_held_out(example.game));
-    validation.retain(|example| usize::from(example.ply) >= FIRST_COUNTED_PLY);
-    validation.truncate(MAX_VALIDATION);
-    main.retain(is_wanted);
+    let (validation, main) = split(library.read(&options.games, options.positions)?);
     let mut order = library.read(&options.pretrain, options.pretrain_positions)?;
     order.retain(is_wanted);
     let pretraining = order.len();
@@ -177,7 +179,7 @@ pub fn train(options: &Options) -> Result<()> {
     let (loss, agreement) = trainer.validate()?;
     let card = Card { model: NAME, test: super::bench::human_agreement,
         summary: "The probability that a person of a given rating plays each legal move. A trunk reads the board, the last moves and \
-                  the rating, and modulates a sum of embeddings for each move, among them `nnue`'s first impression of it."
+                  the rating, and modulates a sum of embeddings for each move, among them the first impression of a frozen copy of the first `nnue`."
             .to_owned(),
         facts: vec![
             ("Data", format!("{pretraining} positions once, then {} positions {} times", main.len(), options.epochs)),

@@ -67,6 +67,20 @@ impl Bags {
             padded::sum(table, self.iter().map(|rows| rows.iter().map(|&row| row.into()).collect()).collect())
         }
     }
+
+    /// Adds the gradient of each list's sum to its rows of the table's `gradient`.
+    pub fn add_back(&self, upstream: &[f32], gradient: &mut [f32]) {
+        let width = (upstream.len() / self.count().max(1)).max(1);
+        for (rows, upstream) in self.iter().zip(upstream.chunks(width)) {
+            if !width.is_multiple_of(LANES) {
+                rows.iter().for_each(|&row| add_slice(&mut gradient[usize::from(row) * width..], upstream));
+                continue;
+            }
+            for (chunk, term) in upstream.as_chunks().0.iter().enumerate() {
+                add_to_rows(&mut gradient.as_chunks_mut().0[chunk..], width / LANES, rows, term);
+            }
+        }
+    }
 }
 
 /// `index_select` on rows, with a backward pass that suits the device.
@@ -111,17 +125,8 @@ impl CustomOp1 for BagSum {
     }
 
     fn bwd(&self, table: &Tensor, _: &Tensor, upstream: &Tensor) -> Result<Option<Tensor>> {
-        let (width, upstream) = (table.dim(1)?, upstream.flatten_all()?.to_vec1::<f32>()?);
         let mut gradient = vec![0.0; table.elem_count()];
-        for (rows, upstream) in self.0.iter().zip(upstream.chunks(width)) {
-            if !width.is_multiple_of(LANES) {
-                rows.iter().for_each(|&row| add_slice(&mut gradient[usize::from(row) * width..], upstream));
-                continue;
-            }
-            for (chunk, term) in upstream.as_chunks().0.iter().enumerate() {
-                add_to_rows(&mut gradient.as_chunks_mut().0[chunk..], width / LANES, rows, term);
-            }
-        }
+        self.0.add_back(&upstream.flatten_all()?.to_vec1::<f32>()?, &mut gradient);
         Tensor::from_vec(gradient, table.shape(), table.device()).map(Some)
     }
 }

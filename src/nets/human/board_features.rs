@@ -6,16 +6,14 @@ use super::{
     RATINGS,
     scene::{Rows, Scene, bucket, kind, kind_or_none},
 };
-use crate::{chess::exchange, nets::bags::Bags};
+use crate::chess::exchange;
 
 pub const SCORE_EDGES: [i32; 14] =
     [-2_000, -900, -600, -400, -250, -130, -40, 40, 130, 250, 400, 600, 900, 2_000];
 
-/// Returns the size of the table.
-pub fn write(scene: &Scene, bag: &mut Bags) -> usize {
+pub fn write(scene: &Scene, rows: &mut Rows) {
     let Scene { board, us, tension, situation, .. } = scene;
     let (position, us) = (situation.position, *us);
-    let mut rows = Rows::new(bag);
 
     let place = |(square, piece): (_, shakmaty::Piece)| {
         [usize::from(piece.color == us), kind(piece.role), scene.square(square)]
@@ -58,5 +56,4 @@ pub fn write(scene: &Scene, bag: &mut Bags) -> usize {
     rows.one([(scene.glances.len() / 4, 14)]);
     let playable = scene.glances.iter().filter(|glance| glance.settled > scene.best_settled - 120).count();
     rows.one([(bucket(playable as i32, &[2, 3, 4, 6, 10, 16, 24]), 8)]);
-    rows.close()
 }

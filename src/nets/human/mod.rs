@@ -1,10 +1,11 @@
 //! `human`: the probability that a person of a given rating plays each legal move.
 //!
 //! A trunk reads the board, the last moves and the rating. Each move is a sum of embeddings, which the
-//! trunk scales and shifts; a small head then scores it against the others.
+//! trunk scales and shifts; a small head then scores it against the others. The [`judge`] goes on from there.
 
 mod board_features;
 mod fused;
+pub mod judge;
 mod move_features;
 mod scene;
 
@@ -12,8 +13,9 @@ use std::ops::RangeInclusive;
 
 use candle_core::{D, Device, Result, Tensor};
 use candle_nn::ops::log_softmax;
-use scene::Scene;
+use move_features::Played;
 pub use scene::{Glance, Pace, Situation};
+use scene::{Rows, Scene};
 use shakmaty::{Chess, Position};
 
 use super::{
@@ -39,11 +41,26 @@ pub struct Encoded {
 impl Encoded {
     /// `glances` has one entry for each legal move, and the output follows its order.
     pub fn new(situation: &Situation, glances: &[Glance]) -> Self {
+        Self::with_table_sizes(situation, glances).0
+    }
+
+    fn with_table_sizes(situation: &Situation, glances: &[Glance]) -> (Self, [usize; 2]) {
         let (scene, mut encoded) = (Scene::new(situation, glances), Self::default());
-        board_features::write(&scene, &mut encoded.boards);
-        glances.iter().for_each(|glance| _ = move_features::write(&scene, glance, &mut encoded.moves));
+        let mut rows = Rows::new(&mut encoded.boards);
+        board_features::write(&scene, &mut rows);
+        let mut sizes = [rows.close(), 0];
+        for glance in glances {
+            let mut rows = Rows::new(&mut encoded.moves);
+            Played::new(&scene, glance.m).write(glance, &mut rows);
+            sizes[1] = rows.close();
+        }
         encoded.move_counts.push(glances.len());
-        encoded
+        (encoded, sizes)
+    }
+
+    /// A list of rows for each position, and one for each move.
+    pub fn bags(&self) -> [&Bags; 2] {
+        [&self.boards, &self.moves]
     }
 
     pub fn join<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Self {
@@ -58,15 +75,11 @@ impl Encoded {
 }
 
 /// The rows of the two embedding tables, found by encoding one position.
-fn table_sizes() -> (usize, usize) {
+fn table_sizes() -> [usize; 2] {
     let position = Chess::new();
     let glance = Glance { m: position.legal_moves()[0], standing: 0, settled: 0 };
     let situation = Situation { position: &position, recent: &[], rating: 0, pace: Pace::Rapid };
-    let scene = Scene::new(&situation, std::slice::from_ref(&glance));
-    (
-        board_features::write(&scene, &mut Bags::default()),
-        move_features::write(&scene, &glance, &mut Bags::default()),
-    )
+    Encoded::with_table_sizes(&situation, &[glance]).1
 }
 
 pub struct Human {
@@ -75,7 +88,7 @@ pub struct Human {
 
 impl Human {
     pub fn tensors() -> [Spec; 9] {
-        let (board_rows, move_rows) = table_sizes();
+        let [board_rows, move_rows] = table_sizes();
         [
             ("board", [board_rows, TRUNK], 0.04),
             ("trunk", [TRUNK, TRUNK], 0.1),
@@ -139,10 +152,15 @@ impl Human {
     pub fn probabilities(&self, positions: &[Encoded]) -> Result<Vec<Vec<f32>>> {
         let encoded = Encoded::join(positions);
         let counts = encoded.move_counts.clone();
-        let mut rows = self.forward(encoded)?.exp()?.to_vec2::<f32>()?;
-        rows.iter_mut().zip(counts).for_each(|(row, count)| row.truncate(count));
-        Ok(rows)
+        unpad(&self.forward(encoded)?, &counts)
     }
+}
+
+/// From padded log probabilities to each position's own probabilities.
+fn unpad(log_probabilities: &Tensor, counts: &[usize]) -> Result<Vec<Vec<f32>>> {
+    let mut rows = log_probabilities.exp()?.to_vec2::<f32>()?;
+    rows.iter_mut().zip(counts).for_each(|(row, &count)| row.truncate(count));
+    Ok(rows)
 }
 
 fn pad(logits: &Tensor, counts: &[usize]) -> Result<Tensor> {
@@ -159,11 +177,35 @@ fn pad(logits: &Tensor, counts: &[usize]) -> Result<Tensor> {
 }
 
 #[cfg(test)]
-mod tests {
+pub mod tests {
     use candle_core::Var;
 
     use super::*;
-    use crate::nets::{assert_close, device::tests::both_ways};
+    use crate::{
+        chess::random,
+        nets::{assert_close, device::tests::both_ways},
+    };
+
+    /// Some positions, with made-up glances and probabilities.
+    pub fn first_opinions() -> Vec<(Chess, Vec<Glance>, Vec<f32>)> {
+        let opinion = |position: Chess| {
+            let glance = |(n, m)| Glance { m, standing: n, settled: 9 * n };
+            let glances: Vec<_> = (0..).zip(position.legal_moves()).map(glance).collect();
+            let probabilities = (1..=glances.len()).map(|rank| 0.5_f32.powi(rank as i32)).collect();
+            (position, glances, probabilities)
+        };
+        let positions = random::positions(1, 60).into_iter().filter(|position| !position.is_game_over());
+        positions.step_by(6).map(opinion).collect()
+    }
+
+    pub fn bare(position: &Chess) -> Situation<'_> {
+        Situation { position, recent: &[], rating: 1_500, pace: Pace::Rapid }
+    }
+
+    pub fn judged((position, glances, probabilities): &(Chess, Vec<Glance>, Vec<f32>)) -> Encoded {
+        let opinion = judge::Opinion { glances, probabilities };
+        judge::Case { situation: &bare(position), opinion, last_turn: None, is_atypical: false }.encode()
+    }
 
     #[test]
     fn the_fused_pass_equals_the_plain_one_and_every_weight_gets_a_gradient() {

@@ -6,52 +6,25 @@ use super::{
     board_features::SCORE_EDGES,
     scene::{Glance, Rows, Scene, Tension, bucket, kind, kind_or_none},
 };
-use crate::{
-    chess::{attacks, exchange},
-    nets::bags::Bags,
-};
+use crate::chess::{attacks, exchange};
 
 const LOSS_EDGES: [i32; 17] = [1, 8, 16, 26, 38, 52, 70, 92, 120, 160, 210, 280, 380, 520, 720, 1_000, 2_500];
 
 /// A move, played.
-struct Played<'a> {
-    scene: &'a Scene<'a>,
-    m: Move,
-    from: Square,
-    role: usize,
-    after: Chess,
-    tension: Tension,
+pub struct Played<'a> {
+    pub scene: &'a Scene<'a>,
+    pub m: Move,
+    pub from: Square,
+    pub role: usize,
+    pub after: Chess,
+    pub tension: Tension,
     /// What the piece attacks before and after.
-    old_reach: Bitboard,
-    new_reach: Bitboard,
-    /// 0 if the exchange on the square loses, 1 if it is level, 2 if it wins.
-    safety: usize,
-}
-
-/// Returns the size of the table.
-pub fn write(scene: &Scene, glance: &Glance, bag: &mut Bags) -> usize {
-    let (m, mut after) = (glance.m, scene.situation.position.clone());
-    after.play_unchecked(m);
-    let (from, gain) = (m.from().unwrap_or(m.to()), exchange::gain(scene.board, scene.us, m));
-    let played = Played {
-        scene,
-        m,
-        from,
-        role: kind(m.role()),
-        tension: Tension::of(after.board()),
-        old_reach: scene.board.attacks_from(from),
-        new_reach: after.board().attacks_from(m.to()),
-        safety: bucket(gain, &[0, 1]),
-        after,
-    };
-    let mut rows = Rows::new(bag);
-    rows.one([(played.role, 6), (bucket(gain, &[-500, -299, -199, -99, 1, 101, 201, 301, 501]), 10)]);
-    played.geometry(&mut rows);
-    played.impression(glance, &mut rows);
-    played.own_safety(&mut rows);
-    played.aggression(&mut rows);
-    played.continuity(&mut rows);
-    rows.close()
+    pub old_reach: Bitboard,
+    pub new_reach: Bitboard,
+    /// By static exchange on the square.
+    gain: i32,
+    /// 0 if that exchange loses, 1 if it is level, 2 if it wins.
+    pub safety: usize,
 }
 
 fn cheapest_attacker(board: &Board, square: Square, by: Color) -> Option<(Role, Square)> {
@@ -59,7 +32,34 @@ fn cheapest_attacker(board: &Board, square: Square, by: Color) -> Option<(Role, 
     Role::ALL.into_iter().find_map(|role| Some((role, (attackers & board.by_role(role)).first()?)))
 }
 
-impl Played<'_> {
+impl<'a> Played<'a> {
+    pub fn new(scene: &'a Scene<'a>, m: Move) -> Self {
+        let mut after = scene.situation.position.clone();
+        after.play_unchecked(m);
+        let (from, gain) = (m.from().unwrap_or(m.to()), exchange::gain(scene.board, scene.us, m));
+        Self {
+            scene,
+            m,
+            from,
+            role: kind(m.role()),
+            tension: Tension::of(after.board()),
+            old_reach: scene.board.attacks_from(from),
+            new_reach: after.board().attacks_from(m.to()),
+            gain,
+            safety: bucket(gain, &[0, 1]),
+            after,
+        }
+    }
+
+    pub fn write(&self, glance: &Glance, rows: &mut Rows) {
+        rows.one([(self.role, 6), (bucket(self.gain, &[-500, -299, -199, -99, 1, 101, 201, 301, 501]), 10)]);
+        self.geometry(rows);
+        self.impression(glance, rows);
+        self.own_safety(rows);
+        self.aggression(rows);
+        self.continuity(rows);
+    }
+
     fn geometry(&self, rows: &mut Rows) {
         let Self { scene, m, from, role, .. } = *self;
         let (to, board) = (m.to(), scene.board);
