@@ -74,6 +74,27 @@ fn a_worker_whose_query_hangs_starts_again() {
 }
 
 #[test]
+fn a_shutdown_during_a_claim_leaves_the_game_free_and_uncounted() {
+    let Some(database) = Database::postgres() else { return };
+    let app = TestApp::on(&database.url, &["--workers", "1"]);
+    app.await_database("up");
+    database.query(
+        "CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(2); RETURN NEW; END';
+        CREATE TRIGGER slow_claim BEFORE UPDATE ON review_games FOR EACH ROW
+            WHEN (NEW.attempts > OLD.attempts) EXECUTE FUNCTION dawdle()",
+    );
+    app.upload("/v1/reviews?nodes=10000000", fixture("pgn/clean.pgn")).json(202);
+    let claims_under_way =
+        || database.query("SELECT COUNT(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'");
+    let has_landed = || database.query("SELECT beats FROM review_games") > Some(0);
+    eventually(|| claims_under_way() == Some(1) || has_landed());
+    app.terminate();
+    assert!(app.wait().success());
+    eventually(has_landed);
+    assert_eq!(database.query("SELECT attempts FROM review_games WHERE holder IS NULL"), Some(0));
+}
+
+#[test]
 fn an_event_source_reconnects_after_a_restart_and_hears_the_end() {
     let database = Database::sqlite();
     let first = TestApp::on(&database.url, &["--workers", "1"]);
