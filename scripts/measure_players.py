@@ -75,7 +75,7 @@ def copy_of_history(args: argparse.Namespace) -> Path:
 
 def history(args: argparse.Namespace) -> None:
     text = subprocess.run(["zstd", "-dcf", args.games], capture_output=True, text=True, check=True).stdout
-    games = re.split(r"\n(?=\[Event )", text)[: args.count]
+    games = re.split(r"\n(?=\[Event )", text)[args.skip :][: args.count]
     weeks: dict[tuple[int, ...], list[str]] = {}
     for game in games:
         date = datetime.date(*map(int, re.findall(r'\[Date "(\d+)\.(\d+)\.(\d+)"', game)[0]))
@@ -142,7 +142,8 @@ def referee(args: argparse.Namespace) -> None:
     process = subprocess.Popen([args.engine], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
     with process, serve(args, copy_of_history(args)) as server:
         # An id is a hash, so the first by id are a fair sample.
-        for exercise in sorted(server.everything("exercises"), key=lambda found: found["id"])[: args.count]:
+        exercises = sorted(server.everything("exercises"), key=lambda found: found["id"])
+        for exercise in exercises[args.skip :][: args.count]:
             if exercise["id"] not in checked:
                 checked[exercise["id"]] = check_exercise(server, Referee(process, args.referee_nodes), exercise)
                 path.write_text(json.dumps(checked))
@@ -213,6 +214,7 @@ def main() -> None:
     parser.add_argument("--kibitz", default="target/release/kibitz")
     parser.add_argument("--work", type=Path, default=Path("target/players"))
     parser.add_argument("--count", type=int, help="games, exercises, shuffles or requests")
+    parser.add_argument("--skip", type=int, default=0, help="games or exercises to pass over")
     parser.add_argument("--games", default="../shared/data/one-player.pgn.zst")
     parser.add_argument("--name", default="Student", help="the player in those games")
     parser.add_argument("--nodes", type=int, help="for the reviews, in place of the default")

@@ -16,9 +16,9 @@ use crate::{
 
 /// A right move loses fewer points of win percent than this. It lies between the best move and a mistake, so that
 /// a stronger engine's second thoughts seldom make a fool of the verdict either way.
-const TOLERATED_LOSS: f64 = 7.0;
-/// Between these losses the verdict is in doubt, and both moves are searched again with a larger share.
-pub(super) const CLEARLY_RIGHT: f64 = 2.5;
+const TOLERATED_LOSS: f64 = 6.0;
+/// Between these losses the verdict is in doubt. The searches that look again have a larger share.
+pub(super) const CLEARLY_RIGHT: f64 = 2.0;
 const CLEARLY_WRONG: f64 = 13.0;
 const DOUBT_SHARE: f64 = 4.0;
 /// Centipawns by which a move that takes nothing yet may fall short of one that wins the piece.
@@ -96,10 +96,7 @@ pub fn search(exercise: &Exercise, turn: &Turn, played: Move, nodes: u64, analys
         }
         _ => analyst.best(game, 1.0),
     };
-    let mut trial = Trial::new(game, played, best, 1.0, analyst);
-    if (CLEARLY_RIGHT..CLEARLY_WRONG).contains(&trial.loss()) {
-        trial = Trial::new(game, played, analyst.best(game, DOUBT_SHARE), DOUBT_SHARE, analyst);
-    }
+    let (trial, loss) = settle(Trial::new(game, played, best, 1.0, analyst), analyst);
     let meets_goal = match exercise.goal {
         Goal::Sound => true,
         Goal::Material => wins_material(&trial),
@@ -109,7 +106,7 @@ pub fn search(exercise: &Exercise, turn: &Turn, played: Move, nodes: u64, analys
         Goal::Recall => false,
     };
     let (refutation, solution) = (None, exercise.solution());
-    if trial.loss() >= TOLERATED_LOSS {
+    if loss >= TOLERATED_LOSS {
         return Judgment {
             ruling: Ruling::Fault,
             reason: trial.reason(analyst),
@@ -126,6 +123,27 @@ pub fn search(exercise: &Exercise, turn: &Turn, played: Move, nodes: u64, analys
     let plies = if matches!(exercise.goal, Goal::MateIn(_)) { line.moves.len() } else { 1 };
     let solution = MoveText::along(game.start(), game.moves().iter().chain(&line.moves[..plies]).copied());
     Judgment { ruling: Ruling::AsGood, reason: trial::idea(game, &line, analyst), refutation, solution }
+}
+
+/// The trial that decides, and the move's loss. One search errs by several points, so no move is called right on one
+/// alone. A close call gets the mean of the first reading and two deeper ones, which count double: against the best
+/// line, and against the position after its first move.
+fn settle<'a>(first: Trial<'a>, analyst: &mut Analyst) -> (Trial<'a>, f64) {
+    let (game, played, first_loss) = (first.game, first.played, first.loss());
+    if first_loss >= CLEARLY_WRONG || matches!(first.score(), Score::Mate(1..)) {
+        return (first, first_loss);
+    }
+    let second = Trial::new(game, played, first.best, DOUBT_SHARE, analyst);
+    if first_loss.max(second.loss()) < CLEARLY_RIGHT {
+        return (second, first_loss);
+    }
+    let best = analyst.best(game, DOUBT_SHARE);
+    if best.moves[0] == played {
+        return (Trial::new(game, played, best, DOUBT_SHARE, analyst), first_loss / 5.0);
+    }
+    let deeper = Trial { best, ..second };
+    let readings = [deeper.loss(), deeper.loss() - deeper.second_thoughts(DOUBT_SHARE, analyst)];
+    (deeper, (first_loss + 2.0 * readings.iter().sum::<f64>()) / 5.0)
 }
 
 /// Whether the move takes a piece, mates, or keeps about all that the best move wins.

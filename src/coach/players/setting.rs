@@ -1,5 +1,7 @@
 //! Setting exercises: from errors that a deeper search confirms, and from forgotten repertoire moves.
 
+use std::ops::Range;
+
 use shakmaty::{Chess, Move, Position};
 
 use super::{
@@ -20,7 +22,7 @@ use crate::{
 };
 
 /// The search that checks an exercise, as a multiple of the review's nodes for a position, and its bounds.
-const DEEPER: u64 = 5;
+const DEEPER: u64 = 3;
 const NODES: (u64, u64) = (20_000, 2_000_000);
 /// Shares of that search.
 const PLAYED_SHARE: f64 = 0.5;
@@ -28,6 +30,12 @@ const FOLLOWING_SHARE: f64 = 0.4;
 const RIVAL_SHARE: f64 = 0.2;
 /// Points of win percent that the game's move must still lose: more than an attempt may.
 const CONFIRMED_LOSS: f64 = 8.0;
+/// An answer whose score moves by this many points at a second look is not known well enough to be taught.
+const UNSETTLED: f64 = 5.0;
+/// A move that loses about what an attempt may could be judged either way, and so many of the best are too many.
+const BORDERLINE_LOSS: Range<f64> = 3.0..8.0;
+const BORDERLINE_MOVES: usize = 3;
+const SURVEYED_MOVES: usize = 5;
 /// With less win percent than this after the best move, there is nothing to save.
 const HOPELESS: f64 = 8.0;
 /// A remedy is findable if players of this rating play one with this chance.
@@ -105,7 +113,8 @@ fn is_forcing(game: &Game, m: Move) -> bool {
     m.is_capture() || game.after(m).position().is_check()
 }
 
-/// What the solver must do, and the line that does it. `None` if the game's move would do.
+/// What the solver must do, and the line that does it. `None` if the game's move would do, or attempts could not be
+/// judged fairly.
 fn goal(trial: &Trial, error: &ReviewedMove, analyst: &mut Analyst) -> Option<(Goal, RankedLine)> {
     let (best, position) = (&trial.best, trial.game.position());
     if let Score::Mate(moves @ 1..=2) = best.score {
@@ -113,7 +122,7 @@ fn goal(trial: &Trial, error: &ReviewedMove, analyst: &mut Analyst) -> Option<(G
         return is_missed.then(|| (Goal::MateIn(moves), best.clone()));
     }
     if trial.loss() >= CONFIRMED_LOSS && best.score.win_percent() >= HOPELESS {
-        return Some((Goal::Sound, best.clone()));
+        return is_clear_cut(trial, analyst).then(|| (Goal::Sound, best.clone()));
     }
     if !error.flags.contains(&Flag::MissedFreePiece) || super::attempt::wins_material(trial) {
         return None;
@@ -126,6 +135,18 @@ fn goal(trial: &Trial, error: &ReviewedMove, analyst: &mut Analyst) -> Option<(G
     let capture = analyst.lines(trial.game, PLAYED_SHARE, 1, &captures).swap_remove(0);
     (arithmetic::loss(best.score, capture.score) < super::attempt::CLEARLY_RIGHT)
         .then_some((Goal::Material, capture))
+}
+
+fn is_clear_cut(trial: &Trial, analyst: &mut Analyst) -> bool {
+    trial.second_thoughts(PLAYED_SHARE, analyst).abs() < UNSETTLED
+        && has_clear_border(&analyst.lines(trial.game, 1.0, SURVEYED_MOVES, &[]), trial.best.moves[0])
+}
+
+/// Whether `answer` is plainly among the right moves of `lines`, and few others are neither right nor wrong.
+fn has_clear_border(lines: &[RankedLine], answer: Move) -> bool {
+    let loss = |line: &RankedLine| arithmetic::loss(lines[0].score, line.score);
+    lines.iter().any(|line| line.moves[0] == answer && loss(line) < BORDERLINE_LOSS.start)
+        && lines.iter().filter(|line| BORDERLINE_LOSS.contains(&loss(line))).count() < BORDERLINE_MOVES
 }
 
 /// The line at each turn, and the solution. A short mate is played to its end, and a `wins` while one move does.
@@ -193,4 +214,21 @@ pub fn drill(
         fault: None,
         idea: None,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_position_is_left_out_if_its_answer_or_many_of_its_moves_are_borderline() {
+        let moves = Chess::new().legal_moves();
+        let is_clear = |scores: [i32; 4], answer: usize| {
+            let line = |(cp, &m)| RankedLine { score: Score::Cp(cp), is_scored: true, moves: vec![m] };
+            has_clear_border(&Vec::from_iter(scores.into_iter().zip(&moves).map(line)), moves[answer])
+        };
+        assert!(is_clear([0, -10, -20, -200], 1) && is_clear([0, -50, -60, -200], 0));
+        assert!(!is_clear([0, -50, -60, -70], 0));
+        assert!(!is_clear([0, -50, -200, -200], 1) && !is_clear([0, 0, 0, 0], 4));
+    }
 }

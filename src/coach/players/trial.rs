@@ -52,6 +52,15 @@ impl<'a> Trial<'a> {
         arithmetic::loss(self.best.score, self.score())
     }
 
+    /// The points by which the best move looks worse when the position after it is searched, at `share` of the budget.
+    pub fn second_thoughts(&self, share: f64, analyst: &mut Analyst) -> f64 {
+        let after = self.game.after(self.best.moves[0]);
+        if Outcome::of(after.position()).is_some() {
+            return 0.0;
+        }
+        self.best.score.win_percent() - (-analyst.best(&after, share).score).win_percent()
+    }
+
     /// The move and what follows it.
     pub fn line(&self) -> RankedLine {
         RankedLine {
