@@ -84,6 +84,9 @@ pub enum Claim {
     KeepsOut,
     ForkThreat,
     HardToKeep,
+    DrivingCheck,
+    PawnRuns,
+    Invades,
 }
 
 impl Concept {

@@ -32,6 +32,8 @@ const MAX_REASONS: usize = 3;
 /// A point worth this many centipawns explains a fault by itself, and one worth a fifth of the first is left out.
 const LARGE_POINT: f64 = 180.0;
 const MINOR_POINT_SHARE: f64 = 0.2;
+/// Plies of a line that are too few to compare it with another.
+const SHORT_LINE: usize = 6;
 /// A move that costs fewer centipawns than this gave its piece up on purpose.
 const OVERSIGHT_CP: i32 = 150;
 
@@ -81,7 +83,7 @@ impl Fault<'_> {
                 let is_about_the_king = new.reason.concept == Some(Concept::KingAttack);
                 points.iter().all(|old| is_about_the_king && old.claim() != new.claim())
             };
-            if let Some(new) = positional::point(self).filter(adds_something) {
+            if let Some(new) = self.positional_point(analyst).filter(adds_something) {
                 // Reasons of one kind tell of one line, so they share its motifs.
                 let same_line = points.iter().filter(|old| old.reason.kind == new.reason.kind);
                 let motifs: Vec<_> = same_line.flat_map(|old| old.reason.motifs.clone()).collect();
@@ -89,6 +91,18 @@ impl Fault<'_> {
             }
         }
         self.rank(points)
+    }
+
+    /// A line that the hash table cut short would make every fact seem to be missing from it.
+    fn positional_point(self, analyst: &mut Analyst) -> Option<Point> {
+        let mut lengthen = |game: &Game, line: &RankedLine| match line.moves.len() {
+            1..SHORT_LINE => {
+                RankedLine { moves: proof::extended(game, &line.moves, analyst), ..line.clone() }
+            }
+            _ => line.clone(),
+        };
+        let (best, reply) = (lengthen(self.game, self.best), lengthen(&self.after(), self.reply));
+        positional::point(Fault { best: &best, reply: &reply, ..self })
     }
 
     /// For a move that no label faults: only a short mate or a whole piece is worth a word.

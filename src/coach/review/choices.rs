@@ -20,7 +20,7 @@ const CONFIRMING_ALL: f64 = 1.0;
 /// A move that loses more than this in the rough search is not looked at again.
 const SIFT_LOSS: f64 = 8.0;
 /// A move is offered as fine only if it stays this far below a fault, as a deeper search may think less of it.
-const OFFERED_LOSS: f64 = 4.0;
+const OFFERED_LOSS: f64 = 3.25;
 /// Less likely moves count for nothing in a move that was not faulted.
 const LIKELY: f32 = 0.03;
 /// Below this the engine's choice is one that nobody finds.

@@ -1,10 +1,32 @@
-//! A piece that goes to a square from which it does much more.
+//! A piece that goes to a square from which it does much more, or into the opponent's camp.
 
 use shakmaty::{Position, Role};
 
-use super::{Claim, Contrast, Feature, Finding, shapes::*};
+use super::{Claim, Contrast, Feature, Finding, contrast::heaviest, shapes::*};
 
 pub fn detect(contrast: &Contrast) -> Option<Finding> {
+    heaviest([gains_squares(contrast), invades(contrast)])
+}
+
+/// A piece crosses into the last three ranks, and stays. A rook on the seventh is a concept of its own.
+fn invades(contrast: &Contrast) -> Option<Finding> {
+    let ((before, m, after), ply) = (contrast.own_move()?, contrast.first_index() + 1);
+    let [from, to] = [m.from()?, m.to()].map(|square| rank_of(square, contrast.winner));
+    let is_piece = !matches!((m.role(), to), (Role::Pawn | Role::King, _) | (Role::Rook, 6));
+    let is_by_choice = !m.is_capture() && !after.is_check() && is_safe(before.board(), m.from()?);
+    let has_pawns_to_harass = pawns(after.board(), !contrast.winner).count() >= 3;
+    let stays = contrast.survives(m.to(), ply) && is_safe(after.board(), m.to());
+    (is_piece
+        && from < 5
+        && to >= 5
+        && is_by_choice
+        && has_pawns_to_harass
+        && stays
+        && contrast.other.is_some())
+    .then(|| Feature::new(Claim::Invades, 45).by([m.to()]).at(ply))
+}
+
+fn gains_squares(contrast: &Contrast) -> Option<Finding> {
     let (before, m, after) = contrast.own_move()?;
     let for_a_square = match m.role() {
         Role::Knight => 9,
@@ -24,6 +46,16 @@ pub fn detect(contrast: &Contrast) -> Option<Finding> {
 #[cfg(test)]
 mod tests {
     use crate::coach::reason::{Concept::ActivePiece, testing::judged};
+
+    #[test]
+    fn a_piece_invades_only_on_a_square_where_it_can_stay() {
+        let (played, best) = ("h6 Rd6 Kf8", "Kf8 g3 Ke7");
+        assert_eq!(
+            judged(ActivePiece, "6k1/r4ppp/1pp5/8/8/8/PP3PPP/3R2K1 b - -", played, best).unwrap(),
+            "After h6 Rd6, the rook on d6 has broken into Black's position."
+        );
+        assert_eq!(judged(ActivePiece, "6k1/r1p2ppp/1p6/8/8/8/PP3PPP/3R2K1 b - -", played, best), None);
+    }
 
     #[test]
     fn a_piece_must_gain_several_squares() {

@@ -84,8 +84,21 @@ impl Contrast<'_> {
 
     /// The winner's first move, between its two positions.
     pub fn first_move(&self) -> Option<(&Chess, Move, &Chess)> {
-        let (line, index) = (self.shown, self.first_index());
+        self.move_at(self.first_index())
+    }
+
+    pub fn move_at(&self, index: usize) -> Option<(&Chess, Move, &Chess)> {
+        let line = self.shown;
         Some((&line.positions[index], *line.moves.get(index)?, &line.positions[index + 1]))
+    }
+
+    /// The index of the winner's second move, if the first one forced its answer and the other line lacks the second.
+    pub fn follow_up(&self) -> Option<usize> {
+        let (index, (_, first, after)) = (self.first_index() + 2, self.first_move()?);
+        let is_forcing = after.is_check() || (first.is_capture() && !self.survives(first.to(), index - 1));
+        let second = self.shown.moves.get(index)?;
+        let comes_anyway = self.other?.moves_of(self.winner).take(3).any(|also| also.to() == second.to());
+        (is_forcing && !comes_anyway).then_some(index)
     }
 
     /// The winner's first move, unless the other line has it soon too.

@@ -9,7 +9,20 @@ use crate::{
 };
 
 pub fn detect(contrast: &Contrast) -> Option<Finding> {
-    let ((before, m, after), ply) = (contrast.first_move()?, contrast.first_index() + 1);
+    heaviest([later_threat(contrast), threat_at(contrast, contrast.first_index())])
+}
+
+/// After a trade or a check the point may come a move later, if that is a quiet move against more than pawns.
+fn later_threat(contrast: &Contrast) -> Option<Finding> {
+    let index = contrast.follow_up()?;
+    let ((_, m, after), found) = (contrast.move_at(index)?, threat_at(contrast, index)?);
+    let is_against_a_piece =
+        found.feature.targets.iter().any(|&target| !after.board().pawns().contains(target));
+    (!m.is_capture() && is_against_a_piece).then(|| Finding { weight: found.weight - 5, ..found })
+}
+
+fn threat_at(contrast: &Contrast, index: usize) -> Option<Finding> {
+    let ((before, m, after), ply) = (contrast.move_at(index)?, index + 1);
     let attacked = newly_attacked(before, m);
     let comes_anyway =
         contrast.in_other_line(m).is_some_and(|(position, also)| newly_attacked(position, also) == attacked);
@@ -88,6 +101,16 @@ mod tests {
             "Qxd5 allows Nc3, gaining time by attacking the queen on d5."
         );
         assert_eq!(judged(Initiative, position, "Qxd5 Nf3 Bg4", "Nxd5 d4 g6"), None);
+    }
+
+    #[test]
+    fn a_threat_may_follow_a_trade_but_not_a_quiet_move() {
+        let position = "r2q1rk1/pp3ppp/2p2n2/6B1/8/2N5/PP2QPPP/4R1K1 b - -";
+        assert_eq!(
+            judged(Initiative, position, "a6 Bxf6 Qxf6 Ne4 Qg6", "Re8 Qf3 a6").unwrap(),
+            "a6 allows Bxf6 Qxf6 Ne4, gaining time by attacking the queen on f6."
+        );
+        assert_eq!(judged(Initiative, position, "a6 h3 Qd6 Ne4 Qe6", "Re8 Qf3 a6"), None);
     }
 
     #[test]

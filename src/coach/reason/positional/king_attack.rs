@@ -6,12 +6,14 @@ use super::{Claim, Contrast, Feature, Finding, contrast::heaviest, shapes::*};
 use crate::{chess::attacks::attackers, coach::reason::tactic::mate_threat};
 
 pub fn detect(contrast: &Contrast) -> Option<Finding> {
-    heaviest([threatens_mate(contrast), contrast.arises(attack), chase(contrast)])
+    let first = contrast.own_move().map(|_| contrast.first_index());
+    let [at_once, later] = [first, contrast.follow_up()].map(|index| threatens_mate(contrast, index?));
+    heaviest([driving_check(contrast), later, at_once, contrast.arises(attack), chase(contrast)])
 }
 
-fn threatens_mate(contrast: &Contrast) -> Option<Finding> {
-    let (_, m, after) = contrast.own_move()?;
-    let (ply, mate) = (contrast.first_index() + 1, mate_threat(after)?);
+fn threatens_mate(contrast: &Contrast, index: usize) -> Option<Finding> {
+    let (_, m, after) = contrast.move_at(index)?;
+    let (ply, mate) = (index + 1, mate_threat(after)?);
     contrast.survives(m.to(), ply).then(|| {
         Feature::new(Claim::MateThreat, 120)
             .by([m.to()])
@@ -44,6 +46,16 @@ pub fn attack(position: &Chess, winner: Color) -> Vec<Feature> {
     Vec::from_iter(has_the_means.then(|| Feature::new(Claim::KingAttack, size).by(attacking).against([king])))
 }
 
+/// A check that the other line lacks, and that the king does best to step out of.
+fn driving_check(contrast: &Contrast) -> Option<Finding> {
+    let ((_, m, _), ply) = (contrast.own_move()?, contrast.first_index() + 1);
+    let (after, reply, _) = contrast.move_at(ply)?;
+    let is_driven = after.is_check() && reply.role() == Role::King && !reply.is_capture();
+    let (king, size) = (reply.from()?, 50 + 30 * i32::from(contrast.material_edge() > 0));
+    (is_driven && !m.is_capture() && contrast.other.is_some())
+        .then(|| Feature::new(Claim::DrivingCheck, size).by([m.to()]).against([king]).about(king).at(ply))
+}
+
 /// The winner's first moves are checks, and the king has to walk.
 fn chase(contrast: &Contrast) -> Option<Finding> {
     let (line, first) = (contrast.shown, contrast.first_index());
@@ -62,6 +74,16 @@ fn chase(contrast: &Contrast) -> Option<Finding> {
 #[cfg(test)]
 mod tests {
     use crate::coach::reason::{Concept::KingAttack, testing::judged};
+
+    #[test]
+    fn a_check_counts_only_if_the_king_has_to_step_aside() {
+        let position = "8/6p1/R6p/5k2/8/6KP/pr4P1/8 b - -";
+        assert_eq!(
+            judged(KingAttack, position, "g5 Ra5+ Ke6 h4", "Ke4 h4 g6 Ra8").unwrap(),
+            "g5 allows Ra5+, a check that drives the king from f5."
+        );
+        assert_eq!(judged(KingAttack, position, "g5 Ra5+ Rb5 Rxa2", "Ke4 h4 g6 Ra8"), None);
+    }
 
     #[test]
     fn an_attack_takes_more_than_one_piece() {

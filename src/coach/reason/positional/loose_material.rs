@@ -3,15 +3,15 @@
 use shakmaty::Position;
 
 use super::{Claim, Contrast, Feature, Finding, contrast::heaviest};
-use crate::{chess::exchange, coach::reason::ReasonKind};
+use crate::chess::exchange;
 
 pub fn detect(contrast: &Contrast) -> Option<Finding> {
     heaviest([taken_at_once(contrast), falls_later(contrast)])
 }
 
-/// One of the mover's men stays on its square until it is won there, and the best line keeps it.
+/// One of the loser's men stays on its square until it is won there, and the other line keeps it.
 fn falls_later(contrast: &Contrast) -> Option<Finding> {
-    let other = contrast.other.filter(|_| contrast.kind == ReasonKind::Allowed)?;
+    let other = contrast.other?;
     let (line, first) = (contrast.shown, contrast.first_index());
     let is_won = |&index: &usize| {
         let m = line.moves[index];

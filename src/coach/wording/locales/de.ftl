@@ -156,6 +156,7 @@ saves = { opening }, was { $target-accusative } rettet.
 stops_mate = { opening }, was das Matt auf { $square } abwehrt.
 keeps_out = { opening }, was { $target-accusative } von { $square } fernhält.
 fork_threat = { opening }, mit der Drohung einer Gabel auf { $square }.
+driving_check = { opening }, ein Schach, das den König von { $square } vertreibt.
 gains_time = { opening }, mit Tempogewinn gegen { $target-accusative }.
 
 ## Positional facts
@@ -165,6 +166,7 @@ doubled_pawns = { after } hat { $loser-name } einen Doppelbauern auf { $target-s
 isolated_pawn = { after } hat { $loser-name } einen isolierten Bauern auf { $target-square }.
 backward_pawn = { after } hat { $loser-name } einen rückständigen Bauern auf { $target-square }.
 passed_pawn = { after } hat { $winner-name } einen Freibauern auf { $actor-square }.
+pawn_runs = { after } ist der Freibauer bis { $actor-square } vorgerückt.
 bishop_pair = { after } hat { $winner-name } das Läuferpaar und { $loser-name } nicht.
 bishop_pair_gone = { after } hat { $loser-name } das Läuferpaar nicht mehr.
 bad_bishop = { after } ist { $target-nominative } hinter den eigenen Bauern eingesperrt.
@@ -184,6 +186,7 @@ king_stuck_in_centre = { after } steckt der König auf { $target-square } in der
 king_attack = { after } zielen { $actor-nominative } und { $helper-nominative } auf den König auf { $target-square }.
 king_chase = { after } ist der König nach { $target-square } hinausgetrieben.
 passive_piece = { after } hat { $target-nominative } kaum noch sichere Felder.
+invades = { after } ist { $actor-nominative } in die Stellung von { $loser-name } eingedrungen.
 active_piece = { after } hat { $actor-nominative } viel mehr Felder.
 behind_in_development = { after } liegt { $loser-name } in der Entwicklung zurück, denn { $target-nominative } steht noch zu Hause.
 develops = { after } ist { $actor-nominative } entwickelt.

@@ -126,6 +126,7 @@ saves = { opening }, saving { $target-the }.
 stops_mate = { opening }, stopping mate on { $square }.
 keeps_out = { opening }, keeping { $target-the } away from { $square }.
 fork_threat = { opening }, threatening a fork on { $square }.
+driving_check = { opening }, a check that drives the king from { $square }.
 gains_time = { opening }, gaining time by attacking { $target-the }.
 
 ## Positional facts
@@ -135,6 +136,7 @@ doubled_pawns = { after } { $loser-name } has doubled pawns on { $target-square 
 isolated_pawn = { after } { $loser-name } has an isolated pawn on { $target-square }.
 backward_pawn = { after } { $loser-name } has a backward pawn on { $target-square }.
 passed_pawn = { after } { $winner-name } has a passed pawn on { $actor-square }.
+pawn_runs = { after } the passed pawn has reached { $actor-square }.
 bishop_pair = { after } { $winner-name } has the pair of bishops, and { $loser-name } does not.
 bishop_pair_gone = { after } { $loser-name } no longer has the pair of bishops.
 bad_bishop = { after } { $target-the } is shut in behind its own pawns.
@@ -154,6 +156,7 @@ king_stuck_in_centre = { after } the king on { $target-square } is stuck in the 
 king_attack = { after } { $actor-the } and { $helper-the } bear down on the king on { $target-square }.
 king_chase = { after } the king has been driven out to { $target-square }.
 passive_piece = { after } { $target-the } has hardly any safe squares.
+invades = { after } { $actor-the } has broken into { $loser-name }'s position.
 active_piece = { after } { $actor-the } has many more squares to go to.
 behind_in_development = { after } { $loser-name } is behind in development, with { $target-the } still at home.
 develops = { after } { $actor-the } is developed.

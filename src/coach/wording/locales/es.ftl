@@ -159,6 +159,7 @@ saves = { opening }, que salva { $target-the }.
 stops_mate = { opening }, que evita el mate en { $square }.
 keeps_out = { opening }, que le quita la casilla { $square } { $target-to }.
 fork_threat = { opening }, que amenaza un ataque doble en { $square }.
+driving_check = { opening }, un jaque que echa al rey de { $square }.
 gains_time = { opening }, que gana un tiempo atacando { $target-to }.
 
 ## Positional facts
@@ -168,6 +169,7 @@ doubled_pawns = { after } { $loser-name } tienen peones doblados en { $target-sq
 isolated_pawn = { after } { $loser-name } tienen un peón aislado en { $target-square }.
 backward_pawn = { after } { $loser-name } tienen un peón retrasado en { $target-square }.
 passed_pawn = { after } { $winner-name } tienen un peón pasado en { $actor-square }.
+pawn_runs = { after } el peón pasado ha llegado a { $actor-square }.
 bishop_pair = { after } { $winner-name } tienen la pareja de alfiles, y { $loser-name } no.
 bishop_pair_gone = { after } { $loser-name } ya no tienen la pareja de alfiles.
 bad_bishop = { after } { $target-the } queda encerrado tras sus propios peones.
@@ -187,6 +189,7 @@ king_stuck_in_centre = { after } el rey de { $target-square } se queda en el cen
 king_attack = { after } { $actor-the } y { $helper-the } apuntan al rey de { $target-square }.
 king_chase = { after } el rey ha tenido que salir a { $target-square }.
 passive_piece = { after } { $target-the } apenas tiene casillas seguras.
+invades = { after } { $actor-the } ha penetrado en la posición de { $loser-name }.
 active_piece = { after } { $actor-the } dispone de muchas más casillas.
 behind_in_development = { after } { $loser-name } van con retraso en el desarrollo, con { $target-the } aún en casa.
 develops = { after } { $actor-the } entra en juego.

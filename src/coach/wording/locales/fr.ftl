@@ -151,6 +151,7 @@ saves = { opening }, qui sauve { $target-the }.
 stops_mate = { opening }, qui pare le mat en { $square }.
 keeps_out = { opening }, qui tient { $target-the } à l'écart de la case { $square }.
 fork_threat = { opening }, qui menace une fourchette en { $square }.
+driving_check = { opening }, un échec qui chasse le roi de la case { $square }.
 gains_time = { opening }, qui gagne un temps en attaquant { $target-the }.
 
 ## Positional facts
@@ -160,6 +161,7 @@ doubled_pawns = { after } { $loser-name } ont des pions doublés en { $target-sq
 isolated_pawn = { after } { $loser-name } ont un pion isolé en { $target-square }.
 backward_pawn = { after } { $loser-name } ont un pion arriéré en { $target-square }.
 passed_pawn = { after } { $winner-name } ont un pion passé en { $actor-square }.
+pawn_runs = { after } le pion passé est arrivé en { $actor-square }.
 bishop_pair = { after } { $winner-name } ont la paire de fous, et pas { $loser-name }.
 bishop_pair_gone = { after } { $loser-name } n'ont plus la paire de fous.
 bad_bishop = { after } { $target-the } est enfermé derrière ses propres pions.
@@ -179,6 +181,7 @@ king_stuck_in_centre = { after } le roi en { $target-square } reste au centre et
 king_attack = { after } { $actor-the } et { $helper-the } visent le roi en { $target-square }.
 king_chase = { after } le roi a été chassé jusqu'en { $target-square }.
 passive_piece = { after } { $target-the } n'a presque plus de cases sûres.
+invades = { after } { $actor-the } a pénétré dans le camp adverse.
 active_piece = { after } { $actor-the } dispose de bien plus de cases.
 behind_in_development = { after } { $loser-name } sont en retard de développement, avec { $target-the } encore sur sa case de départ.
 develops = { after } { $actor-the } entre en jeu.
