@@ -24,7 +24,8 @@ pub fn describe(tactic: &Tactic) -> Sighting {
         return sighting(claim, &[first.to()]).about(first.to());
     }
     let attacked = newly_attacked(&tactic.positions[0], first);
-    let falls = attacked.contains(&prize.to());
+    // A piece that later falls where the king stood is not what the check attacked.
+    let falls = attacked.contains(&prize.to()) && !tactic.board(1).kings().contains(prize.to());
     match (mate_threat(&tactic.positions[1]), attacked.as_slice()) {
         (Some(mate), _) => sighting(Claim::MateThreat, &[]).about(mate.to()),
         (None, [dearest, other, ..]) if falls => sighting(
@@ -44,7 +45,9 @@ pub fn describe(tactic: &Tactic) -> Sighting {
 pub fn is_won_outright(tactic: &Tactic) -> bool {
     tactic.moves.first().is_some_and(|&first| {
         let taken = exchange::gain(tactic.board(0), tactic.winner, first);
-        !first.is_promotion() && taken >= 5 * PAWN && 3 * taken >= 2 * tactic.gain
+        let is_paid_for = |last: Move| last.to() == first.to() && exchange::immediate_gain(last) >= taken;
+        let is_even_trade = tactic.previous.is_some_and(is_paid_for) && tactic.gain < taken;
+        !first.is_promotion() && !is_even_trade && taken >= 5 * PAWN && 3 * taken >= 2 * tactic.gain
     })
 }
 
@@ -68,7 +71,25 @@ pub fn newly_attacked(before: &Chess, m: Move) -> Vec<Square> {
 
 #[cfg(test)]
 mod tests {
-    use crate::coach::reason::{Motif::DiscoveredAttack, testing::told};
+    use super::*;
+    use crate::coach::reason::{
+        Motif::DiscoveredAttack,
+        testing::{tactic, told},
+    };
+
+    #[test]
+    fn taking_back_is_the_point_only_if_that_is_what_wins() {
+        let trade = tactic("4r1k1/5ppp/8/6N1/8/8/5PPP/R3R1K1 b - -", "Rxe1+ | Rxe1 Kf8 Nxh7+ Kg8 Ng5 g6");
+        assert_eq!((trade.gain, describe(&trade).claim), (PAWN, Claim::Combination));
+        let queen_for_rook = tactic("4q1k1/5ppp/8/8/8/8/5PPP/R3R1K1 b - -", "Qxe1+ | Rxe1 Kf8 f3 g6");
+        assert_eq!(describe(&queen_for_rook).claim, Claim::Recapture);
+    }
+
+    #[test]
+    fn a_check_does_not_attack_what_later_stands_on_the_kings_square() {
+        let line = tactic("r3k3/8/8/8/8/8/8/3Q2K1 w - -", "Qe2+ Kf7 Qf3+ Kg7 Qe3 Re8 Qxe8 Kf6 Kg2");
+        assert_eq!((line.gain, describe(&line).claim), (5 * PAWN, Claim::Combination));
+    }
 
     #[test]
     fn a_queen_that_is_simply_taken_comes_before_what_the_capture_uncovers() {

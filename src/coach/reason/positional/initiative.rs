@@ -107,10 +107,10 @@ mod tests {
     fn a_threat_may_follow_a_trade_but_not_a_quiet_move() {
         let position = "r2q1rk1/pp3ppp/2p2n2/6B1/8/2N5/PP2QPPP/4R1K1 b - -";
         assert_eq!(
-            judged(Initiative, position, "a6 Bxf6 Qxf6 Ne4 Qg6", "Re8 Qf3 a6").unwrap(),
+            judged(Initiative, position, "a6 Bxf6 Qxf6 Ne4 Qg6", "Rc8 h3 a6").unwrap(),
             "a6 allows Bxf6 Qxf6 Ne4, gaining time by attacking the queen on f6."
         );
-        assert_eq!(judged(Initiative, position, "a6 h3 Qd6 Ne4 Qe6", "Re8 Qf3 a6"), None);
+        assert_eq!(judged(Initiative, position, "a6 h3 Qd6 Ne4 Qe6", "Rc8 h3 a6"), None);
     }
 
     #[test]
