@@ -1,6 +1,6 @@
 //! Whether a gain holds against every sensible defence, and not just the one in the engine's line.
 
-use shakmaty::{Chess, Move, Position};
+use shakmaty::{Chess, Move, Position, Square};
 
 use super::{
     PAWN,
@@ -115,14 +115,31 @@ fn sensible_defences(game: &Game, count: usize, share: f64, analyst: &mut Analys
     let lines = analyst.lines(game, share, count, &[]);
     let Score::Cp(best) = lines[0].score else { return Vec::new() };
     let is_sensible = |score| matches!(score, Score::Cp(cp) if best - cp <= SENSIBLE_CP + best.abs() / 12);
-    lines.into_iter().filter(|line| is_sensible(line.score)).map(|line| line.moves).collect()
+    let mut defences: Vec<_> =
+        lines.into_iter().filter(|line| is_sensible(line.score)).map(|line| line.moves).collect();
+    // A student takes back first, even where the engine would rather play a gambit.
+    if let Some(m) = recapture(game).filter(|m| defences.iter().all(|defence| defence[0].to() != m.to())) {
+        let line = analyst.line_of(game, share / count as f64, m);
+        defences.extend(matches!(line.score, Score::Cp(cp) if best - cp <= PAWN).then_some(line.moves));
+    }
+    defences
+}
+
+/// The best way to take back what the last move took, if that wins something on the square.
+fn recapture(game: &Game) -> Option<Move> {
+    taking(game.position(), game.moves().last().filter(|last| last.is_capture())?.to())
+}
+
+/// The capture on `square` that gains most in the exchange there, if any gains.
+fn taking(position: &Chess, square: Square) -> Option<Move> {
+    let worth = |m: &Move| exchange::gain(position.board(), position.turn(), *m);
+    position.legal_moves().into_iter().filter(|m| m.to() == square).max_by_key(worth).filter(|m| worth(m) > 0)
 }
 
 fn illustrate(game: &Game, tactic: &Tactic, baseline: &Chess, analyst: &mut Analyst) -> Option<Tactic> {
-    let (first, position) = (tactic.moves[0], &tactic.positions[1]);
-    let worth = |m: &Move| exchange::gain(position.board(), position.turn(), *m);
-    let taking = position.legal_moves().into_iter().filter(|m| m.to() == first.to()).max_by_key(worth)?;
-    if worth(&taking) <= 0 || tactic.proof.get(1).is_some_and(|reply| reply.to() == first.to()) {
+    let first = tactic.moves[0];
+    let taking = taking(&tactic.positions[1], first.to())?;
+    if tactic.proof.get(1).is_some_and(|reply| reply.to() == first.to()) {
         return None;
     }
     let stem = [first, taking];

@@ -79,7 +79,7 @@ mod tests {
 
     #[test]
     fn taking_back_is_the_point_only_if_that_is_what_wins() {
-        let trade = tactic("4r1k1/5ppp/8/6N1/8/8/5PPP/R3R1K1 b - -", "Rxe1+ | Rxe1 Kf8 Nxh7+ Kg8 Ng5 g6");
+        let trade = tactic("4r1k1/5p1p/6p1/6N1/8/8/5PPP/R3R1K1 b - -", "Rxe1+ | Rxe1 Kf8 Nxh7+ Kg8 Ng5 Kg7");
         assert_eq!((trade.gain, describe(&trade).claim), (PAWN, Claim::Combination));
         let queen_for_rook = tactic("4q1k1/5ppp/8/8/8/8/5PPP/R3R1K1 b - -", "Qxe1+ | Rxe1 Kf8 f3 g6");
         assert_eq!(describe(&queen_for_rook).claim, Claim::Recapture);
