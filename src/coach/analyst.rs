@@ -151,6 +151,8 @@ impl<'a> Analyst<'a> {
             lines,
             root_moves: moves,
             tablebases: self.tablebases,
+            // In a decided game, the coach still reads from the scores what a move gave away.
+            hunts_mates: false,
             ..Task::new(game, self.budget.limits(share))
         };
         let timer = CoreTimer::start(self.monitor, self.budget.time.map(|time| time.mul_f64(share)));

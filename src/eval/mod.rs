@@ -1,6 +1,7 @@
 //! What a search calls at a node.
 
 pub mod batched;
+pub mod cage;
 pub mod classic;
 pub mod endgame;
 mod king_and_pawn;

@@ -11,6 +11,8 @@ mod mate;
 mod movegen;
 mod node;
 mod ordering;
+mod prover;
+mod proving;
 mod pruning;
 mod quiescence;
 mod root;
@@ -50,7 +52,7 @@ use crate::{
 };
 
 /// Part of every cache key. Raise it with any change that can alter an answer.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 pub const MAX_DEPTH: u32 = 100;
 /// A fifty-move count below this is searched as 0, so that it need not split the cache.
 const RELEVANT_CLOCK: u32 = 20;
@@ -65,12 +67,14 @@ pub struct Task<'a> {
     /// The moves to consider; all of them if empty.
     pub root_moves: &'a [Move],
     pub threads: usize,
+    /// Whether to work extra for a mate, at the price of large scores that no longer count material.
+    pub hunts_mates: bool,
     pub tablebases: Option<&'a Tablebases>,
 }
 
 impl<'a> Task<'a> {
     pub fn new(game: &'a Game, limits: Limits) -> Self {
-        Self { game, limits, lines: 1, root_moves: &[], threads: 1, tablebases: None }
+        Self { game, limits, lines: 1, root_moves: &[], threads: 1, hunts_mates: true, tablebases: None }
     }
 
     /// The legal moves that are to be considered.
@@ -184,6 +188,7 @@ pub fn run<E: Evaluator>(
     monitor: &dyn Monitor,
 ) -> Report {
     let tuning = if E::BATCHED { memory.tuning.shallow() } else { memory.tuning };
+    let tuning = if task.hunts_mates { tuning } else { tuning.without_hunting() };
     run_tuned(task, tuning, new_evaluator, memory, monitor)
 }
 

@@ -44,7 +44,9 @@ impl<E: Evaluator> Worker<'_, E> {
         let margin = tuning.reverse_futility_margin * (at.depth - i32::from(at.improving));
         let margin =
             margin.max(tuning.reverse_futility_least) + at.doubt * tuning.reverse_futility_doubt / 256;
-        (at.depth <= tuning.reverse_futility_depth && estimate - margin >= at.beta)
+        (at.depth <= tuning.reverse_futility_depth
+            && at.beta.abs() < tuning.cage_score
+            && estimate - margin >= at.beta)
             .then(|| value::towards(estimate, at.beta, tuning.reverse_futility_blend))
     }
 

@@ -9,6 +9,7 @@ use super::{
     depth::ONE_PLY,
     movegen,
     node::Node,
+    proving::Provers,
     root_move::{self, RootMove},
     value::{self, INFINITY, NONE},
     worker::Worker,
@@ -30,6 +31,7 @@ impl<E: Evaluator> Worker<'_, E> {
         let mut moves = self.root_moves(&root);
         let wanted = task.lines.clamp(1, moves.len());
         let (mut finished, mut stable_for) = (0, 0);
+        let mut provers = Provers::new(&root, self.shared);
 
         while self.stopped.is_none() {
             self.root_depth = finished + 1;
@@ -42,26 +44,30 @@ impl<E: Evaluator> Worker<'_, E> {
             if self.stopped.is_some() {
                 // Being mated holds only once every defence has been tried at this depth.
                 if moves[..wanted].iter().any(|root_move| root_move.score <= -value::LEAST_WIN) {
-                    return self.report(&proven, finished);
+                    return self.report(&proven, &provers, finished);
                 }
                 break;
             }
             finished += 1;
             stable_for = if moves[0].line[0] == previous_best { stable_for + 1 } else { 0 };
             if self.thread == 0 {
-                let report = self.report(&moves[..wanted], finished);
+                let report = self.report(&moves[..wanted], &provers, finished);
                 self.shared.monitor.depth_finished(&report);
-                let urge = self.urge_to_think(&moves, stable_for, previous_score);
+                let urge =
+                    self.urge_to_think(&moves, stable_for, previous_score, self.nodes - provers.nodes());
                 let time_is_up =
                     task.limits.target.is_some_and(|target| started.elapsed() > target.mul_f64(urge));
                 self.stopped = self
                     .reason_to_end(&moves[..wanted], finished)
                     .or(time_is_up.then_some(StopReason::Movetime));
+                if wanted == 1 {
+                    self.prove(&mut provers, moves[0].score);
+                }
             } else if finished >= MAX_DEPTH as i32 {
                 break;
             }
         }
-        self.report(&moves[..wanted], finished)
+        self.report(&moves[..wanted], &provers, finished)
     }
 
     /// The moves with a first rough score each, so that even a search stopped at once has an answer.
@@ -226,11 +232,11 @@ impl<E: Evaluator> Worker<'_, E> {
     }
 
     /// A factor on the time target: more when the choice wavers or the score falls, less when one move stands out.
-    fn urge_to_think(&self, moves: &[RootMove], stable_for: i32, previous_score: i32) -> f64 {
+    fn urge_to_think(&self, moves: &[RootMove], stable_for: i32, previous_score: i32, nodes: u64) -> f64 {
         if moves.len() == 1 && self.root_depth >= 4 {
             return 0.0;
         }
-        let share_of_best = moves[0].nodes as f64 / self.nodes.max(1) as f64;
+        let share_of_best = moves[0].nodes as f64 / nodes.max(1) as f64;
         let tuning = self.tuning;
         let effort = f64::from(tuning.time_base) - f64::from(tuning.time_best_share) * share_of_best;
         let wavering = tuning.time_wavering - tuning.time_stability * stable_for.min(STABLE_DEPTHS);
@@ -240,14 +246,15 @@ impl<E: Evaluator> Worker<'_, E> {
         (effort * f64::from(wavering) * f64::from(falling) / 1e6).max(0.0)
     }
 
-    fn report(&mut self, lines: &[RootMove], depth: i32) -> Report {
+    fn report(&mut self, lines: &[RootMove], provers: &Provers, depth: i32) -> Report {
         let line = |root_move: &RootMove| RankedLine {
             score: value::to_score(root_move.reported_score()),
             is_scored: true,
             moves: root_move.line.clone(),
         };
+        let proved = provers.line_beyond(lines[0].reported_score());
         Report {
-            lines: lines.iter().map(line).collect(),
+            lines: proved.map_or_else(|| lines.iter().map(line).collect(), |proved| vec![proved]),
             depth: depth as u32,
             nodes: self.share_nodes(),
             used_tablebases: self.used_tablebases,

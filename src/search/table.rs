@@ -113,6 +113,10 @@ impl Table {
         self.age = 0;
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.clusters.as_slice())
+    }
+
     pub fn begin_search(&mut self) {
         self.age = (self.age + 1) % AGES;
     }

@@ -31,10 +31,20 @@ tunables! {
     /// Each fail high at the root takes a ply off the next try, up to this many.
     aspiration_most_reduction = 3,
     /// Above this the search is looking for a mate, and takes fewer short cuts.
-    won_score = 2_000,
+    won_score = 1_000,
+    /// Above this it values a cage round the king.
+    cage_score = 1_000,
     /// An underpromotion must beat queening by this much, and by this share of the score.
     underpromotion_margin = 40,
     underpromotion_share = 32,
+
+    /// A mate prover's nodes for each of the search's, where a mate looks likely and where it does not.
+    prover_share = 128,
+    prover_idle_share = 4,
+    /// A mate looks likely while the prover's own estimate of its work is under this.
+    prover_hopeful_work = 12,
+    /// The work that the prover counts for a move of the attacker, where a reply of the defender is 1.
+    prover_move_work = 1,
 
     reverse_futility_depth = 9,
     reverse_futility_margin = 58,
@@ -149,7 +159,21 @@ tunables! {
     time_falling_most = 140,
 }
 
+/// A margin or a depth that no search reaches.
+const NEVER: i32 = 1 << 20;
+
 impl Tuning {
+    /// No cage and no provers, and the usual short cuts until the lead is twice as large.
+    pub(super) fn without_hunting(self) -> Self {
+        Self {
+            won_score: 2 * self.won_score,
+            cage_score: NEVER,
+            prover_share: 0,
+            prover_idle_share: 0,
+            ..self
+        }
+    }
+
     /// For a search of few plies, which has no later depth to correct a poor first reply to a check.
     pub(super) fn shallow(self) -> Self {
         Self { losing_evasion_penalty: 60_000, ..self }
@@ -158,8 +182,9 @@ impl Tuning {
     /// Settings for the shallow search that screens another model's moves. Pruning is off, so that only a plain loss
     /// of material rules a move out.
     pub(super) fn thorough() -> Self {
-        const NEVER: i32 = 1 << 20;
         Self {
+            won_score: NEVER,
+            cage_score: NEVER,
             reverse_futility_depth: 1,
             null_move_reduction: 1,
             null_move_eval_step: NEVER,

@@ -15,7 +15,7 @@ use super::{
     table::{Entry, Table},
     value::{self, MAX_EVAL, MAX_PLY, NONE},
 };
-use crate::eval::{Evaluator, endgame};
+use crate::eval::{Evaluator, cage, endgame};
 
 const NODES_BETWEEN_CHECKS: u64 = 512;
 
@@ -133,6 +133,11 @@ impl<'a, E: Evaluator> Worker<'a, E> {
         self.stopped.is_some()
     }
 
+    /// How many nodes may pass before the limits are looked at again.
+    pub fn nodes_until_check(&self) -> u64 {
+        self.next_check.saturating_sub(self.nodes)
+    }
+
     /// Adds this thread's new nodes to the common count, and returns that.
     pub fn share_nodes(&mut self) -> u64 {
         let new = self.nodes - std::mem::replace(&mut self.nodes_shared, self.nodes);
@@ -231,7 +236,8 @@ impl<'a, E: Evaluator> Worker<'a, E> {
     #[inline]
     pub fn raw_eval(&mut self, node: &Node, entry: Option<&Entry>) -> i32 {
         entry.map(|entry| entry.eval).filter(|&eval| eval != NONE).unwrap_or_else(|| {
-            endgame::adjust(&node.chess, self.evaluator.evaluate(&node.chess)).clamp(-MAX_EVAL, MAX_EVAL)
+            let score = endgame::adjust(&node.chess, self.evaluator.evaluate(&node.chess));
+            (score + cage::bonus(&node.chess, score, self.tuning.cage_score)).clamp(-MAX_EVAL, MAX_EVAL)
         })
     }
 

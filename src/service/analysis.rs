@@ -131,14 +131,7 @@ impl Question {
             nodes: self.effort.nodes,
             ..search::Limits::default()
         };
-        Task {
-            game: &self.game,
-            limits,
-            lines: self.lines,
-            root_moves: &self.root_moves,
-            threads: 1,
-            tablebases,
-        }
+        Task { lines: self.lines, root_moves: &self.root_moves, tablebases, ..Task::new(&self.game, limits) }
     }
 
     /// Names all that can change the answer, other than the effort and the number of lines.

@@ -122,7 +122,7 @@ mod tests {
         let signature = (search::VERSION, counting.unwrap().join().unwrap());
         assert_eq!(
             signature,
-            (2, 3_801_917),
+            (3, 5_036_774),
             "if the search changed, raise search::VERSION so that no cached answer is reused"
         );
     }
