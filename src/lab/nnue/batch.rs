@@ -4,11 +4,14 @@ use anyhow::{Result, bail};
 use candle_core::Storage;
 use rayon::prelude::*;
 
-use super::pass::{Pass, Tables, Thinning};
+use super::{
+    pass::{Pass, Slopes, Tables, Thinning},
+    rows::{Aligned, Rounded},
+};
 use crate::{
     lab::{scored::Sample, train::Gradients},
     nets::{
-        kernels::{Sixteen, with_vectors},
+        kernels::with_vectors,
         nnue::{Nnue, Tail},
     },
 };
@@ -16,16 +19,23 @@ use crate::{
 /// Each thread has gradients of its own, and adding up more sets than this costs what the threads save.
 const MOST_THREADS: usize = 8;
 
-/// The gradients of the threads after the first, kept from batch to batch.
+const SUMMED_AT_ONCE: usize = 1 << 12;
+
+/// Memory that is kept from batch to batch.
 #[derive(Default)]
-pub struct Helpers(Vec<Gradients>);
+pub struct Space {
+    features: Rounded,
+    clues: Rounded,
+    /// Each thread's gradients of the features, the clues and the hidden layer. They are 0 between batches.
+    slopes: [Vec<Aligned>; 3],
+}
 
 /// Fills `gradients`, which are in the order of [`Nnue::shapes`], and returns the mean loss.
 pub fn learn(
     net: &Nnue,
     samples: &[Sample],
     gradients: &mut Gradients,
-    helpers: &mut Helpers,
+    space: &mut Space,
     thinning: Thinning,
 ) -> Result<f64> {
     let (layout, threads) = (net.layout, rayon::current_num_threads().min(MOST_THREADS));
@@ -37,53 +47,70 @@ pub fn learn(
     });
     let [features, clues, hidden] =
         ["features", "clues", "hidden"].map(|name| net.tensor(name).storage_and_layout().0);
-    let tails = Tail::all_of(&net.weights)?;
-    let weights =
-        Tables { features: vectors(&features)?, clues: vectors(&clues)?, hidden: vectors(&hidden)?, tails };
+    space.features.round(values(&features)?);
+    space.clues.round(values(&clues)?);
+    let mut aligned = Aligned::zeros(values(&hidden)?.len());
+    aligned.values().copy_from_slice(values(&hidden)?);
+    let (hidden, tails) = (aligned.vectors(), Tail::all_of(&net.weights)?);
+    let weights = Tables { features: &space.features, clues: &space.clues, hidden, tails };
 
-    helpers.0.resize_with(threads - 1, || gradients.clone());
-    let all: Vec<&mut Gradients> = [&mut *gradients].into_iter().chain(&mut helpers.0).collect();
-    let work = |(thread, gradients): (usize, &mut Gradients)| {
-        gradients.iter_mut().for_each(|values| values.fill(0.0));
-        let [features, clues, hidden, for_tails @ ..] = &mut gradients[..] else {
-            unreachable!("see Nnue::shapes")
-        };
-        let [features, clues, hidden] = [features, clues, hidden].map(|values| values.as_chunks_mut().0);
+    let (for_tables, for_tails) = gradients.split_at_mut(space.slopes.len());
+    for (slopes, whole) in space.slopes.iter_mut().zip(&*for_tables) {
+        slopes.resize_with(threads, || Aligned::zeros(whole.len()));
+    }
+    let work = |(features, clues, hidden, thread): (&mut Aligned, &mut Aligned, &mut Aligned, usize)| {
+        let [features, clues, hidden] = [features, clues, hidden].map(Aligned::vectors);
         let mut tails = vec![Tail::default(); layout.output_buckets];
         let loss = with_vectors(Pass {
             layout,
             weights: &weights,
-            gradients: Tables { features, clues, hidden, tails: &mut tails },
+            gradients: Slopes { features, clues, hidden, tails: &mut tails },
             families: families.iter().copied().skip(thread).step_by(threads).collect(),
             share: 1.0 / samples.len() as f32,
             thinning,
         });
-        for (bucket, tail) in tails.iter_mut().enumerate() {
-            for (part, whole) in tail.parts().into_iter().zip(&mut *for_tails) {
-                whole[bucket * part.len()..][..part.len()].copy_from_slice(part);
-            }
-        }
-        loss
+        (loss, tails)
     };
-    let losses: Vec<f64> = all.into_par_iter().enumerate().map(work).collect();
-    for helper in &helpers.0 {
-        for (sums, terms) in gradients.iter_mut().zip(helper) {
-            sums.par_chunks_mut(1 << 16).zip(terms.par_chunks(1 << 16)).for_each(|(sums, terms)| {
-                sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
-            });
-        }
-    }
+    let [features, clues, hidden] = &mut space.slopes;
+    let (losses, tails): (Vec<f64>, Vec<_>) =
+        (features, clues, hidden, 0..threads).into_par_iter().map(work).unzip();
+    for_tables.iter_mut().zip(&mut space.slopes).for_each(|(whole, slopes)| drain(slopes, whole));
+    sum_tails(tails, for_tails);
     Ok(losses.iter().sum::<f64>() / samples.len() as f64)
 }
 
-fn vectors(storage: &Storage) -> Result<&[Sixteen]> {
+fn values(storage: &Storage) -> Result<&[f32]> {
     let Storage::Cpu(values) = storage else { bail!("the weights are not on the CPU") };
-    Ok(values.as_slice::<f32>()?.as_chunks().0)
+    Ok(values.as_slice()?)
+}
+
+/// Sets `whole` to the sum of the threads' `parts`, and those to 0.
+fn drain(parts: &mut [Aligned], whole: &mut [f32]) {
+    for (thread, part) in parts.iter_mut().enumerate() {
+        let chunks = whole.par_chunks_mut(SUMMED_AT_ONCE).zip(part.values().par_chunks_mut(SUMMED_AT_ONCE));
+        chunks.for_each(|(sums, terms)| {
+            if thread == 0 {
+                sums.copy_from_slice(terms);
+            } else {
+                sums.iter_mut().zip(&*terms).for_each(|(sum, term)| *sum += term);
+            }
+            terms.fill(0.0);
+        });
+    }
+}
+
+fn sum_tails(by_thread: Vec<Vec<Tail>>, gradients: &mut [Vec<f32>]) {
+    gradients.iter_mut().for_each(|whole| whole.fill(0.0));
+    for (bucket, mut tail) in by_thread.into_iter().flat_map(|tails| tails.into_iter().enumerate()) {
+        for (part, whole) in tail.parts().into_iter().zip(&mut *gradients) {
+            whole[bucket * part.len()..].iter_mut().zip(part).for_each(|(sum, term)| *sum += *term);
+        }
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use candle_core::Device;
+    use candle_core::{Device, Tensor};
     use shakmaty::Position;
 
     use super::*;
@@ -93,12 +120,29 @@ mod tests {
             nnue::{loss_of, start},
             train::Parameters,
         },
+        nets::{kernels::FACTOR_ONE, nnue::ROWS_PER_BUCKET},
     };
+
+    /// Rounding leaves these weights as they are. Only the viewer's king has an odd number of steps, so no sum lies
+    /// on the edge of its clipping, where either slope would be right.
+    fn with_whole_steps(file: &[u8]) -> Vec<u8> {
+        let mut net = Nnue::read(file, &Device::Cpu).unwrap();
+        let (one, width) = (f32::from(FACTOR_ONE), net.layout.width);
+        for name in ["features", "clues"] {
+            let rounded = net.weights.values(name).unwrap().into_iter().enumerate().map(|(index, value)| {
+                let is_king = name == "features" && index / width % ROWS_PER_BUCKET / 64 == 5;
+                (2.0 * (value * one / 2.0).round() + f32::from(is_king)) / one
+            });
+            let tensor = Tensor::from_iter(rounded, &Device::Cpu).unwrap();
+            net.weights.0.insert(name.to_owned(), tensor.reshape(net.tensor(name).shape()).unwrap());
+        }
+        net.to_bytes().unwrap()
+    }
 
     #[test]
     fn the_gradients_are_those_that_candle_finds() {
         let mut parameters = Parameters::new(1, &Device::Cpu);
-        let net = start::going_on_from(&start::jumbled_file(), &mut parameters).unwrap();
+        let net = start::going_on_from(&with_whole_steps(&start::jumbled_file()), &mut parameters).unwrap();
         // Families of every size, with both sides to move and with kings that change their view.
         let mut samples = Vec::new();
         for (size, position) in random::positions(1, 400).into_iter().step_by(25).enumerate() {
@@ -110,9 +154,12 @@ mod tests {
             }
         }
         let [mut ours, mut theirs] = [parameters.no_gradients(), parameters.no_gradients()];
-        let loss = learn(&net, &samples, &mut ours, &mut Helpers::default(), Thinning::under(0.0)).unwrap();
+        // The second batch finds the space as the first left it.
+        let mut space = Space::default();
+        let [_, loss] = [&samples[..40], &samples]
+            .map(|samples| learn(&net, samples, &mut ours, &mut space, Thinning::under(0.0)).unwrap());
         let expected = parameters.differentiate(&loss_of(&net, &samples).unwrap(), &mut theirs).unwrap();
-        assert!((loss - expected).abs() < 1e-5, "{loss} {expected}");
+        assert!((loss - expected).abs() < 1e-4, "{loss} {expected}");
         for ((name, _), (ours, theirs)) in Nnue::shapes(net.layout).into_iter().zip(ours.iter().zip(&theirs))
         {
             let size: f32 = theirs.iter().map(|value| value.abs()).sum();

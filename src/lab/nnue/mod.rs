@@ -4,6 +4,7 @@ mod batch;
 mod family;
 mod loss;
 mod pass;
+mod rows;
 mod scale;
 mod start;
 
@@ -63,7 +64,7 @@ struct Trainer {
     net: Nnue,
     /// The fingerprint of the network that it went on from.
     parent: Option<String>,
-    helpers: batch::Helpers,
+    space: batch::Space,
 }
 
 fn loss_of(net: &Nnue, samples: &[Sample]) -> Result<Tensor> {
@@ -98,7 +99,7 @@ impl Trainee for Trainer {
         if device::has_own_kernels(self.net.weights.device()) {
             let (samples, thinning) =
                 (self.data.training.read(examples)?, pass::Thinning::under(LEAST_SLOPE));
-            batch::learn(&self.net, &samples, gradients, &mut self.helpers, thinning)
+            batch::learn(&self.net, &samples, gradients, &mut self.space, thinning)
         } else {
             parameters.differentiate(&self.loss(examples)?, gradients)
         }
@@ -128,7 +129,7 @@ pub fn train(options: &Options) -> Result<()> {
     };
     let data = options.data.dataset(&common.work_dir.join(NAME), MAX_VALIDATION)?;
     let mut trainer =
-        Trainer { data, net, parent: parent.as_deref().map(fingerprint), helpers: batch::Helpers::default() };
+        Trainer { data, net, parent: parent.as_deref().map(fingerprint), space: batch::Space::default() };
     let schedule = Schedule {
         epochs: options.epochs,
         batch_size: options.batch_size,

@@ -5,11 +5,12 @@ use shakmaty::{ByColor, Color};
 use super::{
     family::{Family, Member},
     loss,
+    rows::{self, Rounded, add_scaled, scatter},
 };
 use crate::{
     lab::scored::Sample,
     nets::{
-        kernels::{Sixteen, Vector, VectorWork},
+        kernels::{Block, LANES, Sixteen, Vector, VectorWork},
         nnue::{Activations, CLUE_WIDTH, HIDDEN, Layout, Tail},
     },
 };
@@ -17,19 +18,25 @@ use crate::{
 const ZERO: Sixteen = [0.0; 16];
 const CLUE_VECTORS: usize = CLUE_WIDTH / 16;
 
-/// A network's weights, or their gradients.
-pub struct Tables<Values, Tails> {
-    pub features: Values,
-    pub clues: Values,
-    pub hidden: Values,
-    pub tails: Tails,
+pub struct Tables<'a> {
+    pub features: &'a Rounded,
+    pub clues: &'a Rounded,
+    pub hidden: &'a [Sixteen],
+    pub tails: Vec<Tail>,
+}
+
+pub struct Slopes<'a> {
+    pub features: &'a mut [Sixteen],
+    pub clues: &'a mut [Sixteen],
+    pub hidden: &'a mut [Sixteen],
+    pub tails: &'a mut [Tail],
 }
 
 /// Adds to `gradients` those of `families`, each sample's weighed by `share`, and gives the sum of their losses.
 pub struct Pass<'a> {
     pub layout: Layout,
-    pub weights: &'a Tables<&'a [Sixteen], Vec<Tail>>,
-    pub gradients: Tables<&'a mut [Sixteen], &'a mut [Tail]>,
+    pub weights: &'a Tables<'a>,
+    pub gradients: Slopes<'a>,
     pub families: Vec<&'a [Sample]>,
     pub share: f32,
     pub thinning: Thinning,
@@ -62,7 +69,8 @@ impl Thinning {
 
 /// Space that each family uses in turn.
 struct Scratch {
-    common: ByColor<Vec<Sixteen>>,
+    common: ByColor<Vec<Block>>,
+    view: Vec<Block>,
     for_common: ByColor<Vec<Sixteen>>,
     /// One member's sums, the mover's view first, and then their gradients in their place.
     sums: Vec<Sixteen>,
@@ -76,10 +84,15 @@ impl VectorWork for Pass<'_> {
 
     #[inline(always)]
     fn run<V: Vector>(mut self) -> f64 {
-        let length = self.layout.width / 16;
-        let views = || ByColor::new_with(|_| vec![ZERO; length]);
-        let (sums, products, for_hidden) = (vec![ZERO; 2 * length], Vec::new(), Vec::new());
-        let mut scratch = Scratch { common: views(), for_common: views(), sums, products, for_hidden };
+        let (length, view) = (self.layout.width / 16, vec![Block::ZERO; self.layout.width / LANES]);
+        let mut scratch = Scratch {
+            common: ByColor::new_with(|_| view.clone()),
+            view,
+            for_common: ByColor::new_with(|_| vec![ZERO; length]),
+            sums: vec![ZERO; 2 * length],
+            products: Vec::new(),
+            for_hidden: Vec::new(),
+        };
         let (mut family, mut loss) = (Family::default(), 0.0);
         for samples in std::mem::take(&mut self.families) {
             family.read(&self.layout, samples);
@@ -94,21 +107,25 @@ impl Pass<'_> {
     fn learn<V: Vector>(&mut self, family: &Family, scratch: &mut Scratch) -> f32 {
         let (length, mut total) = (self.layout.width / 16, 0.0);
         for color in Color::ALL {
-            scratch.common[color].fill(ZERO);
+            scratch.common[color].fill(Block::ZERO);
             scratch.for_common[color].fill(ZERO);
-            gather::<V>(&mut scratch.common[color], self.weights.features, &family.common[color], 1.0);
+            self.weights.features.gather(&mut scratch.common[color], &family.common[color], &[]);
         }
         let members = family.members();
         scratch.products.resize(members.len() * length, ZERO);
         scratch.for_hidden.clear();
-        for member in members {
+        for (index, member) in members.iter().enumerate() {
             let products = &mut scratch.products[scratch.for_hidden.len() * length..][..length];
-            self.sum_views::<V>(member, &scratch.common, &mut scratch.sums);
+            self.sum_views(member, &scratch.common, &mut scratch.view, &mut scratch.sums);
+            if let Some(next) = members.get(index + 1) {
+                self.prefetch_weights(next);
+            }
             let tail = &self.weights.tails[member.bucket];
             let activations = tail.forward(self.hidden_sums::<V>(&scratch.sums, products));
             let (loss, slope) = loss::with_slope(activations.output, member.target);
             total += loss;
             let Some(slope) = self.thinning.keep(slope) else { continue };
+            self.prefetch_gradients(member);
             let for_tail = &mut self.gradients.tails[member.bucket];
             let for_hidden = back_through_tail(tail, &activations, slope * self.share, for_tail);
             self.back_through_products::<V>(&mut scratch.sums, &for_hidden);
@@ -123,17 +140,39 @@ impl Pass<'_> {
     }
 
     #[inline(always)]
-    fn sum_views<V: Vector>(&self, member: &Member, common: &ByColor<Vec<Sixteen>>, sums: &mut [Sixteen]) {
-        for (color, sums) in member.sides().into_iter().zip(sums.chunks_mut(common.white.len())) {
+    fn sum_views(
+        &self,
+        member: &Member,
+        common: &ByColor<Vec<Block>>,
+        view: &mut [Block],
+        sums: &mut [Sixteen],
+    ) {
+        for (color, sums) in member.sides().into_iter().zip(sums.chunks_mut(sums.len() / 2)) {
             let change = &member.changes[color];
             if change.is_from_common {
-                sums.copy_from_slice(&common[color]);
+                view.copy_from_slice(&common[color]);
             } else {
-                sums.fill(ZERO);
+                view.fill(Block::ZERO);
             }
-            gather::<V>(sums, self.weights.features, &change.added, 1.0);
-            gather::<V>(sums, self.weights.features, &change.removed, -1.0);
-            gather::<V>(&mut sums[..CLUE_VECTORS], self.weights.clues, &change.clues, 1.0);
+            self.weights.features.gather(view, &change.added, &change.removed);
+            self.weights.clues.gather(&mut view[..CLUE_WIDTH / LANES], &change.clues, &[]);
+            rows::to_floats(view, sums);
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch_weights(&self, member: &Member) {
+        for change in member.changes.iter() {
+            self.weights.features.prefetch(self.layout.width, &change.added);
+            self.weights.clues.prefetch(CLUE_WIDTH, &change.clues);
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch_gradients(&self, member: &Member) {
+        for change in member.changes.iter() {
+            rows::prefetch(self.gradients.features, self.layout.width, &change.added);
+            rows::prefetch(self.gradients.clues, CLUE_WIDTH, &change.clues);
         }
     }
 
@@ -250,31 +289,6 @@ fn back_through_tail<V: Vector>(
 #[inline(always)]
 fn where_unclipped<V: Vector>(slope: V, value: V) -> V {
     slope.where_less(V::splat(0.0), value).where_less(value, V::splat(1.0))
-}
-
-#[inline(always)]
-fn add_scaled<V: Vector>(sums: &mut [Sixteen], terms: &[Sixteen], factor: f32) {
-    for (sums, terms) in sums.as_chunks_mut::<4>().0.iter_mut().zip(terms.as_chunks::<4>().0) {
-        for (sum, term) in sums.iter_mut().zip(terms) {
-            *sum = V::load(term).mul_add(V::splat(factor), V::load(sum)).values();
-        }
-    }
-}
-
-/// Adds `sign` times each of a table's `rows` to `sums`.
-#[inline(always)]
-fn gather<V: Vector>(sums: &mut [Sixteen], table: &[Sixteen], rows: &[u16], sign: f32) {
-    for &row in rows {
-        add_scaled::<V>(sums, &table[usize::from(row) * sums.len()..][..sums.len()], sign);
-    }
-}
-
-/// Adds `sign` times `terms` to each of a table's `rows`.
-#[inline(always)]
-fn scatter<V: Vector>(table: &mut [Sixteen], terms: &[Sixteen], rows: &[u16], sign: f32) {
-    for &row in rows {
-        add_scaled::<V>(&mut table[usize::from(row) * terms.len()..][..terms.len()], terms, sign);
-    }
 }
 
 #[cfg(test)]

@@ -21,6 +21,12 @@ impl Block {
         self.0.iter_mut().zip(&other.0).for_each(|(sum, term)| *sum = sum.wrapping_add(*term));
         self
     }
+
+    #[inline(always)]
+    pub fn minus(mut self, other: &Self) -> Self {
+        self.0.iter_mut().zip(&other.0).for_each(|(sum, term)| *sum = sum.wrapping_sub(*term));
+        self
+    }
 }
 
 /// `target = source + added - removed`.
@@ -59,8 +65,7 @@ fn combine_block(mut sum: Block, index: usize, added: &[&[Block]], removed: &[&[
         sum = sum.plus(&row[index]);
     }
     for row in removed {
-        let row = &row[index].0;
-        sum.0.iter_mut().zip(row).for_each(|(sum, term)| *sum = sum.wrapping_sub(*term));
+        sum = sum.minus(&row[index]);
     }
     sum
 }
