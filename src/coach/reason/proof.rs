@@ -1,10 +1,10 @@
 //! Whether a gain holds against every sensible defence, and not just the one in the engine's line.
 
-use shakmaty::{Chess, Move, Position, Square};
+use shakmaty::{Chess, Move, Position};
 
 use super::{
     PAWN,
-    settled::SettledLine,
+    settled::{SettledLine, taking},
     tactic::{HORIZON, Tactic},
 };
 use crate::{
@@ -128,12 +128,6 @@ fn sensible_defences(game: &Game, count: usize, share: f64, analyst: &mut Analys
 /// The best way to take back what the last move took, if that wins something on the square.
 fn recapture(game: &Game) -> Option<Move> {
     taking(game.position(), game.moves().last().filter(|last| last.is_capture())?.to())
-}
-
-/// The capture on `square` that gains most in the exchange there, if any gains.
-fn taking(position: &Chess, square: Square) -> Option<Move> {
-    let worth = |m: &Move| exchange::gain(position.board(), position.turn(), *m);
-    position.legal_moves().into_iter().filter(|m| m.to() == square).max_by_key(worth).filter(|m| worth(m) > 0)
 }
 
 fn illustrate(game: &Game, tactic: &Tactic, baseline: &Chess, analyst: &mut Analyst) -> Option<Tactic> {

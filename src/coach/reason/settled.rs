@@ -1,12 +1,18 @@
 //! A line as far as the point where it settles.
 
-use shakmaty::{Chess, Color, Move, Position};
+use shakmaty::{Chess, Color, Move, Position, Square};
 
 use crate::chess::{exchange, positions_along};
 
 /// A line is followed this far, and then for as long as its captures and checks go on.
 const LEAST_PLIES: usize = 6;
 const MOST_PLIES: usize = 14;
+
+/// The capture on `square` that gains most in the exchange there, if any gains.
+pub fn taking(position: &Chess, square: Square) -> Option<Move> {
+    let worth = |m: &Move| exchange::gain(position.board(), position.turn(), *m);
+    position.legal_moves().into_iter().filter(|m| m.to() == square).max_by_key(worth).filter(|m| worth(m) > 0)
+}
 
 pub struct SettledLine {
     pub moves: Vec<Move>,
@@ -28,14 +34,9 @@ impl SettledLine {
         let mut positions = positions_along(start, line);
         let is_calm = |&ply: &usize| {
             let position = &positions[ply];
-            let takes_back = |m: &Move| {
-                ply > 0
-                    && m.to() == line[ply - 1].to()
-                    && exchange::gain(position.board(), position.turn(), *m) > 0
-            };
             match line.get(ply) {
                 Some(&next) => exchange::immediate_gain(next) == 0 && !position.is_check(),
-                None => !position.legal_moves().iter().any(takes_back),
+                None => line.last().is_none_or(|last| taking(position, last.to()).is_none()),
             }
         };
         let reach = line.len().min(MOST_PLIES);
