@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 use super::{Moment, Showcase};
 use crate::{
     chess::Side,
-    coach::{ByPhase, reason::Motif, round_to},
+    coach::{ByPhase, reason::Motif},
 };
 
 /// A finding from fewer games or cases than this is marked.
@@ -65,15 +65,16 @@ pub struct AccuracyFinding {
     pub accuracy: f64,
     #[serde(flatten)]
     pub games: Finding,
+    /// A whole number, so that the order of the games cannot tip the rounding of the mean.
     #[serde(skip)]
-    sum: f64,
+    sum_of_tenths: f64,
 }
 
 impl AccuracyFinding {
     pub(super) fn add(&mut self, accuracy: f64, errors: impl Iterator<Item = Moment>, showcase: Showcase) {
         self.games.add(1);
-        self.sum += accuracy;
-        self.accuracy = round_to(self.sum / self.games.count as f64, 1);
+        self.sum_of_tenths += (10.0 * accuracy).round();
+        self.accuracy = (self.sum_of_tenths / self.games.count as f64).round() / 10.0;
         errors.for_each(|error| self.games.show(error, showcase));
     }
 }
