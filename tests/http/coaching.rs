@@ -93,7 +93,7 @@ fn draws_pawn_endings_and_slow_gains_get_the_plain_facts() {
             "Re4 allows Rxe4, leading to a pawn ending that White wins.",
         ),
         (
-            "8/8/2R5/7P/2b5/1pk1K3/6P1/8 w - -",
+            "8/8/2R5/8/2b5/1pk1K3/6PP/8 w - -",
             "",
             "g4",
             "g4 misses Rxc4+, leading to a pawn ending that White wins.",

@@ -5,9 +5,11 @@ use shakmaty::{Chess, Move, Position};
 use super::{
     Fault, Point, Reason, ReasonKind, Theme,
     facts::{Claim, Facts},
+    proof,
 };
 use crate::{
     chess::{Game, Line, Outcome, Score},
+    coach::Analyst,
     search::RankedLine,
 };
 
@@ -17,8 +19,11 @@ const WON_CP: i32 = 300;
 /// In centipawns, to set beside material.
 const IMMEDIATE_DRAW_WORTH: f64 = 3_000.0;
 const WORTH: f64 = 280.0;
+/// How far a run of checks is followed, and the share of a budget for each search along it.
+const CHECKING_PLIES: usize = 14;
+const CHECKING_SHARE: f64 = 0.1;
 
-pub fn points(fault: Fault) -> Vec<Point> {
+pub fn points(fault: Fault, analyst: &mut Analyst) -> Vec<Point> {
     let (before, after) = (fault.game.position(), fault.after());
     if let Some(claim) = draw_at(&after).filter(|_| fault.reply.score == Score::Cp(0)) {
         let line = Line::new(after.position(), &[], Some(Score::Cp(0)));
@@ -30,18 +35,51 @@ pub fn points(fault: Fault) -> Vec<Point> {
         }];
     }
     let cases = [(ReasonKind::Allowed, &after, fault.reply), (ReasonKind::Missed, fault.game, fault.best)];
-    let reasons = cases.into_iter().filter_map(|(kind, game, line)| reason(kind, before, game, line));
+    let reasons =
+        cases.into_iter().filter_map(|(kind, game, line)| reason(kind, before, game, line, analyst));
     reasons.map(|reason| Point { worth: WORTH, flag: None, reason }).collect()
 }
 
 /// What `line` forces from `game`, which is the position `before` or the one after it.
-pub fn reason(kind: ReasonKind, before: &Chess, game: &Game, line: &RankedLine) -> Option<Reason> {
+pub fn reason(
+    kind: ReasonKind,
+    before: &Chess,
+    game: &Game,
+    line: &RankedLine,
+    analyst: &mut Analyst,
+) -> Option<Reason> {
+    let line = &keeping_to_checks(game, line.clone(), analyst);
     let (plies, claim) = forced_draw(game, line).or_else(|| won_pawn_ending(before, game, line))?;
     let (start, proof) = (game.position(), &line.moves[..plies]);
     let shown = Line::new(start, proof, Some(line.score.for_side(start.turn())));
     let facts = Facts { moves: shown.san[..1].to_vec(), ..Facts::new(claim, start.turn()) };
     let theme = if claim == Claim::WonPawnEnding { Theme::Endgame } else { Theme::Draw };
     Some(Reason::new(kind, theme, facts, shown).marking_first(proof[0].to()))
+}
+
+/// To an engine one draw is as good as another, so its line may stray from a perpetual check. This puts it back on
+/// the checks, for as long as they draw too.
+fn keeping_to_checks(game: &Game, mut line: RankedLine, analyst: &mut Analyst) -> RankedLine {
+    for ply in (0..CHECKING_PLIES).step_by(2) {
+        if line.score != Score::Cp(0) || line.moves.len() < ply || forced_draw(game, &line).is_some() {
+            break;
+        }
+        let here = proof::after(game, &line.moves[..ply]);
+        let mut checks = here.position().legal_moves();
+        checks.retain(|&mut m| here.after(m).position().is_check());
+        if line.moves.get(ply).is_some_and(|m| checks.contains(m)) {
+            continue;
+        }
+        if ply == 0 || checks.is_empty() {
+            break;
+        }
+        let rest = analyst.lines(&here, CHECKING_SHARE, 1, &checks).swap_remove(0);
+        if rest.score != Score::Cp(0) {
+            break;
+        }
+        line.moves.splice(ply.., rest.moves);
+    }
+    line
 }
 
 /// The game after each of `moves`.

@@ -58,6 +58,11 @@ fn gain_worth(Proof { tactic, holds, .. }: &Proof) -> f64 {
     part * f64::from(tactic.gain) / (1.0 + 0.1 * (tactic.moves.len() - 1) as f64)
 }
 
+/// For material that does not stay won. It counts no further than the score falls.
+fn passing_worth(fault: Fault, gain: i32) -> f64 {
+    f64::from(fault.drop_cp().min(gain)) / 2.0
+}
+
 fn gain_reason(kind: ReasonKind, proof: &Proof, score: Score) -> Option<Reason> {
     if proof.holds {
         Some(tactical::gain(kind, proof, score))
@@ -129,8 +134,10 @@ fn allowed_gain(fault: Fault, analyst: &mut Analyst) -> Option<Point> {
         let is_sound = score.capped_cp() + fault.best.score.capped_cp() >= tactic.gain / 3;
         is_sound && threat.gain >= tactic.gain && threat.prize().map(Move::to) == tactic.prize().map(Move::to)
     });
+    // A piece that is simply taken is the plain point, even if most of it is won back in the end.
+    let first_blow = exchange::gain(tactic.board(0), tactic.winner, reply) - (taken - credit);
     Some(Point {
-        worth: ALLOWED_FIRST * gain_worth(&proof),
+        worth: (ALLOWED_FIRST * gain_worth(&proof)).max(passing_worth(fault, first_blow)),
         flag: takes_a_piece(&proof).then_some(Flag::HungPiece),
         reason: with_cause(reason, fault, reply, was_threatened),
     })
@@ -145,7 +152,7 @@ fn allowed_motif(fault: Fault, analyst: &mut Analyst) -> Option<Point> {
     let reason = tactical::likely_gain(ReasonKind::Allowed, &tactic, fault.reply.score)
         .filter(|reason| reason.motifs.iter().any(|&motif| motif != Motif::HangingPiece))?;
     (!prize_falls_in(&best, &tactic) && !best_allows_it_too(fault, &tactic, analyst)).then(|| Point {
-        worth: f64::from(fault.drop_cp().min(tactic.gain)) / 2.0,
+        worth: passing_worth(fault, tactic.gain),
         flag: None,
         reason,
     })

@@ -75,7 +75,7 @@ impl Fault<'_> {
 
     /// For a move that is known to be bad.
     pub fn criticism(self, analyst: &mut Analyst) -> Criticism {
-        let mut points = endings::points(self);
+        let mut points = endings::points(self, analyst);
         points.extend(gains::points(self, analyst));
         if points.iter().all(|point| point.worth < LARGE_POINT) {
             // Beside a pawn, only the king is worth another sentence.
@@ -171,7 +171,7 @@ pub fn idea(game: &Game, line: &RankedLine, analyst: &mut Analyst) -> Option<Rea
             .then(|| proof::prove(game, &line.moves, position, analyst))
             .flatten()
             .map(|proof| tactical::gain(kind, &proof, line.score))
-            .or_else(|| endings::reason(kind, position, game, line))
+            .or_else(|| endings::reason(kind, position, game, line, analyst))
             .or_else(|| positional::idea(game, line)),
     };
     reason.map(Reason::in_english)

@@ -55,15 +55,20 @@ fn no_material_is_named_that_a_sensible_defence_keeps() {
 #[test]
 fn the_mechanism_is_named() {
     let app = TestApp::start(&[]);
-    for (played, motif) in
-        [("Qxd4", "discovered_attack"), ("Nh6", "removes_defender"), ("Nxe3", "ignored_threat")]
-    {
+    for (played, motif) in [("Qxd4", "discovered_attack"), ("Nh6", "removes_defender")] {
         let reason = &explain_case(&app, played)["reason"];
         assert!(
             items(&reason["motifs"]).contains(&json!(motif)) && reason["certainty"] == "proved",
             "{reason}"
         );
     }
+}
+
+#[test]
+fn a_queen_left_hanging_comes_before_a_missed_pawn_though_she_is_won_back() {
+    let reason = &explain_case(&TestApp::start(&[]), "Nxe3")["reason"];
+    assert!(text(&reason["text"]).starts_with("Nxe3 allows cxb6"), "{reason}");
+    assert!(items(&reason["motifs"]).contains(&json!("ignored_threat")), "{reason}");
 }
 
 #[test]
