@@ -51,7 +51,7 @@ class Server:
 @contextmanager
 def serve(args: argparse.Namespace, database: Path) -> Iterator[Server]:
     log = args.work / "server.log"
-    flags = ["--listen", "127.0.0.1:0", "--workers", "1", "--database-url", f"sqlite://{database}"]
+    flags = ["--listen", "127.0.0.1:0", "--workers", str(args.workers), "--database-url", f"sqlite://{database}"]
     with log.open("w") as sink, subprocess.Popen([args.kibitz, "serve", *flags], stderr=sink) as process:
         try:
             while not (found := re.search(r"listening on (http://[\d.:]+)", log.read_text())):
@@ -218,6 +218,7 @@ def main() -> None:
     parser.add_argument("--games", default="../shared/data/one-player.pgn.zst")
     parser.add_argument("--name", default="Student", help="the player in those games")
     parser.add_argument("--nodes", type=int, help="for the reviews, in place of the default")
+    parser.add_argument("--workers", type=int, default=1, help="games that the server reviews at once")
     parser.add_argument("--engine", default="stockfish17")
     parser.add_argument("--referee-nodes", type=int, default=1_000_000)
     args = parser.parse_args()
