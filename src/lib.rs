@@ -6,6 +6,7 @@ mod api;
 mod chess;
 mod cli;
 mod coach;
+mod digest;
 mod engines;
 mod eval;
 mod lab;

@@ -15,13 +15,13 @@ use super::{
 };
 use crate::{
     chess::excerpt,
+    digest::fingerprint,
     eval::classic::Classic,
     nets::{
         batcher::Batcher,
         deepchess::Pair,
         device::{self, DeviceChoice, DeviceError},
         puzzle::Candidate,
-        weights::fingerprint,
     },
     search::Tablebases,
 };

@@ -1,6 +1,7 @@
 //! Data sets, trainers, tuners, matches and benchmarks. Only the command line uses them.
 
 pub mod bench;
+mod decisive;
 pub mod deepchess;
 mod desk;
 pub mod difficulty;

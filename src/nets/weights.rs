@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use candle_core::{DType, Device, Tensor};
 use safetensors::{SafeTensors, tensor::Metadata};
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 use thiserror::Error;
+
+use crate::digest::fingerprint;
 
 /// The latest. Format 2 is used by `nnue` alone.
 const FORMAT: u32 = 2;
@@ -48,11 +49,6 @@ pub type Spec = (String, [usize; 2], f32);
 
 /// Named f32 tensors.
 pub struct Weights(pub HashMap<String, Tensor>);
-
-/// A short name for exactly these bytes.
-pub fn fingerprint(bytes: &[u8]) -> String {
-    Sha256::digest(bytes)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
-}
 
 impl Header {
     fn of(metadata: &Metadata) -> Result<Self, WeightsError> {

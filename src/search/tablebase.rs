@@ -10,7 +10,7 @@ use shakmaty::{Chess, Move, Position};
 use shakmaty_syzygy::{Tablebase, Wdl};
 
 use super::{Past, node::Node, value::TABLE_WIN, worker::Worker};
-use crate::{eval::Evaluator, nets::weights::fingerprint};
+use crate::{digest::fingerprint, eval::Evaluator};
 
 /// While a win has this many plies in hand before the fifty-move draw, the search may choose freely among wins.
 const COMFORTABLE_PLIES: i32 = 40;

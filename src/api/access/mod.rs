@@ -18,7 +18,7 @@ use super::{
     problem::{Problem, Result},
 };
 use crate::{
-    nets::weights::fingerprint,
+    digest::fingerprint,
     service::{Caller, Code, DEFAULT_TENANT, Error},
 };
 

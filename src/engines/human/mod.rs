@@ -15,6 +15,7 @@ use shakmaty::Move;
 use super::model::{Ability, Cause, Entry, Parts, Runtime, Supplement};
 use crate::{
     chess::Game,
+    digest::fingerprint,
     eval::nnue::Quantised,
     nets::{
         batcher::{BatchError, Batcher},
@@ -85,7 +86,7 @@ fn load_judge(bytes: &[u8], first: &[u8], runtime: &Runtime) -> Result<Option<Ne
 }
 
 fn fingerprints(first: &[u8], judge: Option<&[u8]>) -> String {
-    Vec::from_iter(std::iter::once(first).chain(judge).map(weights::fingerprint)).join("+")
+    Vec::from_iter(std::iter::once(first).chain(judge).map(fingerprint)).join("+")
 }
 
 /// The network whose first impressions of each move `human` reads. They are among its inputs, so this file is
@@ -180,7 +181,7 @@ mod tests {
 
     #[test]
     fn the_impressions_are_those_that_the_weights_were_trained_on() {
-        assert_eq!(weights::fingerprint(GLANCER), "8f99ee0a60136367");
+        assert_eq!(fingerprint(GLANCER), "8f99ee0a60136367");
         let mut evaluator = NnueEvaluator::new(glancer().unwrap());
         let positions = random::positions(1, 100);
         let glances = positions.iter().flat_map(|position| search::glance(position, &mut evaluator));

@@ -12,7 +12,7 @@ use crate::{
     chess::exchange,
     engines::Registry,
     lab::{
-        deepchess::Results,
+        decisive::Results,
         puzzles::{self, Turn},
     },
     nets::{

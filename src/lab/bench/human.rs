@@ -3,12 +3,12 @@
 use anyhow::Result;
 use shakmaty::{ByColor, Color, Move, Position};
 
-use super::{Source, mean, percent};
+use super::{FIRST_COUNTED_PLY, Source, mean, percent};
 use crate::{
     chess::{Game, pgn::PgnGame},
     coach::{Analyst, rating, sparring},
     engines::{ModelOptions, Prediction, Predictor},
-    lab::{desk::Desk, files, human::FIRST_COUNTED_PLY, matches::Pairs},
+    lab::{desk::Desk, files, matches::Pairs},
 };
 
 pub(super) const BANDS: [u16; 6] = [0, 1_200, 1_500, 1_800, 2_000, u16::MAX];

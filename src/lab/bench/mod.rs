@@ -21,6 +21,9 @@ pub use human::human_agreement;
 
 use crate::{engines::ModelOptions, nets::deepchess};
 
+/// Earlier plies are left out of figures on people's moves, as is the custom.
+pub const FIRST_COUNTED_PLY: usize = 10;
+
 #[derive(Debug, clap::Subcommand)]
 pub enum Suite {
     /// The search's node count, which is its signature, and its speed

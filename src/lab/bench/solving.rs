@@ -8,14 +8,12 @@ use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 use shakmaty::Position;
 
-use super::percent;
+use super::{FIRST_COUNTED_PLY, percent};
 use crate::{
     chess::{Game, Score},
     lab::{
         epd::{self, Record},
-        files,
-        human::FIRST_COUNTED_PLY,
-        progress,
+        files, progress,
         puzzles::{self, Puzzle},
         uci_client::{EngineSpec, Reply, UciEngine},
     },

@@ -5,7 +5,7 @@ use std::{collections::HashMap, path::PathBuf};
 use anyhow::{Context, Result};
 use shakmaty::{Move, Position};
 
-use super::{Source, human::BANDS, mean};
+use super::{FIRST_COUNTED_PLY, Source, human::BANDS, mean};
 use crate::{
     chess::{
         Game,
@@ -17,7 +17,7 @@ use crate::{
         rating,
         sparring::{self, Sharpness},
     },
-    lab::{desk::Desk, files, human::FIRST_COUNTED_PLY},
+    lab::{desk::Desk, files},
 };
 
 /// In the positions of real rapid games, the player's move and the partner's are judged by the same searches.

@@ -1,17 +1,16 @@
 //! `kibitz train deepchess`: autoencoders, then the head on a frozen encoder, then all of it.
 
 mod autoencoder;
-mod data;
 
 use std::{ops::Range, path::PathBuf};
 
 use anyhow::Result;
 use candle_core::Tensor;
-pub use data::Results;
 use rand_chacha::ChaCha8Rng;
 
 use super::{
     bench,
+    decisive::Results,
     train::{self, Card, CommonOptions, Parameters, Schedule, Trainee},
 };
 use crate::nets::{

@@ -8,8 +8,9 @@ use rand_chacha::ChaCha8Rng;
 
 use super::{
     POSITIONS,
+    algorithm::{Algorithm, Run, Stopping},
     choices::{self, Choices},
-    optimiser::{Algorithm, POPULATION, Run, Stopping},
+    optimiser::POPULATION,
     scale::Yardstick,
 };
 use crate::{

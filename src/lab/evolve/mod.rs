@@ -1,5 +1,6 @@
 //! `kibitz tune`: evolves the weights of `classic` from a collection of games.
 
+mod algorithm;
 mod choices;
 mod cma;
 pub mod contest;
@@ -10,9 +11,10 @@ mod scale;
 
 use std::path::PathBuf;
 
+use algorithm::{Algorithm, Run, Stopping};
 use anyhow::Result;
 use choices::Choices;
-use optimiser::{Algorithm, POPULATION, Problem, Run, Stopping};
+use optimiser::{POPULATION, Problem};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 use scale::Yardstick;

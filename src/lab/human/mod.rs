@@ -14,7 +14,10 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::train::{self, Card, CommonOptions, Parameters, Schedule, Trainee};
+use super::{
+    bench::{self, FIRST_COUNTED_PLY},
+    train::{self, Card, CommonOptions, Parameters, Schedule, Trainee},
+};
 use crate::{
     engines,
     eval::nnue::{NnueEvaluator, Quantised},
@@ -27,8 +30,6 @@ use crate::{
 
 const VALIDATION_STRIDE: u32 = 200;
 const MAX_VALIDATION: usize = 30_000;
-/// Earlier plies are left out of reported figures, as is the custom.
-pub const FIRST_COUNTED_PLY: usize = 10;
 /// One example in this many hides the last moves, so that a bare FEN works too.
 const BARE_STRIDE: usize = 12;
 /// The first plies repeat so often that a share of them is enough.
@@ -177,7 +178,7 @@ pub fn train(options: &Options) -> Result<()> {
     let record = train::run(NAME, &mut trainer, &mut parameters, schedule, common)?;
 
     let (loss, agreement) = trainer.validate()?;
-    let card = Card { model: NAME, test: super::bench::human_agreement,
+    let card = Card { model: NAME, test: bench::human_agreement,
         summary: "The probability that a person of a given rating plays each legal move. A trunk reads the board, the last moves and \
                   the rating, and modulates a sum of embeddings for each move, among them the first impression of a frozen copy of the first `nnue`."
             .to_owned(),

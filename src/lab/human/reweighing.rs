@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use shakmaty::Position;
 
-use super::{FIRST_COUNTED_PLY, data, is_held_out};
+use super::{data, is_held_out};
 use crate::{
     chess::{Game, pgn::PgnGame, rating::RatingScale},
     coach::rating,
@@ -14,7 +14,7 @@ use crate::{
         human::{CIRCUMSTANCES, MOVE_FACTS, REWEIGHING, Reweighing, Timing},
     },
     lab::{
-        bench::percent,
+        bench::{FIRST_COUNTED_PLY, percent},
         desk::Desk,
         files,
         logit::{self, Choice},

@@ -21,10 +21,12 @@ use super::{
     scored::{self, DataOptions, Dataset, Sample},
     train::{self, Card, CommonOptions, Gradients, Parameters, Schedule, Trainee},
 };
-use crate::nets::{
-    device,
-    nnue::{CLUE_WIDTH, HIDDEN, Layout, NAME, Nnue, OUTPUT_CP, SECOND},
-    weights::fingerprint,
+use crate::{
+    digest::fingerprint,
+    nets::{
+        device,
+        nnue::{CLUE_WIDTH, HIDDEN, Layout, NAME, Nnue, OUTPUT_CP, SECOND},
+    },
 };
 
 const MAX_VALIDATION: usize = 100_000;

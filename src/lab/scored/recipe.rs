@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 
 use super::shard::Shard;
-use crate::{lab::files, nets::weights::fingerprint};
+use crate::{digest::fingerprint, lab::files};
 
 /// Raise it with any change to the samples' bytes, or to which positions are labelled.
 const VERSION: u32 = 3;

@@ -7,6 +7,7 @@ use candle_core::Tensor;
 
 use super::{CommonOptions, Measurement, Record};
 use crate::{
+    digest::fingerprint,
     lab::{bench::Source, files, plot},
     nets::weights::{self, Weights},
 };
@@ -28,7 +29,7 @@ impl Card {
         let (minutes, speed) = (record.seconds / 60.0, seen as f64 / record.seconds);
         self.facts.extend([
             ("Parameters", weights::inspect(weights, model)?.to_string()),
-            ("Fingerprint", format!("`{}`", weights::fingerprint(weights))),
+            ("Fingerprint", format!("`{}`", fingerprint(weights))),
             ("Training", format!("{seen} examples in {minutes:.1} minutes, {speed:.0} a second")),
         ]);
         let series = |name, loss: fn(&Measurement) -> f64| plot::Series {

@@ -21,7 +21,7 @@ use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
 use super::progress;
-use crate::nets::device::DeviceChoice;
+use crate::{digest::fingerprint, nets::device::DeviceChoice};
 
 /// Validations and checkpoints in one run.
 const CHECKPOINTS: usize = 20;
@@ -189,7 +189,7 @@ pub fn run(
 
 fn checkpoint_path(work_dir: &Path, name: &str, identity: &str) -> PathBuf {
     _ = fs::create_dir_all(work_dir);
-    work_dir.join(format!("{name}-{}.checkpoint", crate::nets::weights::fingerprint(identity.as_bytes())))
+    work_dir.join(format!("{name}-{}.checkpoint", fingerprint(identity.as_bytes())))
 }
 
 /// A short warm-up, then a straight line down.

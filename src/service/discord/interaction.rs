@@ -18,14 +18,12 @@ use twilight_model::{
 use super::{
     client::Address,
     controls::Control,
-    table::{Action, Setup},
+    table::{Action, Setup, UserId},
 };
 use crate::{
     service::{Code, Error, Result},
     store::now_ms,
 };
-
-pub type UserId = Id<UserMarker>;
 
 /// Only the parts that the bot reads, so that a change in any other cannot stop it.
 #[derive(Deserialize)]

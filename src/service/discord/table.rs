@@ -2,14 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Color, Position};
+use twilight_model::id::{Id, marker::UserMarker};
 
-use super::{client::Address, interaction::UserId};
+use super::client::Address;
 use crate::{
     chess::{Game, Outcome, excerpt, fen, notation},
     coach::rating,
     service::{Code, Error, Result, Service},
     store::{Body, now_ms},
 };
+
+pub type UserId = Id<UserMarker>;
 
 const DEFAULT_RATING: i64 = 1_500;
 

@@ -21,7 +21,11 @@ use crate::{
         report::{Encounter, Exhibit, GameFacts, color_of, moves_key},
         review::{ReviewedGame, ReviewedMove},
     },
-    service::{Code, Result, Service, Turn, pool::Class, reviews::DEFAULT_NODES},
+    service::{
+        Code, Result, Service, Turn,
+        pool::Class,
+        reviews::{Arrival, DEFAULT_NODES},
+    },
     store::{
         Body,
         players::{Joined, NewHistoryGame, NewTask},
@@ -30,17 +34,6 @@ use crate::{
 
 /// How much of each game the opening tree holds.
 const TREE_PLIES: usize = 60;
-
-/// A game that has just been reviewed for a player.
-#[derive(Clone, Copy)]
-pub struct Arrival<'a> {
-    pub tenant: &'a str,
-    pub player: &'a str,
-    pub review_id: &'a str,
-    pub game: &'a ReviewedGame,
-    /// The review's nodes for a position; `None` for one by time.
-    pub nodes: Option<u64>,
-}
 
 impl Service {
     /// Returns a warning for the game if it is left out.

@@ -14,7 +14,6 @@ pub use attempts::{Attempt, AttemptRequest};
 pub use deviations::Deviation;
 pub use exercises::{ExerciseSelection, ListedExercise};
 pub use history::HistoryGame;
-pub use joining::Arrival;
 pub use openings::OpeningTree;
 pub use repertoires::RepertoireSummary;
 pub use selection::{GameSelection, Page};

@@ -13,6 +13,7 @@ pub use read::{GameSlot, Player, Progress, ReviewStatus, ReviewSummary};
 use serde::{Deserialize, Serialize};
 pub use settings::{DEFAULT_NODES, ReviewOptions, Settings};
 pub use submit::{Owner, Submission};
+pub use worker::Arrival;
 
 use super::{Code, Error, Result, Service, Turn};
 use crate::{

@@ -9,7 +9,7 @@ use super::{Player, ReviewSummary, Settings, Source, read_upload};
 use crate::{
     chess::{Warning, excerpt, import::Import, pgn::PgnGame},
     coach::report::{MAX_NAME_CHARS, name_key},
-    nets::weights::fingerprint,
+    digest::fingerprint,
     service::{Code, Error, Limits, Result, Service, Turn},
     store::{Body, NewGame, NewReview, ReviewRow, now_ms},
 };

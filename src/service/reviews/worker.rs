@@ -18,8 +18,8 @@ use tokio_util::sync::CancellationToken;
 use super::{Settings, Source};
 use crate::{
     chess::{Warning, pgn::Location},
-    coach::review::Review,
-    service::{Code, Error, Result, Service, coaching::Staff, players::Arrival},
+    coach::review::{Review, ReviewedGame},
+    service::{Code, Error, Result, Service, coaching::Staff},
     store::{Attempt, Body, ClaimedGame, Ending, GameJob, Handler, Store, StoreError},
 };
 
@@ -28,6 +28,17 @@ const RETRY_INTERVAL: Duration = Duration::from_millis(500);
 const BEAT_INTERVAL: Duration = Duration::from_millis(750);
 /// An attempt is dead after so many intervals in a row without a sign of life, while the database answered.
 const SILENT_INTERVALS: usize = 8;
+
+/// A game that has just been reviewed for a player.
+#[derive(Clone, Copy)]
+pub struct Arrival<'a> {
+    pub tenant: &'a str,
+    pub player: &'a str,
+    pub review_id: &'a str,
+    pub game: &'a ReviewedGame,
+    /// The review's nodes for a position; `None` for one by time.
+    pub nodes: Option<u64>,
+}
 
 /// Tries until the database takes it, so that an outage costs no finished work.
 async fn insist<T, F: Future<Output = Result<T, StoreError>>>(step: impl Fn() -> F) -> T {

@@ -11,8 +11,8 @@ use shakmaty::{Move, Position};
 use super::kept;
 use crate::{
     chess::{Game, Outcome, Score, exchange, fen, notation},
+    digest::fingerprint,
     lab::uci_client::{EngineSpec, UciEngine},
-    nets::weights::fingerprint,
 };
 
 const PATIENCE: Duration = Duration::from_secs(600);

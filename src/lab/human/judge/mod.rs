@@ -20,6 +20,7 @@ use super::{
     is_wanted, split, total_loss,
 };
 use crate::{
+    digest::fingerprint,
     lab::{
         bench::{self, mean},
         files,
@@ -31,7 +32,6 @@ use crate::{
             Encoded, Human,
             judge::{self, Case, Judge, LastTurn, MOST_POSITIONS, NAME, Opinion},
         },
-        weights::fingerprint,
     },
 };
 

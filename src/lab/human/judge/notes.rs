@@ -8,13 +8,11 @@ use shakmaty::{Chess, Position};
 
 use crate::{
     chess::positions_along,
+    digest::fingerprint,
     engines,
     eval::nnue::NnueEvaluator,
     lab::{files, human::data::RatedGame, progress},
-    nets::{
-        human::{Encoded, Glance, Human},
-        weights::fingerprint,
-    },
+    nets::human::{Encoded, Glance, Human},
     search,
 };
 

@@ -13,10 +13,13 @@ pub use past::LastTurn;
 use shakmaty::{Chess, Position};
 
 use super::{Encoded, Glance, Pace, Situation, pad};
-use crate::nets::{
-    bags::Bags,
-    layers::{self, Activation},
-    weights::{self, Spec, Weights, WeightsError},
+use crate::{
+    digest::fingerprint,
+    nets::{
+        bags::Bags,
+        layers::{self, Activation},
+        weights::{self, Spec, Weights, WeightsError},
+    },
 };
 
 pub const NAME: &str = "human-judge";
@@ -113,7 +116,7 @@ impl Judge {
 
     /// Whether these are the weights of a judge that was trained on the opinions of `first_network`.
     pub fn follows(bytes: &[u8], first_network: &[u8]) -> std::result::Result<bool, WeightsError> {
-        Ok(weights::predecessor(bytes)? == Some(weights::fingerprint(first_network)))
+        Ok(weights::predecessor(bytes)? == Some(fingerprint(first_network)))
     }
 
     /// Log probabilities: a row for each position, padded to the longest shortlist.

@@ -1,0 +1,8 @@
+//! Short names for weights, keys, uploads and anything else that must be told apart by its content.
+
+use sha2::{Digest, Sha256};
+
+/// These names are stored, so the same bytes must keep theirs.
+pub fn fingerprint(bytes: &[u8]) -> String {
+    hex::encode(&Sha256::digest(bytes)[..8])
+}
