@@ -59,10 +59,12 @@ impl RootMove {
 }
 
 /// By how much an underpromotion must beat queening. Two searches of what is really the same position differ by
-/// noise, which grows with the score; a mate is exact.
+/// noise, which grows with the score; a mate is exact. Where queening wins easily, only a mate beats it.
 fn underpromotion_margin(score: i32, tuning: &Tuning) -> i32 {
     if value::is_decisive(score) {
         0
+    } else if score >= tuning.easy_win {
+        value::LEAST_WIN - 1 - score
     } else {
         tuning.underpromotion_margin + score.abs() * tuning.underpromotion_share / 256
     }
@@ -72,7 +74,8 @@ fn underpromotion_margin(score: i32, tuning: &Tuning) -> i32 {
 pub fn bar(moves: &[RootMove], index: usize, alpha: i32, tuning: &Tuning) -> i32 {
     let (candidate, margin) = (&moves[index], underpromotion_margin(alpha, tuning));
     if candidate.is_queening_of(&moves[0]) && moves[0].score == alpha {
-        alpha - margin - 1
+        let wins_easily = alpha >= tuning.easy_win && !value::is_decisive(alpha);
+        if wins_easily { tuning.easy_win - 1 } else { alpha - margin - 1 }
     } else if candidate.underpromotes() && moves.iter().any(|other| other.is_queening_of(candidate)) {
         alpha + margin
     } else {

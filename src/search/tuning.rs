@@ -33,10 +33,12 @@ tunables! {
     /// Above this the search is looking for a mate, and takes fewer short cuts.
     won_score = 1_000,
     /// Above this it values a cage round the king.
-    cage_score = 1_000,
+    cage_score = 700,
     /// An underpromotion must beat queening by this much, and by this share of the score.
     underpromotion_margin = 40,
     underpromotion_share = 32,
+    /// From this score for queening, it must mate.
+    easy_win = 800,
 
     /// A mate prover's nodes for each of the search's, where a mate looks likely and where it does not.
     prover_share = 128,
