@@ -93,18 +93,15 @@ fn draws_pawn_endings_and_slow_gains_get_the_plain_facts() {
             "Re4 allows Rxe4, leading to a pawn ending that White wins.",
         ),
         (
-            "8/8/2R5/8/2b5/1pk1K3/6PP/8 w - -",
+            "8/8/1k6/5p2/R3rP2/8/5K2/8 w - -",
             "",
-            "g4",
-            "g4 misses Rxc4+, leading to a pawn ending that White wins.",
+            "Ra1",
+            "Ra1 misses Rxe4, leading to a pawn ending that White wins.",
         ),
+        // A spite check on the way does not hide the new queen.
+        ("8/8/2R5/7P/2b5/1pk1K3/6P1/8 w - -", "", "g4", "g4 allows b2, after which Black promotes a pawn"),
         ("6k1/6p1/5p1p/8/8/8/1PP5/Q1K5 b - -", shuffle, "Qa3", "Qa3 allows a draw by repetition."),
-        (
-            "8/pp4kp/2nQ4/3p4/3Pq1p1/P1P5/1P3PK1/RN6 w - -",
-            "",
-            "Kg3",
-            "Kg3 allows Qf3+, with perpetual check.",
-        ),
+        ("6k1/pp4p1/8/7Q/8/qr4P1/5PKP/8 b - -", "", "Qa2", "Qa2 allows Qe8+, with perpetual check."),
         ("8/8/8/P2k4/8/8/8/6K1 b - -", "", "Ke4", "after which White promotes a pawn within"),
         ("8/1p5k/7R/p4Pp1/n1P5/P3qPK1/8/Q7 b - -", "", "Kxh6", "Kxh6 allows Qh8#, checkmate."),
     ] {

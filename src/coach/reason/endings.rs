@@ -5,10 +5,10 @@ use shakmaty::{Chess, Move, Position};
 use super::{
     Fault, Point, Reason, ReasonKind, Theme,
     facts::{Claim, Facts},
-    proof,
+    perpetual, proof,
 };
 use crate::{
-    chess::{Game, Line, Outcome, Score},
+    chess::{Game, Line, Outcome, Score, exchange},
     coach::Analyst,
     search::RankedLine,
 };
@@ -16,6 +16,8 @@ use crate::{
 /// Plies within which a draw must be claimable, or the last pieces gone, for the first move to be the cause.
 const SOON: usize = 5;
 const WON_CP: i32 = 300;
+/// A side that has a perpetual check in hand may play on for up to this much.
+const LEVEL_CP: i32 = 50;
 /// In centipawns, to set beside material.
 const IMMEDIATE_DRAW_WORTH: f64 = 3_000.0;
 const WORTH: f64 = 280.0;
@@ -48,13 +50,24 @@ pub fn reason(
     line: &RankedLine,
     analyst: &mut Analyst,
 ) -> Option<Reason> {
-    let line = &keeping_to_checks(game, line.clone(), analyst);
+    let proved =
+        proved_perpetual(game, line).filter(|_| kind != ReasonKind::Idea || line.score == Score::Cp(0));
+    let line = &proved.unwrap_or_else(|| keeping_to_checks(game, line.clone(), analyst));
     let (plies, claim) = forced_draw(game, line).or_else(|| won_pawn_ending(before, game, line))?;
     let (start, proof) = (game.position(), &line.moves[..plies]);
     let shown = Line::new(start, proof, Some(line.score.for_side(start.turn())));
     let facts = Facts { moves: shown.san[..1].to_vec(), ..Facts::new(claim, start.turn()) };
     let theme = if claim == Claim::WonPawnEnding { Theme::Endgame } else { Theme::Draw };
     Some(Reason::new(kind, theme, facts, shown).marking_first(proof[0].to()))
+}
+
+fn proved_perpetual(game: &Game, line: &RankedLine) -> Option<RankedLine> {
+    let &first = line.moves.first().filter(|_| matches!(line.score, Score::Cp(0..=LEVEL_CP)))?;
+    Some(RankedLine {
+        score: Score::Cp(0),
+        is_scored: true,
+        moves: perpetual::forced(game.position(), first)?,
+    })
 }
 
 /// To an engine one draw is as good as another, so its line may stray from a perpetual check. This puts it back on
@@ -116,7 +129,10 @@ fn forced_draw(game: &Game, line: &RankedLine) -> Option<(usize, Claim)> {
             .rev()
             .take(plies)
             .any(|&hash| hash == Game::hash_of(position));
-        if only_checks && recurs {
+        // In a dead draw a king may accept checks that it could walk out of. That is no perpetual check.
+        let (board, checker) = (position.board(), game.position().turn());
+        let is_in_earnest = exchange::balance(board, checker) < 0 || board.by_piece(checker.queen()).any();
+        if only_checks && recurs && is_in_earnest {
             return Some((plies, Claim::PerpetualCheck));
         }
         draw_at(&current).filter(|_| plies <= SOON).map(|claim| (plies, claim))

@@ -87,16 +87,23 @@ pub enum Claim {
     DrivingCheck,
     PawnRuns,
     Invades,
+    PawnBreak,
+    GoesBack,
+    TradesOff,
+    KnightOnEdge,
+    CheckHelpsKing,
+    KingStrays,
 }
 
 impl Concept {
     pub fn theme(self) -> Theme {
         use Concept::*;
         match self {
-            DoubledPawns | IsolatedPawn | BackwardPawn | PassedPawn | Centre => Theme::PawnStructure,
-            BadBishop | Outpost | OpenFile | SeventhRank | PassivePiece | ActivePiece | Initiative => {
-                Theme::Activity
+            DoubledPawns | IsolatedPawn | BackwardPawn | PassedPawn | Centre | PawnBreak => {
+                Theme::PawnStructure
             }
+            BadBishop | Outpost | OpenFile | SeventhRank | PassivePiece | ActivePiece | Initiative
+            | LostTime => Theme::Activity,
             KingShelter | KingInCentre | KingAttack => Theme::KingSafety,
             LooseMaterial | Defence => Theme::Material,
             Development => Theme::Development,

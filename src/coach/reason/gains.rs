@@ -27,7 +27,8 @@ const ALLOWED_FIRST: f64 = 1.35;
 const FREE_PIECE_FIRST: f64 = 1.3;
 /// What a gain that some defence may avoid is worth beside a proved one.
 const UNPROVED_PART: f64 = 0.7;
-const CHECKING_SHARE: f64 = 0.1;
+/// The share of a budget for trying the punishment in another position.
+const COMPARING_SHARE: f64 = 0.1;
 
 pub fn points(fault: Fault, analyst: &mut Analyst) -> Vec<Point> {
     let mates = [allowed_mate(fault, analyst), missed_mate(fault)];
@@ -201,7 +202,7 @@ fn makes_the_difference(fault: Fault, tactic: &Tactic, other: &SettledLine, anyw
 fn best_allows_it_too(fault: Fault, tactic: &Tactic, analyst: &mut Analyst) -> bool {
     let after_best = fault.game.after(fault.best.moves[0]);
     let Some(line) = same_move(after_best.position(), tactic.moves[0])
-        .map(|m| analyst.line_of(&after_best, CHECKING_SHARE, m))
+        .map(|m| analyst.line_of(&after_best, COMPARING_SHARE, m))
     else {
         return false;
     };
@@ -218,7 +219,7 @@ fn same_move(position: &Chess, m: Move) -> Option<Move> {
 fn threat_before(fault: Fault, analyst: &mut Analyst) -> Option<(Game, Score, Vec<Move>)> {
     let passed = Game::new(after_pass(fault.game.position())?);
     let line =
-        analyst.line_of(&passed, CHECKING_SHARE, same_move(passed.position(), *fault.reply.moves.first()?)?);
+        analyst.line_of(&passed, COMPARING_SHARE, same_move(passed.position(), *fault.reply.moves.first()?)?);
     Some((passed, line.score, line.moves))
 }
 

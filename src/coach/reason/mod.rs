@@ -4,6 +4,7 @@ mod endings;
 mod facts;
 mod gains;
 mod motifs;
+mod perpetual;
 pub mod positional;
 mod proof;
 mod sentence;

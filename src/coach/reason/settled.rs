@@ -18,6 +18,8 @@ pub struct SettledLine {
     pub moves: Vec<Move>,
     /// One more than `moves`.
     pub positions: Vec<Chess>,
+    /// The moves past the point where it settles.
+    rest: Vec<Move>,
 }
 
 impl SettledLine {
@@ -43,7 +45,12 @@ impl SettledLine {
         let calm = (least..=reach).find(is_calm).or_else(|| (1..=reach).rfind(is_calm));
         let length = calm.unwrap_or(reach);
         positions.truncate(length + 1);
-        Self { moves: line[..length].to_vec(), positions }
+        Self { moves: line[..length].to_vec(), positions, rest: line[length..].to_vec() }
+    }
+
+    /// The same line, followed as far as [`Self::whole`] would.
+    pub fn continued(&self) -> Self {
+        Self::whole(self.start(), &[&self.moves[..], &self.rest].concat())
     }
 
     pub fn start(&self) -> &Chess {

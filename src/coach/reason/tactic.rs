@@ -2,7 +2,7 @@
 
 use shakmaty::{Board, ByRole, Chess, Color, Move, Position, Role};
 
-use super::PAWN;
+use super::{PAWN, settled::taking};
 use crate::chess::{Game, attacks, exchange, positions_along};
 
 /// How far along a line a gain is looked for.
@@ -32,6 +32,29 @@ impl Tactic {
     /// Plays `line` from `game` and cuts it after its first large gain that lasts.
     /// Material is counted from `baseline`, which is that position or the one before.
     pub fn new(game: &Game, line: &[Move], baseline: &Chess) -> Self {
+        let settled = Self::settled(game, line, baseline);
+        if settled.gain > 0 {
+            return settled;
+        }
+        Self::with_recapture_made(game, line, baseline).unwrap_or(settled)
+    }
+
+    /// A loser who puts a recapture off for the whole line never lets it settle, so it is made at once.
+    fn with_recapture_made(game: &Game, line: &[Move], baseline: &Chess) -> Option<Self> {
+        let positions = positions_along(game.position(), line);
+        let put_off = |ply: usize| {
+            let (last, later) = (line[ply - 1], line.get(ply..ply + MUST_LAST + 2)?);
+            let is_left = later.iter().all(|m| m.to() != last.to() && m.from() != Some(last.to()));
+            taking(&positions[ply], last.to()).filter(|_| last.is_capture() && is_left).map(|m| (ply, m))
+        };
+        let (ply, recapture) = (1..line.len().min(HORIZON)).step_by(2).find_map(put_off)?;
+        let made = Self::settled(game, &[&line[..ply], &[recapture]].concat(), baseline);
+        let lead = |position: &Chess| exchange::balance(position.board(), made.winner);
+        let lasts = positions[ply..].iter().all(|position| lead(position) - lead(baseline) >= made.gain);
+        (made.gain >= 2 * PAWN && lasts).then_some(made)
+    }
+
+    fn settled(game: &Game, line: &[Move], baseline: &Chess) -> Self {
         let (winner, positions) = (game.position().turn(), positions_along(game.position(), line));
         let start = exchange::balance(baseline.board(), winner);
         let gain_at = |ply: usize| exchange::balance(positions[ply].board(), winner) - start;
@@ -112,7 +135,7 @@ impl Tactic {
         self.winners_moves().map(|(_, m)| m).max_by_key(|&m| exchange::immediate_gain(m))
     }
 
-    /// The winner's moves that leave the loser a free hand: they take, check and threaten nothing.
+    /// The winner's moves that leave the loser a free hand: they take, check and threaten nothing, and answer no check.
     pub fn idle_moves(&self) -> usize {
         let is_idle = |&(index, m): &(usize, Move)| {
             let (after, board) = (&self.positions[index + 1], self.board(index + 1));
@@ -123,7 +146,9 @@ impl Tactic {
                 .into_iter()
                 .any(|behind| attacks::pins(board, !self.winner, behind).any(|(_, pinner)| pinner == m.to()));
             let runs = m.role() == Role::Pawn && self.moves.iter().any(|later| later.is_promotion());
+            let answers_check = self.positions[index].is_check() && index > 0;
             exchange::immediate_gain(m) == 0
+                && !answers_check
                 && !(after.is_check() || attacks_more || pins || runs || mate_threat(after).is_some())
         };
         self.winners_moves().filter(is_idle).count()
@@ -208,5 +233,12 @@ mod tests {
     fn a_pawn_that_is_soon_won_back_is_no_gain() {
         let start = "rnbqkbnr/pppp1ppp/8/4p3/3PP3/8/PPP2PPP/RNBQKBNR b KQkq -";
         assert_eq!(tactic(start, "exd4 Nf3 Nc6 Nxd4 Nf6 Nc3").gain, 0);
+    }
+
+    #[test]
+    fn a_recapture_that_is_never_made_is_counted_all_the_same() {
+        let start = "r1bqk1nr/1pp2ppp/p1np4/1Bb5/3PP3/5N2/PP3PPP/RNBQK2R w KQkq -";
+        let found = tactic(start, "Bxc6+ bxc6 dxc5 Nf6 Nc3 O-O O-O Re8 Re1 h6");
+        assert_eq!((found.gain, found.proof.len()), (200, 4));
     }
 }

@@ -67,6 +67,10 @@ pub enum Concept {
     /// A capture or a tactic whose gain is likely, but not proved against every defence.
     LooseMaterial,
     Defence,
+    /// A pawn that is pushed against another, to open lines.
+    PawnBreak,
+    /// A piece that does best to go back where it came from.
+    LostTime,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]

@@ -82,6 +82,11 @@ impl Contrast<'_> {
         usize::from(self.kind == ReasonKind::Allowed)
     }
 
+    /// The move that is criticised, if it starts the shown line.
+    pub fn fault(&self) -> Option<Move> {
+        (self.kind == ReasonKind::Allowed).then(|| self.shown.moves[0])
+    }
+
     /// The winner's first move, between its two positions.
     pub fn first_move(&self) -> Option<(&Chess, Move, &Chess)> {
         self.move_at(self.first_index())

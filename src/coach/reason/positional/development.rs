@@ -27,6 +27,8 @@ fn develops(contrast: &Contrast) -> Option<Finding> {
 /// Both lines are read after the same number of moves, since a move more is worth a piece more.
 fn falls_behind(contrast: &Contrast) -> Option<Finding> {
     let (line, other, winner) = (contrast.shown, contrast.other?, contrast.winner);
+    // A student is told of their own pieces that stay at home, not of the opponent's.
+    contrast.fault()?;
     let end = line.moves.len().min(other.moves.len()).min(6) / 2 * 2;
     let gap = |ply: usize| lead(&line.positions[ply], winner) - lead(&other.positions[ply], winner);
     let ply = (2..=end.min(4))

@@ -9,7 +9,14 @@ pub fn detect(contrast: &Contrast) -> Option<Finding> {
     let board = contrast.before().board();
     let closer = contrast.arises(closer_king).filter(|_| Phase::of(board) == Phase::Endgame);
     // With a queen about, a king that comes forward is in danger and not active.
-    heaviest([opposition(contrast), closer, approaches(contrast)]).filter(|_| board.queens().is_empty())
+    heaviest([
+        opposition(contrast),
+        closer,
+        approaches(contrast),
+        helped_by_check(contrast),
+        strays(contrast),
+    ])
+    .filter(|_| board.queens().is_empty())
 }
 
 /// The mean number of king moves from `square` to one of `goals`, in tenths.
@@ -45,6 +52,30 @@ fn approaches(contrast: &Contrast) -> Option<Finding> {
     (!before.is_check()).then(|| Feature::new(Claim::KingApproaches, size).by([m.to()]).at(1))
 }
 
+/// The move is a check, and the king answers by coming nearer the pawns than it gets in the other line.
+fn helped_by_check(contrast: &Contrast) -> Option<Finding> {
+    let (check, (checked, step, _)) = (contrast.fault()?, contrast.first_move()?);
+    let board = checked.board();
+    let away = |king| distance(king, pawns(board, !contrast.winner)) + distance(king, Bitboard::CENTER);
+    let elsewhere = contrast.other?.positions.get(2)?.board().king_of(contrast.winner)?;
+    let is_idle_check = checked.is_check() && !check.is_capture() && Phase::of(board) == Phase::Endgame;
+    let advances = step.role() == Role::King
+        && !step.is_capture()
+        && away(step.to()) + 5 <= away(step.from()?).min(away(elsewhere));
+    (is_idle_check && advances).then(|| Feature::new(Claim::CheckHelpsKing, 100).by([step.to()]).at(2))
+}
+
+/// Both lines start with the king, and the played move takes it further from the centre and the pawns.
+fn strays(contrast: &Contrast) -> Option<Finding> {
+    let (played, best) = (contrast.fault()?, contrast.other?.moves[0]);
+    let board = contrast.before().board();
+    let is_step = |m: Move| m.role() == Role::King && !m.is_capture() && !m.is_castle();
+    let is_further = distance(played.to(), Bitboard::CENTER) >= distance(best.to(), Bitboard::CENTER) + 8
+        && distance(played.to(), board.pawns()) > distance(best.to(), board.pawns());
+    (is_step(played) && is_step(best) && is_further && Phase::of(board) == Phase::Endgame)
+        .then(|| Feature::new(Claim::KingStrays, 62).against([played.to()]).about(best.to()).at(1))
+}
+
 /// The kings face each other one square apart, and the one that must move gives way.
 fn opposition(contrast: &Contrast) -> Option<Finding> {
     let ((_, m, after), ply) = (contrast.own_move()?, contrast.first_index() + 1);
@@ -78,5 +109,25 @@ mod tests {
             judged(KingActivity, "1q6/4k3/8/8/3K4/8/4P3/6Q1 b - -", "Kd7 Kd5 Ke7", "Kf7 Ke4 Ke6"),
             None
         );
+    }
+
+    #[test]
+    fn a_check_helps_a_king_that_it_drives_forward() {
+        let position = "7R/4n3/2p1k3/p5p1/P2p3p/3K1P2/8/8 w - -";
+        assert_eq!(
+            judged(KingActivity, position, "Rh6+ Ke5 Rh5", "Ra8 Nd5 Rxa5").unwrap(),
+            "Rh6+ only helps the king, which comes forward to e5."
+        );
+        assert_eq!(judged(KingActivity, position, "Rh6+ Kd7 Rh5", "Ra8 Nd5 Rxa5"), None);
+    }
+
+    #[test]
+    fn a_king_strays_if_the_best_move_keeps_it_nearer_the_centre() {
+        let position = "7r/1k1R3P/4B3/ppp5/3pb3/1P6/P1PK1P2/8 b - -";
+        assert_eq!(
+            judged(KingActivity, position, "Kb8 Bg8 c4", "Kc6 Rg7 a4").unwrap(),
+            "After Kb8, the king is further from the centre than it would be on c6."
+        );
+        assert_eq!(judged(KingActivity, position, "Kc6 Rg7 a4", "Kb8 Bg8 c4"), None);
     }
 }

@@ -42,7 +42,8 @@ pub fn attack(position: &Chess, winner: Color) -> Vec<Feature> {
     };
     let size = attacking.iter().map(|&piece| force(piece)).sum::<i32>()
         + 10 * king_attacks(king).into_iter().filter(is_weak).count() as i32;
-    let has_the_means = attacking.len() >= 2 && (has_queen(board, winner) || size >= 80);
+    let is_heavy = attacking.iter().map(|&piece| force(piece)).sum::<i32>() >= 60;
+    let has_the_means = attacking.len() >= 2 && (has_queen(board, winner) || (size >= 80 && is_heavy));
     Vec::from_iter(has_the_means.then(|| Feature::new(Claim::KingAttack, size).by(attacking).against([king])))
 }
 

@@ -1,12 +1,15 @@
 //! A capture that leaves its side ahead in the line, though not against every defence.
 
-use shakmaty::Position;
+use shakmaty::{Position, Square};
 
 use super::{Claim, Contrast, Feature, Finding, contrast::heaviest};
-use crate::chess::exchange;
+use crate::{
+    chess::exchange,
+    coach::reason::{PAWN, motifs::newly_attacked},
+};
 
 pub fn detect(contrast: &Contrast) -> Option<Finding> {
-    heaviest([taken_at_once(contrast), falls_later(contrast)])
+    heaviest([taken_at_once(contrast), falls_later(contrast), hunted_down(contrast)])
 }
 
 /// One of the loser's men stays on its square until it is won there, and the other line keeps it.
@@ -26,6 +29,27 @@ fn falls_later(contrast: &Contrast) -> Option<Finding> {
     (edge > 0 && 2 * edge >= exchange::immediate_gain(taking)).then(|| {
         Feature::new(Claim::HardToKeep, 50 + edge.min(300) / 10).against([taking.to()]).at(first + 1)
     })
+}
+
+/// The winner's first move attacks a piece, which is lost further on wherever it runs.
+fn hunted_down(contrast: &Contrast) -> Option<Finding> {
+    let ((before, m, _), ply) = (contrast.first_move()?, contrast.first_index() + 1);
+    let (line, other) = (contrast.shown.continued(), contrast.other?.continued());
+    let edge = (line.gain(contrast.winner) - other.gain(contrast.winner)).min(line.gain(contrast.winner));
+    let is_lost = |&square: &Square| {
+        let mut at = square;
+        (ply..line.moves.len()).any(|index| {
+            let next = line.moves[index];
+            let is_taken = next.to() == at;
+            at = if next.from() == Some(at) { next.to() } else { at };
+            // Not as half of a trade.
+            is_taken
+                && !line.moves[index - 1].is_capture()
+                && exchange::gain(line.positions[index].board(), contrast.winner, next) >= 2 * PAWN
+        })
+    };
+    let prey = newly_attacked(before, m).into_iter().find(is_lost)?;
+    (edge >= PAWN).then(|| Feature::new(Claim::HardToKeep, 110).against([prey]).at(ply))
 }
 
 fn taken_at_once(contrast: &Contrast) -> Option<Finding> {
@@ -68,5 +92,16 @@ mod tests {
             "After h6 Nd2, Black will find it hard to keep the pawn on d4."
         );
         assert_eq!(judged(LooseMaterial, position, played, "g6 Nd2 Kf8 Nb3 Ke7 Nxd4 Kd6"), None);
+    }
+
+    #[test]
+    fn a_piece_is_followed_as_it_runs() {
+        let position = "2kr3r/p1q5/1p1p1n1p/3Pp1p1/4P3/R4N2/1P3PPP/2Q2RK1 b - -";
+        let judge = |played| judged(LooseMaterial, position, played, "Qxc1 Rxc1+ Kb8 Nd2 Rc8 Rac3");
+        assert_eq!(
+            judge("Nxe4 Nd2 Qxc1 Rxc1+ Nc5 b4 Kb7 Rca1 a5 bxc5 Rhf8 Nf3").unwrap(),
+            "After Nxe4 Nd2, Black will find it hard to keep the knight on e4."
+        );
+        assert_eq!(judge("Nxe4 Nd2 Qxc1 Rxc1+ Kb8 f3 Nf6 Ne4"), None);
     }
 }

@@ -19,10 +19,12 @@ mod king_attack;
 mod king_in_centre;
 mod king_shelter;
 mod loose_material;
+mod lost_time;
 mod open_file;
 mod outpost;
 mod passed_pawn;
 mod passive_piece;
+mod pawn_break;
 mod seventh_rank;
 mod shapes;
 
@@ -43,7 +45,7 @@ use crate::{
 type Detector = fn(&Contrast) -> Option<Finding>;
 
 /// A concept, its detector, and the least weight at which it is held against a move.
-pub const DETECTORS: [(Concept, Detector, i32); 21] = [
+pub const DETECTORS: [(Concept, Detector, i32); 23] = [
     (Concept::LooseMaterial, loose_material::detect, 20),
     (Concept::Defence, defence::detect, 20),
     (Concept::KingAttack, king_attack::detect, 20),
@@ -52,6 +54,8 @@ pub const DETECTORS: [(Concept, Detector, i32); 21] = [
     (Concept::PassedPawn, passed_pawn::detect, 20),
     (Concept::BadTrade, bad_trade::detect, 20),
     (Concept::Initiative, initiative::detect, 35),
+    (Concept::LostTime, lost_time::detect, 20),
+    (Concept::PawnBreak, pawn_break::detect, 20),
     (Concept::DoubledPawns, doubled_pawns::detect, 20),
     (Concept::IsolatedPawn, isolated_pawn::detect, 20),
     (Concept::BackwardPawn, backward_pawn::detect, 20),
@@ -68,13 +72,14 @@ pub const DETECTORS: [(Concept, Detector, i32); 21] = [
 ];
 
 /// The concepts that can outweigh material.
-const FORCING: [Concept; 6] = [
+const FORCING: [Concept; 7] = [
     Concept::LooseMaterial,
     Concept::Defence,
     Concept::Initiative,
     Concept::KingAttack,
     Concept::KingShelter,
     Concept::PassedPawn,
+    Concept::PawnBreak,
 ];
 
 /// A fact explains a loss only if it weighs this much for each point of win percent.
@@ -149,7 +154,7 @@ fn reason(concept: Concept, contrast: &Contrast, found: Finding, score: Score) -
     };
     let end = ply + usize::from(ply == first && line.positions.get(ply + 1).is_some_and(stay));
     let shown = Line::new(&line.positions[first], &line.moves[first..end], Some(score));
-    let has_gone = matches!(claim, Claim::Capture | Claim::Saves);
+    let has_gone = matches!(claim, Claim::Capture | Claim::Saves | Claim::TradesOff);
     let facts = Facts {
         moves: shown.san[..ply - first].to_vec(),
         actors: PlacedPiece::all(board, actors),

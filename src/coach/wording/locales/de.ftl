@@ -196,6 +196,16 @@ trades_active_piece = { after } hat { $loser-name } auf { $square } eine aktive 
 closer_king = { after } steht der König auf { $actor-square } näher an den Bauern als der König auf { $target-square }.
 king_approaches = { after } ist der König auf { $actor-square } auf dem Weg ins Spiel.
 opposition = { after } hat { $winner-name } die Opposition, und der König auf { $target-square } muss weichen.
+pawn_break = { opening }, ein Hebel gegen { $target-accusative }.
+goes_back = { after } steht die Figur wieder auf { $target-square }, und { $loser-name } hat Zeit verloren.
+trades_off = { after } { $target-role ->
+    [queen] sind die Damen getauscht
+    [rook] sind die Türme getauscht
+   *[other] bleiben nur Könige und Bauern
+}, was { $winner-name } nützt.
+knight_on_edge = { after } steht { $target-nominative } am Rand im Abseits.
+check_helps_king = { $played } hilft nur dem König, der nach { $actor-square } vorrückt.
+king_strays = { after } steht der König weiter vom Zentrum entfernt als auf { $square }.
 
 ## The annotated PGN
 

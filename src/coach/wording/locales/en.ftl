@@ -166,6 +166,16 @@ trades_active_piece = { after } { $loser-name } has traded an active piece on { 
 closer_king = { after } the king on { $actor-square } is nearer the pawns than the king on { $target-square }.
 king_approaches = { after } the king on { $actor-square } is on its way into the game.
 opposition = { after } { $winner-name } has the opposition, and the king on { $target-square } must give way.
+pawn_break = { opening }, a pawn break against { $target-the }.
+goes_back = { after } the { $target-role } is back on { $target-square }, and { $loser-name } has lost time.
+trades_off = { after } { $target-role ->
+    [queen] the queens are off
+    [rook] the rooks are off
+   *[other] only kings and pawns are left
+}, which suits { $winner-name }.
+knight_on_edge = { after } { $target-the } is out of play at the edge of the board.
+check_helps_king = { $played } only helps the king, which comes forward to { $actor-square }.
+king_strays = { after } the king is further from the centre than it would be on { $square }.
 
 ## The annotated PGN
 

@@ -199,6 +199,16 @@ trades_active_piece = { after } { $loser-name } han cambiado en { $square } una 
 closer_king = { after } el rey de { $actor-square } está más cerca de los peones que el rey de { $target-square }.
 king_approaches = { after } el rey de { $actor-square } se acerca a la lucha.
 opposition = { after } { $winner-name } tienen la oposición, y el rey de { $target-square } debe ceder el paso.
+pawn_break = { opening }, una ruptura contra { $target-the }.
+goes_back = { after } la pieza vuelve a { $target-square }, y { $loser-name } han perdido tiempo.
+trades_off = { after } { $target-role ->
+    [queen] desaparecen las damas
+    [rook] desaparecen las torres
+   *[other] solo quedan reyes y peones
+}, lo que favorece a { $winner-name }.
+knight_on_edge = { after } { $target-the } queda fuera de juego en la banda.
+check_helps_king = { $played } solo ayuda al rey, que avanza a { $actor-square }.
+king_strays = { after } el rey queda más lejos del centro que en { $square }.
 
 ## The annotated PGN
 

@@ -191,6 +191,16 @@ trades_active_piece = { after } { $loser-name } ont échangé en { $square } une
 closer_king = { after } le roi en { $actor-square } est plus près des pions que le roi en { $target-square }.
 king_approaches = { after } le roi en { $actor-square } se rapproche du jeu.
 opposition = { after } { $winner-name } ont l'opposition, et le roi en { $target-square } doit céder le passage.
+pawn_break = { opening }, un levier contre { $target-the }.
+goes_back = { after } la pièce est de retour en { $target-square }, et { $loser-name } ont perdu du temps.
+trades_off = { after } { $target-role ->
+    [queen] les dames sont échangées
+    [rook] les tours sont échangées
+   *[other] il ne reste que les rois et des pions
+}, ce qui avantage { $winner-name }.
+knight_on_edge = { after } { $target-the } est hors jeu au bord de l'échiquier.
+check_helps_king = { $played } ne fait qu'aider le roi, qui avance en { $actor-square }.
+king_strays = { after } le roi est plus loin du centre qu'il ne le serait en { $square }.
 
 ## The annotated PGN
 
