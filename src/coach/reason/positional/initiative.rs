@@ -24,14 +24,13 @@ fn later_threat(contrast: &Contrast) -> Option<Finding> {
 fn threat_at(contrast: &Contrast, index: usize) -> Option<Finding> {
     let ((before, m, after), ply) = (contrast.move_at(index)?, index + 1);
     let mut attacked = newly_attacked(before, m);
+    let comes_anyway =
+        contrast.in_other_line(m).is_some_and(|(position, also)| newly_attacked(position, also) == attacked);
     // A piece that was attacked before the move was no safer then.
     attacked.retain(|&square| {
         let start = contrast.before().board();
         start.piece_at(square) != after.board().piece_at(square) || is_safe(start, square)
     });
-    let comes_anyway = contrast
-        .in_other_line(m)
-        .is_some_and(|(position, also)| newly_attacked(position, also) == newly_attacked(before, m));
     // A threat that leads to more material is worth more.
     let bites = contrast.material_edge() > 0;
     if comes_anyway || !contrast.survives(m.to(), ply) {

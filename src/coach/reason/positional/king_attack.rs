@@ -40,10 +40,9 @@ pub fn attack(position: &Chess, winner: Color) -> Vec<Feature> {
     let is_weak = |&square: &Square| {
         attackers(board, square, winner).any() && attackers(board, square, !winner).without(king).is_empty()
     };
-    let size = attacking.iter().map(|&piece| force(piece)).sum::<i32>()
-        + 10 * king_attacks(king).into_iter().filter(is_weak).count() as i32;
-    let is_heavy = attacking.iter().map(|&piece| force(piece)).sum::<i32>() >= 60;
-    let has_the_means = attacking.len() >= 2 && (has_queen(board, winner) || (size >= 80 && is_heavy));
+    let might: i32 = attacking.iter().map(|&piece| force(piece)).sum();
+    let size = might + 10 * king_attacks(king).into_iter().filter(is_weak).count() as i32;
+    let has_the_means = attacking.len() >= 2 && (has_queen(board, winner) || (size >= 80 && might >= 60));
     Vec::from_iter(has_the_means.then(|| Feature::new(Claim::KingAttack, size).by(attacking).against([king])))
 }
 

@@ -3,10 +3,10 @@
 use shakmaty::{Bitboard, Board, Chess, Color, File, Move, Position, Rank, Square, attacks::between};
 
 use super::{Claim, Contrast, Feature, Finding, contrast::heaviest, shapes::*};
-use crate::coach::reason::{ReasonKind, facts::Cause};
+use crate::coach::reason::facts::Cause;
 
 pub fn detect(contrast: &Contrast) -> Option<Finding> {
-    let has_castled = contrast.kind == ReasonKind::Allowed && contrast.shown.moves[0].is_castle();
+    let has_castled = contrast.fault().is_some_and(Move::is_castle);
     let weakened = contrast.arises(gaps).map(|found| Finding {
         weight: found.weight + 25 * i32::from(has_castled),
         cause: has_castled.then_some(Cause::CastlesIntoAttack),
