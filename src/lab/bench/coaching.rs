@@ -12,7 +12,7 @@ use crate::{
         Budget,
         difficulty::Formula,
         puzzle::Puzzle,
-        reason::{self, Motif},
+        reason::{self, Motif, Reason, ReasonKind},
         review,
     },
     lab::{
@@ -58,18 +58,31 @@ pub struct MotifOptions {
 
 pub fn motifs(MotifOptions { source, solutions }: &MotifOptions) -> Result<()> {
     let all = puzzles::read(&source.file, source.most(), |_| true)?;
-    let found = if *solutions {
-        all.iter().map(|puzzle| reason::motifs_of(&puzzle.game, &puzzle.solution)).collect()
-    } else {
+    if *solutions {
+        print_overlaps(&all, |index| reason::motifs_of(&all[index].game, &all[index].solution));
+        return Ok(());
+    }
+    let reasons =
         Desk::open(&source.models)?.analyse(&all, Budget::nodes(MOTIF_NODES), |puzzle, analyst| {
-            let reason =
-                review::review_last_move(&puzzle.game, None, analyst)?.and_then(|reviewed| reviewed.reason);
-            Ok(reason.map_or(Vec::new(), |reason| reason.motifs))
-        })?
-    };
+            Ok(review::review_last_move(&puzzle.game, None, analyst)?
+                .map_or(Vec::new(), |reviewed| reviewed.reasons))
+        })?;
+    let motifs = |reason: Option<&Reason>| reason.map_or(Vec::new(), |reason| reason.motifs.clone());
+    println!("The first reason:");
+    print_overlaps(&all, |index| motifs(reasons[index].first()));
+    // A puzzle's themes are those of the punishment, and the first reason may tell of a larger chance that was missed.
+    println!("The reason that tells what the move allowed:");
+    print_overlaps(&all, |index| {
+        motifs(reasons[index].iter().find(|reason| reason.kind == ReasonKind::Allowed))
+    });
+    Ok(())
+}
+
+fn print_overlaps(all: &[puzzles::Puzzle], motifs_of: impl Fn(usize) -> Vec<Motif>) {
+    let found: Vec<_> = (0..all.len()).map(motifs_of).collect();
     let overlaps = THEMES.map(|(motif, theme)| {
         let overlap = Overlap::of(
-            found.iter().zip(&all).map(|(motifs, puzzle)| (motifs.contains(&motif), puzzle.has_theme(theme))),
+            found.iter().zip(all).map(|(motifs, puzzle)| (motifs.contains(&motif), puzzle.has_theme(theme))),
         );
         println!("{theme:17} {overlap}");
         overlap
@@ -77,7 +90,6 @@ pub fn motifs(MotifOptions { source, solutions }: &MotifOptions) -> Result<()> {
     let [first, next] =
         [&overlaps[..7], &overlaps[7..12]].map(|some| mean(some.iter().map(|overlap| overlap.f1())));
     println!("Mean F1 on {} puzzles: {first:.3} for the first seven, {next:.3} for the next five", all.len());
-    Ok(())
 }
 
 #[derive(Debug, clap::Args)]

@@ -3,7 +3,10 @@
 use shakmaty::{Move, Square};
 
 use super::{Claim, Motif, Sighting, Tactic, worth_on};
-use crate::chess::attacks::{is_exposed, is_loose};
+use crate::chess::{
+    attacks::{is_exposed, is_loose},
+    exchange,
+};
 
 pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
     let (board, square, reply) = (tactic.board(index + 1), m.to(), tactic.moves.get(index + 1)?);
@@ -18,7 +21,9 @@ pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
     let mut prey: Vec<_> = attacked.into_iter().filter(is_prey).collect();
     prey.sort_by_key(|&target| -worth_on(board, target));
     let later = || tactic.winners_moves().filter(|&(later, _)| later > index).map(|(_, m)| m);
-    let takes_prey = reply.to() == square || later().any(|m| prey.contains(&m.to()));
+    // Taking back in an even trade is not what a fork forces.
+    let is_trade = exchange::immediate_gain(m) >= worth_on(board, square);
+    let takes_prey = (reply.to() == square && !is_trade) || later().any(|m| prey.contains(&m.to()));
     // A fork that wins nothing is only a shape.
     let cashes_in = takes_prey || tactic.mates() || later().any(|m| m.from() == Some(square));
     (prey.len() > 1 && cashes_in).then(|| Sighting {
@@ -46,5 +51,10 @@ mod tests {
             told(Fork, "8/6pp/1k6/8/2BN4/8/8/K7 b - -", "Kc5 Bg8 Kxd4 Kb2"),
             "Best is Kc5, forking the bishop on c4 and the knight on d4. Black wins a knight."
         );
+    }
+
+    #[test]
+    fn an_even_trade_with_check_is_no_fork() {
+        assert!(!shows(Fork, "4qrk1/8/2p1p2Q/1pPp4/pP2P1P1/P7/5RK1/8 w - -", "Rxf8+ Qxf8 Qxe6+"));
     }
 }

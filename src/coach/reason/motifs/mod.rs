@@ -128,6 +128,19 @@ impl Sighting {
         Self { square: Some(square), ..self }
     }
 
+    /// A defender who throws in a check puts a pin or a skewer off. The answer to that check did not make it.
+    fn dated_back(mut self, tactic: &Tactic) -> Self {
+        let stands_after = |index: usize| {
+            let (board, all) = (tactic.board(index + 1), self.actors.iter().chain(&self.targets));
+            all.into_iter().all(|piece| PlacedPiece::all(board, piece.square.parse().ok()).contains(piece))
+        };
+        let lasts = matches!(self.claim, Claim::Pin | Claim::UsesPin | Claim::Skewer);
+        if lasts && self.at >= 2 && tactic.positions[self.at].is_check() && stands_after(self.at - 2) {
+            self.at -= 2;
+        }
+        self
+    }
+
     /// It wins what the move with this index takes, or mates with it.
     fn cashed_by(self, tactic: &Tactic, index: usize) -> Self {
         let prize = exchange::immediate_gain(tactic.moves[index]);
@@ -149,7 +162,10 @@ pub fn find(tactic: &Tactic) -> Vec<Sighting> {
     let first = |detect: Detector| {
         let sightings =
             tactic.winners_moves().filter(is_telling).filter_map(|(index, m)| detect(tactic, index, m));
-        sightings.filter(has_a_part).min_by_key(|found| found.is_incidental)
+        sightings
+            .filter(has_a_part)
+            .min_by_key(|found| found.is_incidental)
+            .map(|found| found.dated_back(tactic))
     };
     DETECTORS.into_iter().filter_map(first).collect()
 }
