@@ -52,8 +52,11 @@ pub fn reason(
 ) -> Option<Reason> {
     let proved =
         proved_perpetual(game, line).filter(|_| kind != ReasonKind::Idea || line.score == Score::Cp(0));
+    let is_proved = proved.is_some();
     let line = &proved.unwrap_or_else(|| keeping_to_checks(game, line.clone(), analyst));
-    let (plies, claim) = forced_draw(game, line).or_else(|| won_pawn_ending(before, game, line))?;
+    let (plies, claim) = forced_draw(game, line)
+        .or_else(|| is_proved.then_some((line.moves.len(), Claim::PerpetualCheck)))
+        .or_else(|| won_pawn_ending(before, game, line))?;
     let (start, proof) = (game.position(), &line.moves[..plies]);
     let shown = Line::new(start, proof, Some(line.score.for_side(start.turn())));
     let facts = Facts { moves: shown.san[..1].to_vec(), ..Facts::new(claim, start.turn()) };
@@ -63,11 +66,8 @@ pub fn reason(
 
 fn proved_perpetual(game: &Game, line: &RankedLine) -> Option<RankedLine> {
     let &first = line.moves.first().filter(|_| matches!(line.score, Score::Cp(0..=LEVEL_CP)))?;
-    Some(RankedLine {
-        score: Score::Cp(0),
-        is_scored: true,
-        moves: perpetual::forced(game.position(), first)?,
-    })
+    let moves = perpetual::forced(game.position(), first).filter(|moves| !moves.is_empty())?;
+    Some(RankedLine { score: Score::Cp(0), is_scored: true, moves })
 }
 
 /// To an engine one draw is as good as another, so its line may stray from a perpetual check. This puts it back on

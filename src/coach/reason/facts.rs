@@ -93,6 +93,10 @@ pub enum Claim {
     KnightOnEdge,
     CheckHelpsKing,
     KingStrays,
+    TakesFirst,
+    TradesUsefulPiece,
+    AdvancedKnight,
+    Threat,
 }
 
 impl Concept {
@@ -176,6 +180,9 @@ pub struct Facts {
     /// A square that the claim is about, such as the one that a guard is drawn away from.
     #[schema(required)]
     pub square: Option<String>,
+    /// The move that a `threat` is of, in SAN.
+    #[schema(required)]
+    pub threat: Option<String>,
     /// The number of moves to the mate, the promotion or the gain.
     #[schema(required)]
     pub within: Option<usize>,
@@ -197,6 +204,7 @@ impl Facts {
             actors: Vec::new(),
             targets: Vec::new(),
             square: None,
+            threat: None,
             within: None,
             won: Vec::new(),
             given: Vec::new(),

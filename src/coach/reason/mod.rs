@@ -103,7 +103,7 @@ impl Fault<'_> {
             _ => line.clone(),
         };
         let (best, reply) = (lengthen(self.game, self.best), lengthen(&self.after(), self.reply));
-        positional::point(Fault { best: &best, reply: &reply, ..self })
+        positional::point(Fault { best: &best, reply: &reply, ..self }, analyst)
     }
 
     /// For a move that no label faults: only a short mate or a whole piece is worth a word.

@@ -49,6 +49,7 @@ fn arguments(kind: ReasonKind, facts: &Facts, language: Language) -> FluentArgs<
     args.set("kind", name(kind));
     args.set("played", language.san(facts.played.as_deref().unwrap_or_default()));
     args.set("moves", language.san(&facts.moves.join(" ")));
+    args.set("threat", language.san(facts.threat.as_deref().unwrap_or_default()));
     args.set("quoted", facts.moves.len());
     args.set("within", facts.within.unwrap_or(0));
     args.set("won", material(facts, language));
@@ -121,6 +122,7 @@ mod tests {
             actors: vec![piece(Side::Black, Knight, "c2"), piece(Side::Black, Queen, "d8")],
             targets: vec![piece(Side::White, King, "e1"), piece(Side::White, Rook, "a1")],
             square: Some("c2".to_owned()),
+            threat: Some("Nxa1".to_owned()),
             within: Some(2),
             won: vec![Rook],
             ..Facts::new(claim, Side::Black)

@@ -1,13 +1,19 @@
-//! Runs the detectors on given lines, so that their tests do not depend on the search.
+//! Runs the detectors on given lines, so that their tests do not depend on which lines a search finds.
 
 use shakmaty::Move;
 
 use super::{
-    Concept, Fault, Motif, ReasonKind, motifs_of, positional, proof::Proof, tactic::Tactic, tactical,
+    Concept, Fault, Motif, ReasonKind, motifs_of,
+    positional::{self, Candidate},
+    proof::Proof,
+    tactic::Tactic,
+    tactical,
 };
 use crate::{
     chess::{Game, Score, fen, notation},
-    search::RankedLine,
+    coach::{Analyst, Budget},
+    engines::{DEFAULT_MODEL, ModelOptions, Registry},
+    search::{Memory, RankedLine, Unmonitored},
 };
 
 fn moves(game: &Game, sans: &str) -> Vec<Move> {
@@ -64,12 +70,31 @@ pub fn shows(motif: Motif, position: &str, line: &str) -> bool {
 
 /// What one concept's detector says of the first move of `played`, beside the line `best`.
 pub fn judged(concept: Concept, position: &str, played: &str, best: &str) -> Option<String> {
+    said(concept, position, played, best, positional::on_the_board)
+}
+
+/// The same with the small searches that find threats, and that drop what does not matter.
+pub fn searched(concept: Concept, position: &str, played: &str, best: &str) -> Option<String> {
+    let registry = Registry::open(&ModelOptions::default()).unwrap();
+    let (searcher, predictor) =
+        (registry.searcher(DEFAULT_MODEL).unwrap().1, registry.predictor().unwrap().1);
+    let (mut memory, budget) = (Memory::with_bytes(1 << 20), Budget::nodes(100_000));
+    let mut analyst = Analyst::new(&*searcher, &predictor, None, &mut memory, &Unmonitored, budget);
+    said(concept, position, played, best, |fault| positional::candidates(fault, &mut analyst))
+}
+
+fn said(
+    concept: Concept,
+    position: &str,
+    played: &str,
+    best: &str,
+    find: impl FnOnce(Fault) -> Vec<Candidate>,
+) -> Option<String> {
     let (game, played) = start(position, played);
     let line = |moves: &[Move]| RankedLine { score: Score::Cp(0), is_scored: true, moves: moves.to_vec() };
     let (best, reply) = (line(&moves(&game, best)), line(&played[1..]));
     let fault = Fault { game: &game, played: played[0], best: &best, reply: &reply };
-    let found =
-        positional::candidates(fault).into_iter().find(|found| found.reason.concept == Some(concept))?;
+    let found = find(fault).into_iter().find(|found| found.reason.concept == Some(concept))?;
     let san = notation::san(game.position(), played[0]);
     Some(found.reason.amend(|facts| facts.played = Some(san)).in_english().text)
 }

@@ -1,11 +1,23 @@
 //! A piece that goes to a square from which it does much more, or into the opponent's camp.
 
-use shakmaty::{Position, Role};
+use shakmaty::{File, Move, Position, Role};
 
 use super::{Claim, Contrast, Feature, Finding, contrast::heaviest, shapes::*};
 
 pub fn detect(contrast: &Contrast) -> Option<Finding> {
-    heaviest([gains_squares(contrast), invades(contrast)])
+    heaviest([gains_squares(contrast), invades(contrast), advanced_knight(contrast)])
+}
+
+/// A knight jumps into the opponent's half, off the edge, and is neither taken nor driven back.
+fn advanced_knight(contrast: &Contrast) -> Option<Finding> {
+    let ((_, m, _), ply) =
+        (contrast.own_move().filter(|_| contrast.other.is_some())?, contrast.first_index() + 1);
+    let rank = |square| rank_of(square, contrast.winner);
+    let jumps_in = m.role() == Role::Knight && !m.is_capture() && rank(m.from()?) < 4 && rank(m.to()) >= 4;
+    let is_undone = |next: &Move| next.to() == m.to() || (next.from() == Some(m.to()) && rank(next.to()) < 4);
+    let stays = contrast.shown.moves.get(ply..ply + 3).is_some_and(|next| !next.iter().any(is_undone));
+    (jumps_in && stays && !matches!(m.to().file(), File::A | File::H))
+        .then(|| Feature::new(Claim::AdvancedKnight, 41).by([m.to()]).at(ply))
 }
 
 /// A piece crosses into the last three ranks, and stays. A rook on the seventh is a concept of its own.
@@ -65,5 +77,17 @@ mod tests {
             "a3 misses Nf3. Then the knight on f3 has many more squares to go to."
         );
         assert_eq!(judged(ActivePiece, position, "a3 Kf8 Kf1", "Nf1 Kf8 a3"), None);
+    }
+
+    #[test]
+    fn a_knight_is_well_placed_only_if_it_is_not_driven_back() {
+        let judge = |played| {
+            judged(ActivePiece, "r5k1/pp3ppp/8/8/8/4N3/PP3PPP/3R2K1 b - -", played, "g6 Kf1 Kf8 Ke2")
+        };
+        assert_eq!(
+            judge("a6 Nf5 Kf8 Kf1 b6").unwrap(),
+            "After a6 Nf5, the knight on f5 is well placed in Black's half of the board."
+        );
+        assert_eq!(judge("a6 Nf5 g6 Ne3 b6"), None);
     }
 }

@@ -3,10 +3,39 @@
 use shakmaty::{Board, Color, Move, Position, Role};
 
 use super::{Claim, Contrast, Feature, Finding, contrast::heaviest, king_attack::attack, shapes::*};
-use crate::{chess::exchange, coach::reason::settled::SettledLine};
+use crate::{
+    chess::exchange,
+    coach::reason::{ReasonKind, settled::SettledLine},
+};
 
 pub fn detect(contrast: &Contrast) -> Option<Finding> {
-    heaviest([suits_the_winner(contrast), changes_the_game(contrast)])
+    heaviest([
+        gives_up_a_useful_piece(contrast),
+        suits_the_winner(contrast),
+        changes_the_game(contrast),
+        takes_first(contrast),
+    ])
+}
+
+/// Two men attack each other. The best move takes, and after the played one it is the opponent's man that does.
+fn takes_first(contrast: &Contrast) -> Option<Finding> {
+    let played = contrast.other.filter(|_| contrast.kind == ReasonKind::Missed)?;
+    let (before, taking, _) = contrast.first_move().filter(|(_, m, _)| m.is_capture())?;
+    let theirs = played.moves_of(!contrast.winner).take(2).find(|m| m.from() == Some(taking.to()))?;
+    // A man that has just taken something must be taken back, which is another point.
+    let is_trade = contrast.is_mid_trade(1) && played.moves[0].to() != taking.to();
+    let was_in_reach = before.board().attacks_from(taking.to()).contains(theirs.to());
+    (is_trade && theirs.is_capture() && was_in_reach && theirs.to() != played.moves[0].to())
+        .then(|| Feature::new(Claim::TakesFirst, 34).against([taking.to()]).about(theirs.to()).at(1))
+}
+
+/// The move trades a piece, or offers it, which the best move takes elsewhere and keeps.
+fn gives_up_a_useful_piece(contrast: &Contrast) -> Option<Finding> {
+    let (played, other) = (contrast.fault()?, contrast.other?);
+    let ((index, taking), best) = (first_trade(contrast.shown, 2)?, other.moves[0]);
+    let is_kept = !best.is_capture() && other.moves_of(contrast.winner).all(|m| m.to() != best.to());
+    (taking.to() == played.to() && best.from() == played.from() && is_kept)
+        .then(|| Feature::new(Claim::TradesUsefulPiece, 40).about(best.to()).at(index + 2))
 }
 
 /// The queens, the last rooks or the last pieces come off at once, and the other line keeps them.
@@ -96,5 +125,27 @@ mod tests {
             "After Ke4 Nc3+ Nxc3 Kxc3, only kings and pawns are left, which suits White."
         );
         assert_eq!(judged(BadTrade, "r7/p6p/2p5/3n4/3k4/P7/1P1K2PP/R2N4 b - -", played, best), None);
+    }
+
+    #[test]
+    fn taking_first_counts_only_if_the_opponent_would_take() {
+        let position = "r4rk1/pp3ppp/2p1b3/3p4/2P5/4B3/PP2BPPP/2R2RK1 w - -";
+        let judge = |played| judged(BadTrade, position, played, "cxd5 Bxd5 a3 a6");
+        assert_eq!(
+            judge("b3 dxc4 bxc4 a6").unwrap(),
+            "b3 misses cxd5, taking the pawn on d5 before it can take on c4."
+        );
+        assert_eq!(judge("b3 a6 h3 h6"), None);
+    }
+
+    #[test]
+    fn a_piece_is_useful_only_if_the_best_move_keeps_it() {
+        let position = "r2q1rk1/1ppb1ppp/p4n2/8/B7/5N2/PP3PPP/R2Q1RK1 w - -";
+        let judge = |best| judged(BadTrade, position, "Bxd7 Qxd7 Re1 h6", best);
+        assert_eq!(
+            judge("Bc2 h6 Re1 c5").unwrap(),
+            "After Bxd7 Qxd7, White has traded off a piece that would have been more useful on c2."
+        );
+        assert_eq!(judge("Re1 h6 Bc2 c5"), None);
     }
 }

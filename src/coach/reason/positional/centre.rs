@@ -38,7 +38,8 @@ fn central_piece(contrast: &Contrast) -> Option<Finding> {
             && Bitboard::CENTER.contains(m.to())
     };
     let (_, m, after) = contrast.chosen_move(centralises)?;
-    is_safe(after.board(), m.to()).then(|| Feature::new(Claim::CentralPiece, 29).by([m.to()]).at(1))
+    (is_safe(after.board(), m.to()) && contrast.survives(m.to(), 1))
+        .then(|| Feature::new(Claim::CentralPiece, 30).by([m.to()]).at(1))
 }
 
 #[cfg(test)]

@@ -43,7 +43,7 @@ impl Feature {
 
     /// A feature that stands after `ply` moves of the line, with all its size to its credit.
     pub fn at(self, ply: usize) -> Finding {
-        Finding { weight: self.size, feature: self, ply, cause: None }
+        Finding { weight: self.size, feature: self, ply, cause: None, threat: None }
     }
 
     fn is_same(&self, other: &Self) -> bool {
@@ -59,6 +59,8 @@ pub struct Finding {
     /// How much more of it there is than in the other line.
     pub weight: i32,
     pub cause: Option<Cause>,
+    /// The move that is threatened, in SAN.
+    pub threat: Option<String>,
 }
 
 /// Both lines start before the move.
@@ -93,8 +95,8 @@ impl Contrast<'_> {
     }
 
     pub fn move_at(&self, index: usize) -> Option<(&Chess, Move, &Chess)> {
-        let line = self.shown;
-        Some((&line.positions[index], *line.moves.get(index)?, &line.positions[index + 1]))
+        let (line, &m) = (self.shown, self.shown.moves.get(index)?);
+        Some((&line.positions[index], m, &line.positions[index + 1]))
     }
 
     /// The index of the winner's second move, if the first one forced its answer and the other line lacks the second.

@@ -51,7 +51,12 @@ fn threat_at(contrast: &Contrast, index: usize) -> Option<Finding> {
             let has_just_moved = ply == 2 && contrast.shown.moves[0].to() == piece;
             Some(Feature::new(Claim::GainsTime, 45 + 20 * i32::from(has_just_moved)).against([piece]))
         }
-        [target] if !after.is_check() => Some(Feature::new(Claim::Attack, 30).against([target])),
+        [target] if !after.is_check() => {
+            let falls = contrast.shown.moves[ply..]
+                .iter()
+                .any(|later| later.to() == target && later.from() == Some(m.to()));
+            Some(Feature::new(Claim::Attack, 30 + 10 * i32::from(falls)).against([target]))
+        }
         _ => None,
     };
     let features = [threat, pin(after, m), fork_threat(after, m)];
@@ -128,5 +133,13 @@ mod tests {
             judged(Initiative, "r2bk3/pp3ppp/8/8/8/2N5/PP3PPP/6K1 b - -", "h6 Nd5 Kd7", "Kd7 Kf1 h6"),
             None
         );
+    }
+
+    #[test]
+    fn an_attack_on_a_pawn_counts_only_if_the_attacker_takes_it() {
+        let position = "2r3k1/p4pp1/7p/8/8/6P1/1P3P1P/5RK1 w - -";
+        let judge = |best| judged(Initiative, position, "h3 g6 Kh2 Kh7", best);
+        assert_eq!(judge("Ra1 Rb8 Rxa7 Rxb2 h3 g6").unwrap(), "h3 misses Ra1, attacking the pawn on a7.");
+        assert_eq!(judge("Ra1 Rc7 Kg2 g6"), None);
     }
 }

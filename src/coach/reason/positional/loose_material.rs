@@ -1,6 +1,6 @@
 //! A capture that leaves its side ahead in the line, though not against every defence.
 
-use shakmaty::{Position, Square};
+use shakmaty::{Chess, Position, Role, Square};
 
 use super::{Claim, Contrast, Feature, Finding, contrast::heaviest};
 use crate::{
@@ -9,7 +9,19 @@ use crate::{
 };
 
 pub fn detect(contrast: &Contrast) -> Option<Finding> {
-    heaviest([taken_at_once(contrast), falls_later(contrast), hunted_down(contrast)])
+    heaviest([taken_at_once(contrast), falls_later(contrast), hunted_down(contrast), taken_next(contrast)])
+}
+
+/// After a check or a trade, the winner's second move takes a piece and is well ahead.
+fn taken_next(contrast: &Contrast) -> Option<Finding> {
+    let index = contrast.follow_up()?;
+    let (before, m, _) = contrast.move_at(index)?;
+    let lead = |position: &Chess| exchange::balance(position.board(), contrast.winner);
+    let gain = lead(before) + exchange::gain(before.board(), contrast.winner, m) - lead(contrast.before());
+    let is_piece = m.capture().is_some_and(|role| role != Role::Pawn);
+    let is_more = gain - contrast.other?.gain(contrast.winner) >= 2 * PAWN;
+    (is_piece && gain >= 2 * PAWN && is_more)
+        .then(|| Feature::new(Claim::Capture, 105).by([m.to()]).against([m.to()]).at(index + 1))
 }
 
 /// One of the loser's men stays on its square until it is won there, and the other line keeps it.
@@ -103,5 +115,16 @@ mod tests {
             "After Nxe4 Nd2, Black will find it hard to keep the knight on e4."
         );
         assert_eq!(judge("Nxe4 Nd2 Qxc1 Rxc1+ Kb8 f3 Nf6 Ne4"), None);
+    }
+
+    #[test]
+    fn a_piece_may_be_taken_after_a_trade_of_queens() {
+        let position = "r1bq1rk1/p1p3pp/4p3/8/3N4/8/PP3PPP/R1BQKB1R w KQ -";
+        let judge = |played| judged(LooseMaterial, position, played, "Bc4 c5 Nf3 Qxd1+ Kxd1 h6");
+        assert_eq!(
+            judge("Nxe6 Qxd1+ Kxd1 Bxe6 Be3 a5").unwrap(),
+            "Nxe6 allows Qxd1+ Kxd1 Bxe6, taking the knight on e6."
+        );
+        assert_eq!(judge("Nf3 Qxd1+ Kxd1 Bb7 Be3 a5"), None);
     }
 }

@@ -155,6 +155,7 @@ combination = { $quoted ->
 saves = { opening }, was { $target-accusative } rettet.
 stops_mate = { opening }, was das Matt auf { $square } abwehrt.
 keeps_out = { opening }, was { $target-accusative } von { $square } fernhält.
+threat = { opening }, mit der Drohung { $threat } gegen { $target-accusative }.
 fork_threat = { opening }, mit der Drohung einer Gabel auf { $square }.
 driving_check = { opening }, ein Schach, das den König von { $square } vertreibt.
 gains_time = { opening }, mit Tempogewinn gegen { $target-accusative }.
@@ -206,6 +207,9 @@ trades_off = { after } { $target-role ->
 knight_on_edge = { after } steht { $target-nominative } am Rand im Abseits.
 check_helps_king = { $played } hilft nur dem König, der nach { $actor-square } vorrückt.
 king_strays = { after } steht der König weiter vom Zentrum entfernt als auf { $square }.
+takes_first = { opening }, was { $target-accusative } schlägt und so dem Schlagen auf { $square } zuvorkommt.
+trades_useful_piece = { after } hat { $loser-name } eine Figur getauscht, die auf { $square } nützlicher gewesen wäre.
+advanced_knight = { after } steht { $actor-nominative } stark in der Bretthälfte von { $loser-name }.
 
 ## The annotated PGN
 

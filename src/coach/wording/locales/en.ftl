@@ -1,7 +1,7 @@
 ### Coaching sentences in English. The other catalogues have the same messages.
 ###
 ### $kind is allowed, missed, threat or idea. $played is the criticised move, $moves are the $quoted moves that
-### make the point, and $within counts the moves to a mate or a gain. $square and $file belong to the claim.
+### make the point, and $within counts the moves to a mate or a gain. $square, $file and $threat belong to the claim.
 ### $won is the gain in words. The sides are $winner and $loser, and the pieces $actor, $helper, $target and
 ### $second. Each comes in every form that `side` or `piece` has, as in $target-the, and a piece also has
 ### $target-role and $target-square.
@@ -125,6 +125,7 @@ combination = { $quoted ->
 saves = { opening }, saving { $target-the }.
 stops_mate = { opening }, stopping mate on { $square }.
 keeps_out = { opening }, keeping { $target-the } away from { $square }.
+threat = { opening }, with the threat of { $threat } against { $target-the }.
 fork_threat = { opening }, threatening a fork on { $square }.
 driving_check = { opening }, a check that drives the king from { $square }.
 gains_time = { opening }, gaining time by attacking { $target-the }.
@@ -176,6 +177,9 @@ trades_off = { after } { $target-role ->
 knight_on_edge = { after } { $target-the } is out of play at the edge of the board.
 check_helps_king = { $played } only helps the king, which comes forward to { $actor-square }.
 king_strays = { after } the king is further from the centre than it would be on { $square }.
+takes_first = { opening }, taking { $target-the } before it can take on { $square }.
+trades_useful_piece = { after } { $loser-name } has traded off a piece that would have been more useful on { $square }.
+advanced_knight = { after } { $actor-the } is well placed in { $loser-name }'s half of the board.
 
 ## The annotated PGN
 

@@ -158,6 +158,7 @@ combination = { $quoted ->
 saves = { opening }, que salva { $target-the }.
 stops_mate = { opening }, que evita el mate en { $square }.
 keeps_out = { opening }, que le quita la casilla { $square } { $target-to }.
+threat = { opening }, con la amenaza de { $threat } contra { $target-the }.
 fork_threat = { opening }, que amenaza un ataque doble en { $square }.
 driving_check = { opening }, un jaque que echa al rey de { $square }.
 gains_time = { opening }, que gana un tiempo atacando { $target-to }.
@@ -209,6 +210,9 @@ trades_off = { after } { $target-role ->
 knight_on_edge = { after } { $target-the } queda fuera de juego en la banda.
 check_helps_king = { $played } solo ayuda al rey, que avanza a { $actor-square }.
 king_strays = { after } el rey queda más lejos del centro que en { $square }.
+takes_first = { opening }, que captura { $target-the } antes de que pueda capturar en { $square }.
+trades_useful_piece = { after } { $loser-name } han cambiado una pieza que habría sido más útil en { $square }.
+advanced_knight = { after } { $actor-the } se instala en el campo de { $loser-name }.
 
 ## The annotated PGN
 

@@ -150,6 +150,7 @@ combination = { $quoted ->
 saves = { opening }, qui sauve { $target-the }.
 stops_mate = { opening }, qui pare le mat en { $square }.
 keeps_out = { opening }, qui tient { $target-the } à l'écart de la case { $square }.
+threat = { opening }, avec la menace { $threat } contre { $target-the }.
 fork_threat = { opening }, qui menace une fourchette en { $square }.
 driving_check = { opening }, un échec qui chasse le roi de la case { $square }.
 gains_time = { opening }, qui gagne un temps en attaquant { $target-the }.
@@ -201,6 +202,9 @@ trades_off = { after } { $target-role ->
 knight_on_edge = { after } { $target-the } est hors jeu au bord de l'échiquier.
 check_helps_king = { $played } ne fait qu'aider le roi, qui avance en { $actor-square }.
 king_strays = { after } le roi est plus loin du centre qu'il ne le serait en { $square }.
+takes_first = { opening }, qui prend { $target-the } et devance ainsi la prise en { $square }.
+trades_useful_piece = { after } { $loser-name } ont échangé une pièce qui aurait été plus utile en { $square }.
+advanced_knight = { after } { $actor-the } s'installe dans le camp adverse.
 
 ## The annotated PGN
 

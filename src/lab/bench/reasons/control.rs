@@ -6,12 +6,14 @@ use super::{percent, position};
 use crate::{
     chess::{Game, Line, notation},
     coach::{
+        Analyst, Budget,
         reason::{
             Concept, Fault,
             positional::{self, DETECTORS},
         },
         review::{Label, ReviewedGame, ReviewedMove},
     },
+    lab::desk::Desk,
     search::RankedLine,
 };
 
@@ -20,16 +22,17 @@ const UNDECIDED: std::ops::RangeInclusive<f64> = 15.0..=85.0;
 
 /// How often each detector fires, with no test of the score's loss, on faulted moves and on sound ones
 /// that were not the engine's choice.
-pub fn print(games: &[&ReviewedGame]) -> Result<()> {
-    let (mut faulted, mut sound) = (Vec::new(), Vec::new());
-    for pair in games.iter().flat_map(|game| game.moves.windows(2)) {
-        match pair[0].label {
-            _ if !UNDECIDED.contains(&pair[0].chances().0) => {}
-            Label::Good => sound.push(concepts(&pair[0], &pair[1].best)?),
-            label if label.is_fault() => faulted.push(concepts(&pair[0], &pair[1].best)?),
-            _ => {}
-        }
-    }
+pub fn print(games: &[&ReviewedGame], desk: &Desk, budget: Budget) -> Result<()> {
+    let found_on = |is_wanted: fn(Label) -> bool| {
+        let of_games = desk.analyse(games, budget, |game, analyst| {
+            (game.moves.windows(2))
+                .filter(|pair| is_wanted(pair[0].label) && UNDECIDED.contains(&pair[0].chances().0))
+                .map(|pair| concepts(&pair[0], &pair[1].best, analyst))
+                .collect::<Result<Vec<_>>>()
+        })?;
+        anyhow::Ok(of_games.concat())
+    };
+    let (faulted, sound) = (found_on(Label::is_fault)?, found_on(|label| label == Label::Good)?);
     println!("Control, on {} faulted and {} sound moves:", faulted.len(), sound.len());
     for (concept, ..) in DETECTORS {
         let [on_faults, on_sound] = [&faulted, &sound]
@@ -43,7 +46,7 @@ pub fn print(games: &[&ReviewedGame]) -> Result<()> {
     Ok(())
 }
 
-fn concepts(m: &ReviewedMove, reply: &Line) -> Result<Vec<Concept>> {
+fn concepts(m: &ReviewedMove, reply: &Line, analyst: &mut Analyst) -> Result<Vec<Concept>> {
     let game = Game::new(position(&m.fen_before)?);
     let played = notation::parse_move(game.position(), &m.uci)?;
     let unscored = |line: &Line, start: &Game| RankedLine {
@@ -52,6 +55,6 @@ fn concepts(m: &ReviewedMove, reply: &Line) -> Result<Vec<Concept>> {
         moves: line.moves(start.position()),
     };
     let (best, reply) = (unscored(&m.best, &game), unscored(reply, &game.after(played)));
-    let found = positional::candidates(Fault { game: &game, played, best: &best, reply: &reply });
+    let found = positional::candidates(Fault { game: &game, played, best: &best, reply: &reply }, analyst);
     Ok(found.into_iter().filter_map(|candidate| candidate.reason.concept).collect())
 }

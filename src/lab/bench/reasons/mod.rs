@@ -85,7 +85,11 @@ pub fn run(options: &Options) -> Result<()> {
         80.0 * time.as_secs_f64() / moves.len().max(1) as f64,
         games.len()
     );
-    control::print(&reviews.iter().map(|review| &review.game).collect::<Vec<_>>())?;
+    control::print(
+        &reviews.iter().map(|review| &review.game).collect::<Vec<_>>(),
+        &desk,
+        Budget::nodes(options.nodes),
+    )?;
 
     let Some(spec) = &options.referee else { return Ok(()) };
     let checks = desk.each(&reviews, |review| {
