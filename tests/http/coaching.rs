@@ -114,6 +114,13 @@ fn draws_pawn_endings_and_slow_gains_get_the_plain_facts() {
 }
 
 #[test]
+fn a_perpetual_check_needs_no_queen_and_no_lost_material() {
+    let request = json!({"fen": "5k2/3R4/5N2/8/8/P1n5/1pr3PP/7K w - -", "move": "h3", "nodes": 30_000});
+    let answer = TestApp::start(&[]).post("/v1/explain", request).ok();
+    assert_eq!(answer["idea"]["text"], "Best is Nh7+, with perpetual check.");
+}
+
+#[test]
 fn without_a_move_it_gives_threats_and_loose_pieces() {
     let app = TestApp::start(&[]);
     let notes = app.post("/v1/explain", json!({"pgn": "1. e4 e5 2. Bc4 Nc6 3. Qh5", "nodes": 20_000})).ok();

@@ -37,7 +37,7 @@ pub struct ReviewRequest {
     #[param(ignore)]
     #[schema(required, nullable = false)]
     pub pgn: Option<String>,
-    /// For a position, on average; 100,000 by default.
+    /// For a position, on average; 60,000 by default.
     #[schema(minimum = 1)]
     #[param(minimum = 1)]
     pub nodes: Option<u64>,

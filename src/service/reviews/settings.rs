@@ -33,8 +33,8 @@ use crate::{
     },
 };
 
-/// About six seconds for 40 moves on one core.
-pub const DEFAULT_NODES: u64 = 100_000;
+/// About seven seconds for 40 moves on one core.
+pub const DEFAULT_NODES: u64 = 60_000;
 /// Reviewed side lines nest in JSON, three levels to each, and many readers of JSON stop at 128.
 const DEEPEST_REVIEWED_VARIATION: usize = 32;
 /// A game's reviewed side lines may together be this many times as long as the longest game.
@@ -42,7 +42,7 @@ const SIDE_LINE_ALLOWANCE: usize = 2;
 
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
 pub struct ReviewOptions {
-    /// Nodes for a position, on average [default: 100000]
+    /// Nodes for a position, on average [default: 60000]
     #[arg(long)]
     pub nodes: Option<u64>,
     /// Milliseconds for a position, on average
