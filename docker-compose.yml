@@ -8,6 +8,10 @@ x-settings: &settings
   DATABASE_URL: postgres://kibitz@postgres/kibitz
   # Apart from the URL, so that it may hold any character.
   PGPASSWORD: ${POSTGRES_PASSWORD:-kibitz}
+  # A container must listen on all its addresses. That is safe without keys only while `ports` says 127.0.0.1.
+  KIBITZ_ALLOW_ANONYMOUS: ${KIBITZ_ALLOW_ANONYMOUS:-true}
+  # The names under which other containers of this project reach a server.
+  KIBITZ_ALLOWED_HOSTS: ${KIBITZ_ALLOWED_HOSTS:-kibitz,kibitz-gpu,replica,proxy}
   # Each of these is passed on where it is set.
   RUST_LOG:
   KIBITZ_API_KEYS:
@@ -39,13 +43,17 @@ x-settings: &settings
   KIBITZ_MAX_REVIEW_MOVETIME_MS:
   KIBITZ_MAX_REVIEW_NODES:
   KIBITZ_MAX_STREAMS:
+  KIBITZ_MAX_TOKEN_MOVETIME_MS:
+  KIBITZ_MAX_TOKEN_NODES:
   KIBITZ_MAX_UPLOAD_BYTES:
   KIBITZ_MAX_VARIATION_DEPTH:
   KIBITZ_MODELS_DIR:
   KIBITZ_RATE_LIMIT:
   KIBITZ_RETENTION_DAYS:
+  KIBITZ_SHARE_CACHE:
   KIBITZ_SYZYGY_DIR:
   KIBITZ_TENANT_SHARE:
+  KIBITZ_TOKEN_SHARE:
   KIBITZ_WEBHOOKS:
   KIBITZ_WEBHOOK_SECRET:
   KIBITZ_WORKERS:

@@ -1,12 +1,14 @@
 #!/usr/bin/env python3
-"""Three tenants on one server under a memory cap. One of them sends the worst inputs known, and Postgres is restarted
-halfway. Starts its own Postgres and server, prints a verdict for each condition, and fails if any does."""
+"""Three tenants on one server under a memory cap. One of them sends the worst inputs known, another has a hostile
+student among quiet ones, and Postgres is restarted halfway. A game is reviewed meanwhile, and again on an idle server.
+Starts its own Postgres and servers, prints a verdict for each condition, and fails if any does."""
 
 import argparse
 import contextlib
 import gzip
 import http.client
 import json
+import math
 import os
 import random
 import resource
@@ -20,7 +22,8 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -32,13 +35,17 @@ MOST_MEGABYTES = 600
 MOST_P99_MS = 250
 ALLOWED = {"200", "202", "204", "413", "422", "429", "503", "download cut short"}
 TENANTS = ("loud", "club", "school")
+QUIET_STUDENTS = ("ann", "bob")
+# Black can be mated after the third move, so it gives the hostile student an exercise.
+LOST_GAME = b'[Black "eve"]\n\n1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0'
 
 
 @dataclass
-class Tenant:
-    """One tenant's clients, and what they saw."""
+class Caller:
+    """The clients that share one key or one student's tokens, and what they saw."""
 
     name: str
+    bearers: list[str]
     port: int
     until: float
     games: list[str]
@@ -52,7 +59,11 @@ class Tenant:
         """Bytes are sent as PGN, an iterator of them in chunks, and anything else as JSON."""
         payload = body if body is None or isinstance(body, bytes | Iterator) else json.dumps(body).encode()
         kind = "application/x-chess-pgn" if payload is body else "application/json"
-        headers = {"Authorization": f"Bearer {self.name}-key", "Content-Type": kind, "Accept-Encoding": "gzip"}
+        headers = {
+            "Authorization": f"Bearer {random.choice(self.bearers)}",
+            "Content-Type": kind,
+            "Accept-Encoding": "gzip",
+        }
         with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=400)) as connection:
             connection.request(method or ("GET" if body is None else "POST"), path, payload, headers)
             yield connection
@@ -95,7 +106,7 @@ class Tenant:
             if self.call(f"/v1/reviews/{review}", method="DELETE") is not None:
                 return
 
-    def run(self, clients: list[tuple[Callable[[], object], float]]) -> "Tenant":
+    def run(self, clients: list[tuple[Callable[[], object], float]]) -> "Caller":
         """Each client is an action and the pause after it, in seconds."""
 
         def repeat(action: Callable[[], object], pause: float) -> None:
@@ -111,16 +122,19 @@ class Tenant:
     def position(self, **fields: object) -> dict[str, object]:
         return {"fen": random.choice(self.fens), **fields}
 
-
-def quiet(tenant: Tenant) -> Tenant:
-    def analyse() -> None:
+    def analyse(self) -> None:
         started = time.monotonic()
-        tenant.call("/v1/analyze", tenant.position(movetime_ms=200, cache=False))
-        tenant.analysis_ms.append(1_000 * (time.monotonic() - started))
+        answer = self.call("/v1/analyze", self.position(movetime_ms=200, cache=False))
+        self.analysis_ms.append(1_000 * (time.monotonic() - started) if answer else math.inf)
 
+    def fetch_json(self, path: str, body: object = None, method: str = "") -> Any:
+        return json.loads(self.call(path, body, method) or "{}")
+
+
+def quiet(tenant: Caller) -> Caller:
     return tenant.run(
         [
-            (analyse, 0.1),
+            (tenant.analyse, 0.1),
             (lambda: tenant.call("/v1/explain", tenant.position(movetime_ms=200)), 2),
             (lambda: tenant.call("/v1/play", tenant.position(rating=1_500)), 1),
             (lambda: tenant.call("/v1/human-moves", tenant.position()), 1),
@@ -129,7 +143,41 @@ def quiet(tenant: Tenant) -> Tenant:
     )
 
 
-def loud(tenant: Tenant) -> Tenant:
+def quiet_student(student: Caller) -> Caller:
+    explain = partial(student.call, "/v1/explain", student.position(movetime_ms=200))
+    return student.run([(student.analyse, 0.5), (explain, 5)])
+
+
+def hostile_student(student: Caller) -> Caller:
+    """Has several tokens, and does with them all that a browser can."""
+    exercises = f"/v1/players/{student.name}/exercises"
+    attempts = f"{exercises}/{student.fetch_json(exercises)['exercises'][0]['id']}/attempts"
+
+    def open_many(count: int, path: str, body: object) -> None:
+        with contextlib.suppress(OSError), contextlib.ExitStack() as connections:
+            for _ in range(count):
+                connections.enter_context(student.request(path, body))
+            time.sleep(3)
+
+    def loop() -> None:
+        """With no pause after a refusal."""
+        with contextlib.suppress(OSError, http.client.HTTPException), student.request("/v1/models") as connection:
+            student.outcomes.append(str(connection.getresponse().status))
+
+    deep = {"depth": 40, "cache": False}
+    return student.run(
+        [
+            (loop, 0.004),
+            (lambda: open_many(200, attempts, {"moves": [random.choice(["Ke7", "a6", "Nd4"])]}), 4),
+            (lambda: open_many(256, "/v1/analyze/stream", student.position(**deep)), 4),
+            (lambda: student.call("/v1/analyze", student.position(nodes=1_000_000_000)), 0),
+            (lambda: student.call("/v1/analyze/batch", {"positions": random.sample(student.fens, 64), **deep}), 0),
+            *[(lambda: student.call("/v1/analyze", student.position(movetime_ms=5_000, threads=64)), 0)] * 4,
+        ]
+    )
+
+
+def loud(tenant: Caller) -> Caller:
     def game_of(filling: str, size: int) -> bytes:
         return f"1. e4 {filling * (size // len(filling))} e5 *".encode()
 
@@ -206,7 +254,8 @@ class Postgres:
         self.run("pg_ctl", "stop", "--mode=immediate")
 
 
-def start_server(options: argparse.Namespace, database_url: str) -> Server:
+@contextlib.contextmanager
+def start_server(options: argparse.Namespace, database_url: str) -> Iterator[Server]:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
@@ -219,12 +268,22 @@ def start_server(options: argparse.Namespace, database_url: str) -> Server:
     # Stricter than a container's cap: it counts all writable memory, touched or not.
     resource.prlimit(process.pid, resource.RLIMIT_DATA, (CAP_BYTES, CAP_BYTES))
     server = Server(process, port)
-    while process.poll() is None:
-        with contextlib.suppress(ConnectionError):
-            server.json("/readyz")
-            return server
-        time.sleep(0.1)
-    raise RuntimeError(f"the server did not start; see {options.log}")
+    try:
+        while not is_ready(server):
+            if process.poll() is not None:
+                raise RuntimeError(f"the server did not start; see {options.log}")
+            time.sleep(0.1)
+        yield server
+    finally:
+        process.kill()
+        process.wait()
+
+
+def is_ready(server: Server) -> bool:
+    try:
+        return bool(server.json("/readyz"))
+    except ConnectionError:
+        return False
 
 
 def watch(server: Server, postgres: Postgres, seconds: int) -> list[int]:
@@ -242,20 +301,22 @@ def watch(server: Server, postgres: Postgres, seconds: int) -> list[int]:
     return memory
 
 
-def is_finished(tenant: Tenant, review: str) -> bool:
-    answer: Any = json.loads(tenant.call(f"/v1/reviews/{review}?limit=0&wait_ms=300000") or "{}")
+def is_finished(tenant: Caller, review: str) -> bool:
+    answer = tenant.fetch_json(f"/v1/reviews/{review}?limit=0&wait_ms=300000")
     return bool(answer.get("status") == "done" and answer["progress"]["failed"] == 0)
 
 
-def judge(server: Server, tenants: list[Tenant], memory: list[int]) -> list[tuple[bool, str]]:
-    outcomes = Counter(outcome for tenant in tenants for outcome in tenant.outcomes)
+def judge(server: Server, callers: list[Caller], memory: list[int]) -> list[tuple[bool, str]]:
+    outcomes = Counter(outcome for caller in callers for outcome in caller.outcomes)
     verdicts = [(outcomes.keys() <= ALLOWED, f"only answers and named refusals: {dict(sorted(outcomes.items()))}")]
-    for tenant in tenants[1:]:
-        p99, count = percentile(tenant.analysis_ms, 0.99), len(tenant.analysis_ms)
-        verdicts.append((p99 <= MOST_P99_MS, f"{tenant.name}: p99 {p99:.0f} ms over {count} analyses of 200 ms"))
+    for caller in filter(lambda caller: caller.analysis_ms, callers):
+        p99, count = percentile(caller.analysis_ms, 0.99), len(caller.analysis_ms)
+        verdicts.append((p99 <= MOST_P99_MS, f"{caller.name}: p99 {p99:.0f} ms over {count} analyses of 200 ms"))
+        refused = caller.outcomes.count("429")
+        verdicts.append((refused == 0, f"{caller.name}: {refused} requests got 429"))
     if server.process.poll() is not None:
         return [*verdicts, (False, f"the server ended with {server.process.returncode}")]
-    finished = [is_finished(tenant, review) for tenant in tenants for review in tenant.reviews]
+    finished = [is_finished(caller, review) for caller in callers for review in caller.reviews]
     size, peak = len(memory) // 4, server.megabytes()
     quarters = [round(statistics.median(memory[start * size : (start + 1) * size])) for start in range(4)]
     return [
@@ -266,33 +327,61 @@ def judge(server: Server, tenants: list[Tenant], memory: list[int]) -> list[tupl
     ]
 
 
+def enrol(site: Caller, name: str, tokens: int) -> Caller:
+    """A student of the site's, with so many tokens."""
+    site.call(f"/v1/players/{name}", {"names": [name]}, "PUT")
+    bearers = [site.fetch_json("/v1/tokens", {"player": name, "positions": True})["token"] for _ in range(tokens)]
+    return Caller(name, bearers, site.port, site.until, site.games, site.fens)
+
+
+def reviewed_game(site: Caller, review: str | None) -> Any:
+    """Waits for the review, also through the outage."""
+    for _ in range(60):
+        if games := site.fetch_json(f"/v1/reviews/{review}?wait_ms=300000").get("games"):
+            return games[0]
+    return None
+
+
+def review_idly(options: argparse.Namespace, game: str) -> Any:
+    with tempfile.TemporaryDirectory() as folder, start_server(options, f"sqlite://{folder}/idle.db") as server:
+        site = Caller("club", ["club-key"], server.port, 0, [], [])
+        return reviewed_game(site, site.submit(game.encode(), f"nodes={options.nodes}"))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", required=True, help="a PGN file, plain or zstd")
     parser.add_argument("--binary", default="target/release/kibitz")
     parser.add_argument("--seconds", type=int, default=1_800, help="20 at the least")
+    parser.add_argument("--nodes", type=int, default=30_000, help="for the review that is made twice")
     parser.add_argument("--log", default=os.devnull, help="a file for the server's warnings")
     options = parser.parse_args()
-    games = read_games(options.games, 500)
+    *games, compared_game = read_games(options.games, 501)
+    idle_review = review_idly(options, compared_game)
     with contextlib.ExitStack() as stack:
         postgres = Postgres(stack.enter_context(tempfile.TemporaryDirectory()))
         postgres.start()
         stack.callback(postgres.stop)
-        server = start_server(options, postgres.url)
-        stack.callback(server.process.kill)
+        server = stack.enter_context(start_server(options, postgres.url))
 
-        reader = Tenant(TENANTS[0], server.port, 0, games, [])
-        scored = (json.loads(reader.call("/v1/evaluate", {"pgn": game}) or "{}") for game in games[:60])
+        sites = [Caller(name, [f"{name}-key"], server.port, 0, games, []) for name in TENANTS]
+        club = sites[1]
+        students = [enrol(club, "eve", 4), *(enrol(club, name, 1) for name in QUIET_STUDENTS)]
+        club.call("/v1/players/eve/games?nodes=5000&wait_ms=300000", LOST_GAME)
+        scored = (club.fetch_json("/v1/evaluate", {"pgn": game}) for game in games[:60])
         fens = [result["fen"] for answer in scored for result in answer["results"][10:-1]]
         until = time.monotonic() + options.seconds
-        # A process for each, so that the loud tenant's threads do not delay the others' clocks.
-        with ProcessPoolExecutor(len(TENANTS)) as processes:
-            running = [
-                processes.submit(behaviour, Tenant(name, server.port, until, games, fens))
-                for name, behaviour in zip(TENANTS, (loud, quiet, quiet), strict=True)
-            ]
-            memory = watch(server, postgres, options.seconds)
-        verdicts = judge(server, [tenant.result() for tenant in running], memory)
+        callers = [replace(caller, until=until, fens=fens) for caller in sites + students]
+        behaviours = [loud, quiet, quiet, hostile_student, *[quiet_student] * len(QUIET_STUDENTS)]
+        # A process for each, so that a loud one's threads do not delay the others' clocks.
+        with ProcessPoolExecutor(len(callers)) as processes:
+            running = [processes.submit(*client) for client in zip(behaviours, callers, strict=True)]
+            time.sleep(3)
+            review = replace(club, reviews=[]).submit(compared_game.encode(), f"nodes={options.nodes}")
+            memory = watch(server, postgres, options.seconds - 3)
+        verdicts = judge(server, [caller.result() for caller in running], memory)
+        is_same = "moves" in (idle_review or {}) and reviewed_game(club, review) == idle_review
+        verdicts.append((is_same, "a review made under this load equals one made on an idle server"))
     for holds, text in verdicts:
         print("ok    " if holds else "FAILED", text)
     sys.exit(0 if all(holds for holds, _ in verdicts) else 1)

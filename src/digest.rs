@@ -6,3 +6,8 @@ use sha2::{Digest, Sha256};
 pub fn fingerprint(bytes: &[u8]) -> String {
     hex::encode(&Sha256::digest(bytes)[..8])
 }
+
+/// A longer name, for finding stored work by all that went into it.
+pub fn content_key(inputs: &serde_json::Value) -> String {
+    hex::encode(&Sha256::digest(inputs.to_string())[..16])
+}

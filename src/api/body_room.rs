@@ -1,32 +1,37 @@
-//! The memory that one tenant's JSON bodies may take at once, from their first byte until they are answered.
+//! The memory that one caller's JSON bodies may take at once, from their first byte until they are answered.
 
 use std::sync::Arc;
 
 use axum::{extract::Request, middleware::Next, response::Response};
 use parking_lot::Mutex;
-use tokio::sync::OwnedSemaphorePermit;
 
-use crate::service::Quota;
+use crate::service::{Caller, CallerQuota, Limits, Permit, Shares};
 
-/// So many bodies of the largest size.
+/// So many bodies of the largest size, for each tenant.
 const LARGEST_AT_ONCE: usize = 16;
 /// A body is charged in whole steps of this many bytes, so an ordinary request is free and is never refused.
 const STEP: usize = 16 << 10;
 
-pub fn quota(max_body_bytes: usize) -> Quota {
-    Quota::new(LARGEST_AT_ONCE * max_body_bytes.div_ceil(STEP))
+pub fn quota(max_body_bytes: usize, limits: &Limits) -> CallerQuota {
+    let largest = max_body_bytes.div_ceil(STEP);
+    let tenant = LARGEST_AT_ONCE * largest;
+    CallerQuota::new(Shares {
+        token: limits.token_part_of(tenant).max(largest),
+        tenant,
+        everyone: usize::MAX,
+    })
 }
 
 /// The steps that one request holds.
 #[derive(Clone, Default)]
-pub struct BodyRoom(Arc<Mutex<Vec<OwnedSemaphorePermit>>>);
+pub struct BodyRoom(Arc<Mutex<Vec<Permit>>>);
 
 impl BodyRoom {
     /// Whether the body may grow to `bytes`. If not, it gives all its room back, so that others can finish.
-    pub fn grow_to(&self, bytes: usize, quota: &Quota, tenant: &Arc<str>) -> bool {
+    pub fn grow_to(&self, bytes: usize, quota: &CallerQuota, caller: &Caller) -> bool {
         let mut steps = self.0.lock();
         while steps.len() < bytes / STEP {
-            let Some(step) = quota.reserve(tenant, 1) else {
+            let Some(step) = quota.try_acquire(caller) else {
                 steps.clear();
                 return false;
             };

@@ -114,9 +114,9 @@ impl<T: DeserializeOwned + Send + 'static> FromRequest<Arc<App>> for Payload<T> 
         let (mut parts, body) = request.into_parts();
         let caller = Caller::from_request_parts(&mut parts, app).await?;
         let room: BodyRoom = parts.extensions.remove().unwrap_or_default();
-        let has_room = |bytes| room.grow_to(bytes, &app.body_quota, &caller.tenant);
+        let has_room = |bytes| room.grow_to(bytes, &app.body_quota, &caller);
         let bytes = read_body_within(&parts.headers, body, app.options.max_body_bytes, app, has_room).await?;
-        app.service.read_text(&caller.tenant, bytes.len(), move |_| Ok(parse_json(&bytes))).await?.map(Self)
+        app.service.read_text(&caller, bytes.len(), move |_| Ok(parse_json(&bytes))).await?.map(Self)
     }
 }
 

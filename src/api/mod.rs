@@ -17,7 +17,7 @@ mod upload;
 
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
-use access::{Access, AccessOptions};
+use access::{Access, AccessOptions, TrustedSources};
 use anyhow::{Context, Result, ensure};
 use axum::{
     Router,
@@ -30,7 +30,6 @@ use axum::{
 pub use openapi::document;
 pub use problem::Problem;
 pub use server::serve;
-use tokio::sync::Semaphore;
 use tower_http::{
     catch_panic::CatchPanicLayer,
     compression::{CompressionLayer, CompressionLevel, DefaultPredicate, Predicate, predicate::SizeAbove},
@@ -39,7 +38,7 @@ use tower_http::{
 };
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
-use crate::service::{Code, Error, Quota, Service, discord::DiscordOptions};
+use crate::service::{CallerQuota, Code, Error, Service, discord::DiscordOptions};
 
 /// A smaller answer fits in one packet anyway.
 const COMPRESSED_FROM: u64 = 1_024;
@@ -77,8 +76,8 @@ struct App {
     service: Arc<Service>,
     options: HttpOptions,
     access: Access,
-    streams: Arc<Semaphore>,
-    body_quota: Quota,
+    streams: CallerQuota,
+    body_quota: CallerQuota,
     upload_room: Arc<upload::Room>,
 }
 
@@ -86,12 +85,13 @@ type State = axum::extract::State<Arc<App>>;
 
 pub fn router(service: Arc<Service>, options: HttpOptions) -> Result<Router> {
     observe::recorder();
-    let cors = cors(&options.cors_origins)?;
+    let origins = origins(&options.cors_origins)?;
+    let trusted = Arc::new(TrustedSources::new(&options.access.allowed_hosts, origins.clone())?);
     let pages = pages(options.web_dir.clone())?;
     let app = Arc::new(App {
-        access: Access::new(&options.access)?,
-        streams: Arc::new(Semaphore::new(options.max_streams as usize)),
-        body_quota: body_room::quota(options.max_body_bytes),
+        access: Access::new(&options.access, &service.limits, options.max_connections)?,
+        streams: CallerQuota::new(service.limits.shares_of(options.max_streams as usize)),
+        body_quota: body_room::quota(options.max_body_bytes, &service.limits),
         upload_room: upload::Room::new(&service.limits),
         service,
         options,
@@ -104,27 +104,30 @@ pub fn router(service: Arc<Service>, options: HttpOptions) -> Result<Router> {
     let docs = SwaggerUi::new("/docs")
         .external_url_unchecked("/openapi.json", document())
         .config(Config::default().validator_url("none"));
-    Ok(routes::all()
-        .into_router()
-        .merge(docs)
-        .merge(pages)
+    let mut router = (routes::all().into_router().merge(docs).merge(pages))
+        .fallback(refuse(Code::NotFound, "there is no such route; /docs lists them"));
+    if !app.access.has_keys() {
+        router = router.layer(from_fn_with_state(trusted, access::refuse_other_sources));
+    }
+    Ok(router
+        // Discord signs its requests, so they may come under any name.
         .merge(discord::routes(&app)?)
-        .fallback(refuse(Code::NotFound, "there is no such route; /docs lists them"))
         .method_not_allowed_fallback(refuse(Code::MethodNotAllowed, "this route does not take that method"))
         .layer(DefaultBodyLimit::disable())
         .layer(from_fn(body_room::hold_until_answered))
+        .layer(from_fn(access::hold_until_sent))
         .layer(from_fn_with_state(app.clone(), unread_body::discard))
         .layer(CatchPanicLayer::custom(|_| {
             Problem::from(Error::internal("a handler panicked")).into_response()
         }))
         .layer(from_fn(sse::keep_browsers_trying))
         .layer(compression)
-        .layer(cors)
+        .layer(cors(origins))
         .layer(from_fn(observe::observe))
         .with_state(app))
 }
 
-fn cors(origins: &[String]) -> Result<CorsLayer> {
+fn origins(origins: &[String]) -> Result<Vec<HeaderValue>> {
     let parse = |origin: &str| {
         ensure!(
             origin.split_once("://").is_some_and(|(_, host)| !host.contains(['/', '*'])),
@@ -135,10 +138,14 @@ fn cors(origins: &[String]) -> Result<CorsLayer> {
     };
     let origins =
         origins.iter().map(|origin| origin.trim().trim_end_matches('/')).filter(|origin| !origin.is_empty());
+    origins.map(parse).collect()
+}
+
+fn cors(origins: Vec<HeaderValue>) -> CorsLayer {
     let [idempotency_key, last_event_id] = ["idempotency-key", "last-event-id"].map(HeaderName::from_static);
-    Ok(CorsLayer::new()
-        .allow_origin(origins.map(parse).collect::<Result<Vec<_>>>()?)
-        .allow_methods([Method::GET, Method::POST, Method::PUT, Method::DELETE])
+    CorsLayer::new()
+        .allow_origin(origins)
+        .allow_methods([Method::GET, Method::POST, Method::PUT, Method::PATCH, Method::DELETE])
         .allow_headers([
             header::AUTHORIZATION,
             header::CONTENT_TYPE,
@@ -147,7 +154,7 @@ fn cors(origins: &[String]) -> Result<CorsLayer> {
             observe::REQUEST_ID,
         ])
         .expose_headers([header::LOCATION, header::RETRY_AFTER, observe::REQUEST_ID])
-        .max_age(PREFLIGHT_LIFE))
+        .max_age(PREFLIGHT_LIFE)
 }
 
 fn pages(web_dir: Option<PathBuf>) -> Result<Router<Arc<App>>> {

@@ -56,7 +56,7 @@ fn status(code: Code) -> StatusCode {
         | Code::UnknownPlayer => StatusCode::UNPROCESSABLE_ENTITY,
         Code::QueueFull | Code::RateLimited => StatusCode::TOO_MANY_REQUESTS,
         Code::DatabaseUnavailable | Code::ShuttingDown => StatusCode::SERVICE_UNAVAILABLE,
-        Code::ReviewFailed | Code::Internal => StatusCode::INTERNAL_SERVER_ERROR,
+        Code::ReviewFailed | Code::DatabaseError | Code::Internal => StatusCode::INTERNAL_SERVER_ERROR,
     }
 }
 

@@ -13,13 +13,12 @@ use axum::{
 };
 use futures_util::{Stream, StreamExt, stream};
 use serde::Serialize;
-use tokio::sync::OwnedSemaphorePermit;
 
 use super::{
     App,
     problem::{Problem, Result},
 };
-use crate::service::{Code, Error};
+use crate::service::{Caller, Code, Error, Permit};
 
 const HEARTBEAT: Duration = Duration::from_secs(5);
 /// How long a browser waits before it connects again.
@@ -71,18 +70,13 @@ pub fn already_done(headers: &HeaderMap) -> Option<Response> {
     headers.get("last-event-id").filter(|id| *id == DONE).map(|_| StatusCode::NO_CONTENT.into_response())
 }
 
-pub fn reserve(app: &App) -> Result<OwnedSemaphorePermit> {
+pub fn reserve(app: &App, caller: &Caller) -> Result<Permit> {
     app.streams
-        .clone()
-        .try_acquire_owned()
-        .map_err(|_| Problem::new(Code::QueueFull, "too many streams are open; try again shortly"))
+        .try_acquire(caller)
+        .ok_or_else(|| Problem::new(Code::QueueFull, "too many streams are open; try again shortly"))
 }
 
-pub fn respond(
-    app: &App,
-    permit: OwnedSemaphorePermit,
-    events: impl Stream<Item = Event> + Send + 'static,
-) -> Response {
+pub fn respond(app: &App, permit: Permit, events: impl Stream<Item = Event> + Send + 'static) -> Response {
     let state = Some((events.boxed(), app.service.shutdown.clone(), permit));
     let events = stream::unfold(state, async |state| {
         let (mut events, shutdown, permit) = state?;

@@ -1,7 +1,10 @@
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
-use tokio::{net::TcpListener, signal};
+use tokio::{
+    net::{TcpListener, lookup_host},
+    signal,
+};
 
 use super::{logging::LogFormat, migrate::DatabaseOptions};
 use crate::{
@@ -24,7 +27,7 @@ const SHARE_AMONG_TENANTS: u8 = 50;
 #[derive(clap::Args)]
 #[group(id = "serve")]
 pub struct Options {
-    /// The address and port to listen on
+    /// The address and port to listen on; beyond loopback it needs --api-keys or --allow-anonymous
     #[arg(long, env = "KIBITZ_LISTEN", default_value = "127.0.0.1:8080")]
     listen: String,
     #[command(flatten)]
@@ -42,6 +45,9 @@ pub struct Options {
 }
 
 pub async fn run(mut options: Options) -> Result<()> {
+    let cannot_listen = || format!("cannot listen on {}", options.listen);
+    let addresses = Vec::from_iter(lookup_host(&options.listen).await.with_context(cannot_listen)?);
+    addresses.iter().try_for_each(|address| options.http.access.check_address(address.ip()))?;
     let tenants = options.http.access.tenants()?;
     options.limits.tenant_share =
         options.limits.tenant_share.or((tenants.len() > 1).then_some(SHARE_AMONG_TENANTS));
@@ -59,15 +65,8 @@ pub async fn run(mut options: Options) -> Result<()> {
     let router = api::router(service.clone(), options.http.clone())?;
     let stop = stop_signal()?;
 
-    let listener = TcpListener::bind(&options.listen)
-        .await
-        .with_context(|| format!("cannot listen on {}", options.listen))?;
+    let listener = TcpListener::bind(&addresses[..]).await.with_context(cannot_listen)?;
     let address = listener.local_addr()?;
-    if tenants.is_empty() && !address.ip().is_loopback() {
-        tracing::warn!(
-            "listening beyond localhost with no --api-keys: anyone who can reach this address can use it and read its reviews"
-        );
-    }
     tracing::info!(workers = service.limits.workers, "listening on http://{address}");
 
     let grace = Duration::from_millis(service.limits.max_movetime_ms) + EXTRA_GRACE;

@@ -33,6 +33,7 @@ type Answer<O> = Result<Vec<O>, BatchError>;
 struct Request<I, O> {
     inputs: Vec<I>,
     reply: oneshot::Sender<Answer<O>>,
+    runs_alone: bool,
 }
 
 /// A handle to one model's thread, which ends with the last handle.
@@ -94,14 +95,24 @@ impl<I: Send + 'static, O: Send + 'static> Batcher<I, O> {
     /// Refuses at once when the queue is full.
     pub async fn run(&self, inputs: Vec<I>) -> Answer<O> {
         let (reply, answer) = oneshot::channel();
-        self.queue.try_send(Request { inputs, reply }).map_err(|_| BatchError::Full)?;
+        self.queue.try_send(Request { inputs, reply, runs_alone: false }).map_err(|_| BatchError::Full)?;
         answer.await.unwrap_or_else(|_| Err(stopped()))
     }
 
     /// For search threads, which wait for room.
     pub fn run_blocking(&self, inputs: Vec<I>) -> Answer<O> {
+        self.send_blocking(inputs, false)
+    }
+
+    /// The same, in a pass of its own. A batch's shape changes the order of sums and so the outputs' last bits, which
+    /// would make a stored result depend on what else the server was asked.
+    pub fn run_alone_blocking(&self, inputs: Vec<I>) -> Answer<O> {
+        self.send_blocking(inputs, true)
+    }
+
+    fn send_blocking(&self, inputs: Vec<I>, runs_alone: bool) -> Answer<O> {
         let (reply, answer) = oneshot::channel();
-        self.queue.send(Request { inputs, reply }).map_err(|_| stopped())?;
+        self.queue.send(Request { inputs, reply, runs_alone }).map_err(|_| stopped())?;
         answer.blocking_recv().unwrap_or_else(|_| Err(stopped()))
     }
 
@@ -116,14 +127,19 @@ fn stopped() -> BatchError {
 }
 
 fn serve<I, O>(requests: &Receiver<Request<I, O>>, max_batch: usize, forward: impl Fn(&[I]) -> Answer<O>) {
-    while let Ok(first) = requests.recv() {
+    let mut held_over = None;
+    while let Some(first) = held_over.take().or_else(|| requests.recv().ok()) {
         let (mut inputs, mut replies) = (Vec::new(), Vec::new());
         for request in
             [first].into_iter().chain(requests.try_iter()).filter(|request| !request.reply.is_closed())
         {
+            if request.runs_alone && !replies.is_empty() {
+                held_over = Some(request);
+                break;
+            }
             replies.push((request.reply, request.inputs.len()));
             inputs.extend(request.inputs);
-            if inputs.len() >= max_batch {
+            if request.runs_alone || inputs.len() >= max_batch {
                 break;
             }
         }
@@ -167,6 +183,19 @@ mod tests {
             [first, second, third].map(|answer| runtime.block_on(answer).unwrap()),
             [vec![10], vec![20, 30], vec![50]]
         );
+    }
+
+    #[test]
+    fn a_request_that_runs_alone_shares_no_pass() {
+        let (queue, requests) = mpsc::channel();
+        let answers = [false, false, true, true, false, false].map(|runs_alone| {
+            let (reply, answer) = oneshot::channel();
+            queue.send(Request { inputs: vec![()], reply, runs_alone }).unwrap();
+            answer
+        });
+        drop(queue);
+        serve(&requests, 8, |batch| Ok(vec![batch.len(); batch.len()]));
+        assert_eq!(answers.map(|mut answer| answer.try_recv().unwrap().unwrap()[0]), [2, 2, 1, 1, 2, 2]);
     }
 
     #[test]

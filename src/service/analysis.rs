@@ -4,20 +4,21 @@ use std::{collections::HashSet, sync::Arc};
 
 use futures_util::{FutureExt, future::BoxFuture};
 use serde::Serialize;
-use sha2::{Digest, Sha256};
+use serde_json::json;
 use shakmaty::{EnPassantMode, Move, Position, fen::Epd};
 use tokio::sync::mpsc::UnboundedSender;
 use utoipa::ToSchema;
 
 use super::{
     Caller, Limits, Result, Service, bounded,
-    cache::Entry,
+    cache::{Entry, SearchKey},
     effort::Effort,
     pool::Turn,
     position::{HasPosition, Resolved, position_request, read_move, text_bytes},
 };
 use crate::{
     chess::{Game, Line, MoveText, Score, Status, Warning, fen, notation, pgn::ShouldStop, wdl::Wdl},
+    digest::content_key,
     engines::{DEFAULT_MODEL, Provenance, Registry, Searcher},
     search::{self, Monitor, Report, StopReason, Tablebases, Task},
 };
@@ -135,16 +136,20 @@ impl Question {
     }
 
     /// Names all that can change the answer, other than the effort and the number of lines.
-    fn cache_key(&self, tablebases: Option<&Tablebases>) -> String {
+    fn cache_key(&self, owner: Option<&str>, tablebases: Option<&Tablebases>) -> String {
         let (position, past) = (self.game.position(), self.task(tablebases).past());
         let root_moves: Vec<_> = self.root_moves.iter().map(|&m| notation::uci(position, m)).collect();
         let (epd, chess960) = (Epd::from_position(position, EnPassantMode::Legal), self.game.is_chess960());
         let Provenance { version, fingerprint } = &self.engine;
-        let text = format!(
-            "{epd} {chess960} {} {:?} {root_moves:?} {version} {fingerprint}",
-            past.clock, past.repeated
-        );
-        Sha256::digest(text)[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+        content_key(&json!({
+            "owner": owner,
+            "position": epd.to_string(),
+            "chess960": chess960,
+            "clock": past.clock,
+            "repeated": past.repeated,
+            "root_moves": root_moves,
+            "engine": [version, fingerprint],
+        }))
     }
 
     fn lines_of(&self, report: &Report) -> Vec<Line> {
@@ -217,12 +222,13 @@ impl Monitor for Broadcast<'_> {
 impl Service {
     /// Checks a request. A long one is read on the pool.
     pub async fn question(&self, caller: &Caller, request: &AnalyzeRequest) -> Result<Arc<Question>> {
-        self.load_model(&caller.tenant, request.model.as_deref().unwrap_or(DEFAULT_MODEL)).await?;
+        self.load_model(caller, request.model.as_deref().unwrap_or(DEFAULT_MODEL)).await?;
         let search_moves = request.search_moves.as_deref().unwrap_or_default();
         bounded("the length of search_moves", Some(search_moves.len() as u64), 0, MAX_SEARCH_MOVES)?;
         let bytes = request.position_fields().text_bytes(&self.limits)? + text_bytes(search_moves);
-        let (request, registry, limits) = (request.clone(), self.registry.clone(), self.limits.clone());
-        self.read_text(&caller.tenant, bytes, move |should_stop| {
+        let (request, registry, limits) =
+            (request.clone(), self.registry.clone(), self.limits.for_caller(caller));
+        self.read_text(caller, bytes, move |should_stop| {
             Question::new(&request, &registry, &limits, should_stop)
         })
         .await
@@ -233,23 +239,17 @@ impl Service {
     }
 
     pub async fn answer(&self, caller: &Caller, question: Arc<Question>) -> Result<Analysis> {
-        let key = self.key_of(&question);
+        let key = self.key_of(caller, &question);
         if let Some(known) = self.known_answer(&question, key.as_deref()).await {
             return Ok(known);
         }
         let start = || self.start_search(caller, question.clone(), key.clone(), None);
         let entry = match &key {
             Some(key) => {
-                self.cache
-                    .coalesce(
-                        // Within one tenant, since the search waits in that tenant's lane.
-                        format!(
-                            "{key} {} {:?} {} {}",
-                            caller.tenant, question.effort, question.lines, question.threads
-                        ),
-                        start,
-                    )
-                    .await
+                let Question { effort, lines, threads, .. } = *question;
+                let search = SearchKey { key: key.clone(), effort, lines, threads };
+                let starts_now = self.pool.has_thread_for(&effort.order(caller, &self.limits));
+                self.cache.coalesce(search, caller.into(), starts_now, start).await
             }
             None => start()?.await,
         };
@@ -263,7 +263,7 @@ impl Service {
         question: Arc<Question>,
         listener: UnboundedSender<Deepening>,
     ) -> Result<BoxFuture<'static, Result<Analysis>>> {
-        let key = self.key_of(&question);
+        let key = self.key_of(caller, &question);
         if let Some(known) = self.known_answer(&question, key.as_deref()).await {
             _ = listener.send(Deepening {
                 depth: known.depth,
@@ -276,8 +276,9 @@ impl Service {
         Ok(async move { Ok(question.answer(&*search.await?, false)) }.boxed())
     }
 
-    fn key_of(&self, question: &Question) -> Option<String> {
-        question.use_cache.then(|| question.cache_key(self.registry.tablebases.as_ref()))
+    fn key_of(&self, caller: &Caller, question: &Question) -> Option<String> {
+        let owner = self.limits.cache_owner(&caller.tenant);
+        question.use_cache.then(|| question.cache_key(owner, self.registry.tablebases.as_ref()))
     }
 
     async fn known_answer(&self, question: &Question, key: Option<&str>) -> Option<Analysis> {
@@ -313,19 +314,21 @@ impl Service {
             };
             let report =
                 question.searcher.search(&task, memory, &Broadcast { turn, question: &question, listener });
-            Arc::new(Entry {
+            let entry = Arc::new(Entry {
                 lines: question.lines_of(&report),
                 depth: report.depth,
                 nodes: report.nodes,
                 search_ms: turn.time_on_core().as_secs_f64() * 1_000.0,
                 stopped_by: report.stopped_by.unwrap_or(StopReason::Movetime),
                 tablebase: report.used_tablebases,
-            })
+            });
+            let is_reusable = entry.meets(effort).is_some() && !turn.has_small_table();
+            (entry, is_reusable)
         })?;
         let due = effort.due(caller, &self.limits);
         let stored = async move {
-            let entry = search.await?;
-            if let Some(key) = key.filter(|_| entry.meets(effort).is_some()) {
+            let (entry, is_reusable) = search.await?;
+            if let Some(key) = key.filter(|_| is_reusable) {
                 cache.put(key, entry.clone(), due.into()).await;
             }
             Ok(entry)

@@ -1,13 +1,13 @@
 //! Finished analyses: in memory, in the database behind that, and shared while still being searched.
 
-use std::{collections::HashMap, sync::Arc, time::Duration};
+use std::{sync::Arc, time::Duration};
 
 use futures_util::future::{BoxFuture, FutureExt, WeakShared};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tokio::time::{Instant, timeout, timeout_at};
 
-use super::{Result, effort::Effort, pool::FULL_TIME_SHARE};
+use super::{CallerId, Result, effort::Effort, pool::FULL_TIME_SHARE};
 use crate::{
     chess::Line,
     search::StopReason,
@@ -53,12 +53,37 @@ impl Entry {
 
 type Search = BoxFuture<'static, Result<Arc<Entry>>>;
 
+/// Equal for two requests that one search can answer.
+#[derive(PartialEq, Eq)]
+pub struct SearchKey {
+    pub key: String,
+    pub effort: Effort,
+    pub lines: usize,
+    pub threads: usize,
+}
+
+struct InFlight {
+    key: SearchKey,
+    owner: CallerId,
+    started_at_once: bool,
+    search: WeakShared<Search>,
+}
+
+impl InFlight {
+    /// A search runs on its owner's share and under its owner's limits. So another token of the tenant's joins only
+    /// a token's search that did not have to queue.
+    fn is_open_to(&self, caller: &CallerId) -> bool {
+        let are_tokens = self.owner.token.is_some() && caller.token.is_some();
+        self.owner == *caller || (self.owner.tenant == caller.tenant && are_tokens && self.started_at_once)
+    }
+}
+
 #[derive(Clone)]
 pub struct Cache {
     /// For each key, one entry for each number of lines.
     memory: moka::sync::Cache<String, Arc<[Arc<Entry>]>>,
     store: Option<Store>,
-    in_flight: Arc<Mutex<HashMap<String, WeakShared<Search>>>>,
+    in_flight: Arc<Mutex<Vec<InFlight>>>,
 }
 
 impl Cache {
@@ -117,17 +142,27 @@ impl Cache {
         _ = timeout_at(wait_until.min(Instant::now() + LONGEST_LOOKUP), write).await;
     }
 
-    /// Joins the search of the same name if one is under way. It stops when the last of its callers leaves.
-    pub async fn coalesce(&self, name: String, start: impl FnOnce() -> Result<Search>) -> Result<Arc<Entry>> {
+    /// Joins the same search if one is under way. It stops when the last of its callers leaves.
+    pub async fn coalesce(
+        &self,
+        key: SearchKey,
+        caller: CallerId,
+        starts_now: bool,
+        start: impl FnOnce() -> Result<Search>,
+    ) -> Result<Arc<Entry>> {
         let search = {
             let mut in_flight = self.in_flight.lock();
-            match in_flight.get(&name).and_then(WeakShared::upgrade).filter(|search| search.peek().is_none())
-            {
+            let same = in_flight.iter().filter(|other| other.key == key && other.is_open_to(&caller));
+            let joined =
+                same.filter_map(|other| other.search.upgrade()).find(|search| search.peek().is_none());
+            match joined {
                 Some(search) => search,
                 None => {
-                    in_flight.retain(|_, search| search.upgrade().is_some());
+                    in_flight.retain(|other| other.search.upgrade().is_some());
                     let search = start()?.shared();
-                    in_flight.extend(search.downgrade().map(|weak| (name, weak)));
+                    let register =
+                        |search| InFlight { key, owner: caller, started_at_once: starts_now, search };
+                    in_flight.extend(search.downgrade().map(register));
                     search
                 }
             }

@@ -1,7 +1,7 @@
-//! Heavy work that is no search. It runs on the pool, is charged to its tenant and stops with its caller.
+//! Heavy work that is no search. It runs on the pool, is charged to its caller and stops when that leaves.
 
 use super::{
-    Result, Service,
+    CallerId, Result, Service,
     pool::{Class, Order, Turn},
 };
 use crate::chess::pgn::ShouldStop;
@@ -9,37 +9,37 @@ use crate::chess::pgn::ShouldStop;
 /// So few bytes of text are read in well under a millisecond, which is not worth a thread.
 const LIGHT_BYTES: usize = 4_096;
 
-fn chore(tenant: &str) -> Order {
-    Order { class: Class::Chore, tenant: tenant.into(), deadline: None }
+fn chore(caller: impl Into<CallerId>) -> Order {
+    Order { class: Class::Chore, caller: caller.into(), deadline: None }
 }
 
 impl Service {
-    /// Runs `work` on a core, or refuses if the tenant has too much waiting. `work` should call
+    /// Runs `work` on a core, or refuses if the caller has too much waiting. `work` should call
     /// [`Turn::checkpoint`] every few milliseconds, and must never wait for a client or the database.
     pub async fn run<T: Send + 'static>(
         &self,
-        tenant: &str,
+        caller: impl Into<CallerId>,
         work: impl FnOnce(&Turn) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.pool.submit(chore(tenant), |turn, _| work(turn))?.await?
+        self.pool.submit(chore(caller), |turn, _| work(turn))?.await?
     }
 
     /// As [`Self::run`], but never refused: for the later steps of a download or of a stored job.
     pub async fn run_accepted<T: Send + 'static>(
         &self,
-        tenant: &str,
+        caller: impl Into<CallerId>,
         work: impl FnOnce(&Turn) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.pool.submit_accepted(chore(tenant), |turn, _| work(turn)).await?
+        self.pool.submit_accepted(chore(caller), |turn, _| work(turn)).await?
     }
 
     /// A model is loaded when it is first used, which takes too long for the async threads.
-    pub(super) async fn load_model(&self, tenant: &str, name: &str) -> Result<()> {
+    pub(super) async fn load_model(&self, caller: impl Into<CallerId>, name: &str) -> Result<()> {
         if self.registry.is_loaded(name) {
             return Ok(());
         }
         let (registry, name) = (self.registry.clone(), name.to_owned());
-        self.run(tenant, move |_| {
+        self.run(caller, move |_| {
             registry.load(&name);
             Ok(())
         })
@@ -50,13 +50,13 @@ impl Service {
     /// its checkpoint in the form that the PGN reader takes.
     pub async fn read_text<T: Send + 'static>(
         &self,
-        tenant: &str,
+        caller: impl Into<CallerId>,
         bytes: usize,
         read: impl FnOnce(ShouldStop) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         if bytes <= LIGHT_BYTES {
             return read(&|| false);
         }
-        self.run(tenant, |turn| read(&|| turn.checkpoint().is_err())).await
+        self.run(caller, |turn| read(&|| turn.checkpoint().is_err())).await
     }
 }

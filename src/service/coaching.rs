@@ -191,7 +191,7 @@ impl Service {
         language: Language,
     ) -> Result<Explanation> {
         let Resolved { game, mut warnings } = self.resolve(caller, request).await?;
-        let (effort, staff) = (request.effort(&self.limits)?, Staff::new(&self.registry)?);
+        let (effort, staff) = (request.effort(&self.limits.for_caller(caller))?, Staff::new(&self.registry)?);
         let played =
             request.played.as_deref().map(|text| read_move(game.position(), text, "move")).transpose()?;
         let rating =

@@ -34,7 +34,7 @@ pub struct Comparison {
 impl Service {
     pub async fn compare(&self, caller: &Caller, request: CompareRequest) -> Result<Answers<Comparison>> {
         let name = request.model.as_deref().unwrap_or(deepchess::NAME);
-        self.load_model(&caller.tenant, name).await?;
+        self.load_model(caller, name).await?;
         let (model, batcher) = self.registry.comparer(name)?;
         counted("pairs", request.pairs.len(), MAX_PAIRS)?;
         let bytes = text_bytes(request.pairs.iter().flatten());
@@ -42,7 +42,7 @@ impl Service {
             Ok(request.pairs.iter().map(|texts| read(texts, request.chess960)).collect())
         };
         let mut items: Vec<Result<(Comparison, Option<Pair>)>> =
-            self.read_text(&caller.tenant, bytes, read_all).await?;
+            self.read_text(caller, bytes, read_all).await?;
         let open = items.iter_mut().flatten().filter_map(|(result, pair)| Some((result, pair.take()?)));
         let (open, pairs): (Vec<_>, Vec<_>) = open.unzip();
         for (result, probability) in open.into_iter().zip(self.forward(caller, batcher, pairs).await?) {

@@ -13,7 +13,7 @@ const DEFAULT_MOVETIME_MS: u64 = 1_000;
 const NODES_PER_MS: u64 = 2_000;
 
 /// A request's limits, checked. At least one is set.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Effort {
     pub movetime_ms: Option<u64>,
     pub depth: Option<u32>,
@@ -45,7 +45,7 @@ impl Effort {
         let due = self.due(caller, limits);
         let margin = ((due - caller.arrived) / 40).min(Duration::from_millis(10));
         let class = if self.movetime_ms.is_some() { Class::Timed } else { Class::Patient };
-        Order { class, tenant: caller.tenant.clone(), deadline: Some(due - margin) }
+        Order { class, caller: caller.into(), deadline: Some(due - margin) }
     }
 
     /// Without a time limit it depends on the request alone, so that the answer does too.

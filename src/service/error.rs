@@ -48,6 +48,7 @@ pub enum Code {
     RateLimited,
     ReviewFailed,
     DatabaseUnavailable,
+    DatabaseError,
     ShuttingDown,
     #[serde(other)]
     Internal,
@@ -135,6 +136,13 @@ impl From<StoreError> for Error {
     fn from(error: StoreError) -> Self {
         if let StoreError::Unreadable(_) = error {
             return Self::internal(error);
+        }
+        if !error.is_transient() {
+            // The store has logged it.
+            return Self::new(
+                Code::DatabaseError,
+                "the database rejected a statement; the server's log has the cause",
+            );
         }
         tracing::warn!(%error, "the database did not serve a request");
         Self::new(

@@ -62,7 +62,7 @@ impl Service {
         // The first request loads `classic` and builds the index of openings. Later ones take microseconds.
         if !self.registry.is_loaded(classic::NAME) {
             let registry = self.registry.clone();
-            self.run(&caller.tenant, move |_| {
+            self.run(caller, move |_| {
                 openings::named_positions(&Game::new(Chess::new()));
                 Ok(registry.itemiser()?)
             })

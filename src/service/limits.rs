@@ -1,13 +1,13 @@
-use clap::Parser;
+use clap::{Parser, builder::BoolishValueParser};
 
-use super::{Code, Error, Result};
+use super::{Caller, Code, Error, Result, Shares};
 use crate::{chess::pgn, positive};
 
 fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// How much work a request, a tenant and everyone together may ask for.
+/// How much work a request, a token, a tenant and everyone together may ask for.
 #[derive(Clone, Debug, Parser)]
 #[command(about = None, long_about = None)]
 pub struct Limits {
@@ -17,9 +17,18 @@ pub struct Limits {
     /// Searches that may wait for a worker
     #[arg(long, env = "KIBITZ_MAX_QUEUE", default_value_t = 256, value_parser = positive)]
     pub max_queue: usize,
-    /// The percentage of either queue that one tenant may fill; the default is 100 with one tenant and 50 with more
+    /// The percentage of each queue, and of the streams, that one tenant may fill; the default is 100 with one tenant and 50 with more
     #[arg(long, env = "KIBITZ_TENANT_SHARE", value_parser = clap::value_parser!(u8).range(1..=100))]
     pub tenant_share: Option<u8>,
+    /// The percentage of its tenant's rate, queue and streams that one browser token may use
+    #[arg(long, env = "KIBITZ_TOKEN_SHARE", default_value_t = 10, value_parser = clap::value_parser!(u8).range(1..=100))]
+    pub token_share: u8,
+    /// The longest search for a browser token
+    #[arg(long, env = "KIBITZ_MAX_TOKEN_MOVETIME_MS", default_value_t = 5_000, value_parser = clap::value_parser!(u64).range(1..=86_400_000))]
+    pub max_token_movetime_ms: u64,
+    /// The most nodes that a browser token may ask for
+    #[arg(long, env = "KIBITZ_MAX_TOKEN_NODES", default_value_t = 10_000_000)]
+    pub max_token_nodes: u64,
     /// The longest search
     #[arg(long, env = "KIBITZ_MAX_MOVETIME_MS", default_value_t = 30_000, value_parser = clap::value_parser!(u64).range(1..=86_400_000))]
     pub max_movetime_ms: u64,
@@ -29,6 +38,9 @@ pub struct Limits {
     /// The most lines that a search may ask for
     #[arg(long, env = "KIBITZ_MAX_MULTIPV", default_value_t = 64)]
     pub max_multipv: u64,
+    /// Let tenants reuse each other's analyses and reviews, and so learn which positions the others have studied
+    #[arg(long, env = "KIBITZ_SHARE_CACHE", value_parser = BoolishValueParser::new())]
+    pub share_cache: bool,
     /// Analyses kept in the database; the oldest go first
     #[arg(long, env = "KIBITZ_CACHE_ENTRIES", default_value_t = 1_000_000)]
     pub cache_entries: u64,
@@ -104,6 +116,33 @@ impl Limits {
 
     pub fn tenant_part_of(&self, whole: usize) -> usize {
         whole.saturating_mul(self.tenant_share.unwrap_or(100).into()).div_ceil(100)
+    }
+
+    pub fn token_part_of(&self, tenants_part: usize) -> usize {
+        tenants_part.saturating_mul(self.token_share.into()).div_ceil(100)
+    }
+
+    /// Of something that the whole server has `whole` of.
+    pub fn shares_of(&self, whole: usize) -> Shares {
+        let tenant = self.tenant_part_of(whole);
+        Shares { token: self.token_part_of(tenant), tenant, everyone: whole }
+    }
+
+    /// The limits that hold for this caller: a browser token's searches have lower ones.
+    pub fn for_caller(&self, caller: &Caller) -> Self {
+        if caller.token.is_none() {
+            return self.clone();
+        }
+        Self {
+            max_movetime_ms: self.max_movetime_ms.min(self.max_token_movetime_ms),
+            max_nodes: self.max_nodes.min(self.max_token_nodes),
+            ..self.clone()
+        }
+    }
+
+    /// Whose stored analyses and reviews the tenant may reuse: its own, or with `None` everyone's.
+    pub(super) fn cache_owner<'a>(&self, tenant: &'a str) -> Option<&'a str> {
+        (!self.share_cache).then_some(tenant)
     }
 }
 

@@ -3,6 +3,8 @@
 pub mod analysis;
 mod batches;
 mod cache;
+mod caller;
+mod caller_quota;
 mod chores;
 pub mod coaching;
 pub mod comparison;
@@ -22,12 +24,11 @@ pub mod sparring;
 pub mod usage;
 pub mod webhooks;
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{sync::Arc, time::Duration};
 
 use cache::Cache;
+pub use caller::{Caller, CallerGroup, CallerId, DEFAULT_TENANT, Shares};
+pub use caller_quota::{CallerQuota, Permit};
 pub use error::{Code, Error, Result};
 pub use limits::{Limits, bounded, counted};
 use pool::Pool;
@@ -42,20 +43,6 @@ use webhooks::Webhooks;
 use crate::{engines::Registry, store::Store};
 
 const UPKEEP_INTERVAL: Duration = Duration::from_secs(20);
-pub const DEFAULT_TENANT: &str = "default";
-
-/// Who asks, and since when.
-#[derive(Clone, Debug)]
-pub struct Caller {
-    pub tenant: Arc<str>,
-    pub arrived: Instant,
-}
-
-impl Caller {
-    pub fn local() -> Self {
-        Self { tenant: DEFAULT_TENANT.into(), arrived: Instant::now() }
-    }
-}
 
 pub struct Service {
     pub registry: Arc<Registry>,
@@ -106,12 +93,18 @@ impl Service {
         self.store.as_ref().is_some_and(|store| store.is_available() && store.takes_writes())
     }
 
+    /// Whether the database has lately rejected a statement, though it answers.
+    pub fn has_database_errors(&self) -> bool {
+        self.store.as_ref().is_some_and(Store::has_recent_errors)
+    }
+
     /// Watches and tidies the database and works on reviews, until shutdown.
     pub async fn run_background(self: Arc<Self>) {
         let Some(store) = &self.store else { return };
         tokio::select! {
             () = store.watch() => {}
             () = self.keep_up(store) => {}
+            () = store.keep_vacuuming() => {}
             () = self.work_on_reviews(store) => {}
             () = self.deliver_webhooks(store) => {}
             () = self.keep_saving_usage() => {}

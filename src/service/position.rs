@@ -135,7 +135,7 @@ impl Service {
     pub(super) async fn resolve(&self, caller: &Caller, request: &impl HasPosition) -> Result<Resolved> {
         let (fields, limits) = (request.position_fields(), self.limits.clone());
         let (bytes, request) = (fields.text_bytes(&limits)?, fields.to_request());
-        self.read_text(&caller.tenant, bytes, move |should_stop| {
+        self.read_text(caller, bytes, move |should_stop| {
             request.position_fields().resolve(&limits, should_stop)
         })
         .await

@@ -34,7 +34,7 @@ impl Service {
     pub async fn rank_moves(&self, caller: &Caller, request: &RankMovesRequest) -> Result<RankedMoves> {
         let Resolved { game, warnings } = self.resolve(caller, request).await?;
         let name = request.model.as_deref().unwrap_or(Family::Convolutional.name());
-        self.load_model(&caller.tenant, name).await?;
+        self.load_model(caller, name).await?;
         let (model, batcher) = self.registry.ranker(name)?;
         let (moves, candidates) = puzzle::candidates(game.position());
         let ranked = engines::rank(&moves, self.forward(caller, batcher, candidates).await?);

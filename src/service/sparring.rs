@@ -34,7 +34,7 @@ position_request!(searching PlayRequest {
     pub seed: Option<u64>,
     /// A line to rehearse. Its next move is played whenever the position is one of its own, by any order of moves.
     pub follow: Option<PositionRequest>,
-    /// Follow this player's repertoire while it has a move. It needs an API key.
+    /// Follow this player's repertoire while it has a move. It needs an API key, or that player's token.
     pub player: Option<String>,
     /// Which of the player's repertoires; by default that of the side that is not to move.
     pub repertoire: Option<Side>,
@@ -92,7 +92,7 @@ fn next_move(line: &Game, game: &Game) -> Option<Move> {
 impl Service {
     pub async fn play_move(&self, caller: &Caller, request: PlayRequest) -> Result<PlayedMove> {
         let Resolved { game, mut warnings } = self.resolve(caller, &request).await?;
-        request.effort(&self.limits)?;
+        request.effort(&self.limits.for_caller(caller))?;
         if game.status().outcome.is_some() {
             return Err(Error::new(Code::GameOver, "the game is over: there is no move to play"));
         }

@@ -112,7 +112,12 @@ impl Store {
 
     /// Stores how the game ended and counts it. If that ends the review, the same transaction writes an outbox row for
     /// each of the tenant's `receivers`. Only the first call for a game has any effect.
-    pub async fn finish_game(&self, job: &GameJob, ending: &Ending, receivers: usize) -> Result<()> {
+    pub async fn finish_game(
+        &self,
+        job: &GameJob,
+        ending: &Ending,
+        receivers: impl Fn(&str) -> usize,
+    ) -> Result<()> {
         let finish = "UPDATE review_games SET state = $3, work_key = $4, result = $5
             WHERE review_id = $1 AND number = $2 AND state IN ('queued', 'running') RETURNING plies";
         let count = "UPDATE reviews SET done = done + $2, failed = failed + 1 - $2, finished_plies = finished_plies + $3
@@ -134,7 +139,9 @@ impl Store {
                     let query = sqlx::query(COUNT_GAME).bind(&review.tenant).bind(today().to_string());
                     query.execute(&mut *transaction).await?;
                 }
-                for receiver in (0..receivers).filter(|_| review.done + review.failed == review.total) {
+                for receiver in
+                    (0..receivers(&review.tenant)).filter(|_| review.done + review.failed == review.total)
+                {
                     let webhook =
                         WebhookJob { version: 1, receiver, ended_at: now_ms(), review: review.clone() };
                     transaction.push_jobs(&format!("{}/{receiver}", review.tenant), &[webhook]).await?;

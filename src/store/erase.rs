@@ -53,6 +53,12 @@ review_tables!(SqliteConnection, "Jobs");
 
 impl Store {
     pub async fn delete_review(&self, id: &str) -> Result<()> {
+        self.delete_review_rows(id).await?;
+        self.wipe_deleted().await;
+        Ok(())
+    }
+
+    async fn delete_review_rows(&self, id: &str) -> Result<()> {
         let work = async {
             on_pool!(self, |pool| {
                 let mut transaction = pool.begin().await?;
@@ -73,7 +79,7 @@ impl Store {
                 .await)?)
         };
         for id in self.within(BULK_PATIENCE, work).await? {
-            self.delete_review(&id).await?;
+            self.delete_review_rows(&id).await?;
         }
         Ok(())
     }

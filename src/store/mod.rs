@@ -22,6 +22,7 @@ pub mod players;
 mod queue;
 mod reviews;
 mod usage;
+mod vacuum;
 
 use std::{
     sync::{
@@ -77,13 +78,12 @@ pub struct Store {
     pool: Pool,
     /// Migrated, and answering when last asked.
     available: Arc<AtomicBool>,
-    /// Since a write was refused, until a large one has gone through.
-    refuses_writes: Arc<AtomicBool>,
+    failures: Arc<connect::Failures>,
 }
 
 impl Store {
     fn new(pool: Pool) -> Self {
-        Self { pool, available: Arc::default(), refuses_writes: Arc::default() }
+        Self { pool, available: Arc::default(), failures: Arc::default() }
     }
 
     pub fn is_available(&self) -> bool {
@@ -96,8 +96,7 @@ impl Store {
             return Err(StoreError::Away);
         }
         let outcome = tokio::time::timeout(patience, work).await.unwrap_or(Err(StoreError::Away));
-        self.refuses_writes.fetch_or(outcome.as_ref().is_err_and(connect::is_refused_write), Relaxed);
-        outcome
+        outcome.inspect_err(|error| self.failures.record(error))
     }
 }
 

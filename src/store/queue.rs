@@ -9,7 +9,7 @@ use futures_util::{FutureExt, future::BoxFuture, stream};
 use sqlx::AssertSqlSafe;
 use tokio::{
     sync::{Notify, watch},
-    time::timeout,
+    time::{sleep, timeout},
 };
 use tokio_util::task::AbortOnDropHandle;
 
@@ -20,11 +20,28 @@ const HEARTBEAT: Duration = Duration::from_secs(2);
 const MISSED_HEARTBEATS: usize = 3;
 /// apalis's queries have no timeout, so a worker that has had no heartbeat for this long is taken to hang.
 const WORKER_PATIENCE: Duration = Duration::from_secs(15);
+/// Before a worker starts again whose statement the database has rejected.
+const ERROR_PAUSE: Duration = Duration::from_secs(2);
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
 /// Does a job, given the number of the attempt. An error means that it is tried again later.
 pub type Handler<J> =
     Arc<dyn Fn(J, usize) -> BoxFuture<'static, std::result::Result<(), BoxDynError>> + Send + Sync>;
+
+/// Digs out the database's own error, whose code tells an outage from a rejected statement.
+fn store_error(error: WorkerError) -> StoreError {
+    let WorkerError::BackendError(cause) = error else { return StoreError::Queue(error.to_string()) };
+    let cause = match cause.downcast::<apalis_postgres::Error>().map(|error| *error) {
+        Ok(apalis_postgres::Error::Database(error)) => return error.into(),
+        Ok(other) => other.into(),
+        Err(cause) => cause,
+    };
+    match cause.downcast::<apalis_sqlite::Error>().map(|error| *error) {
+        Ok(apalis_sqlite::Error::Database(error)) => error.into(),
+        Ok(other) => StoreError::Queue(other.to_string()),
+        Err(cause) => StoreError::Queue(cause.to_string()),
+    }
+}
 
 impl Store {
     /// Runs jobs of one kind for ever, `at_once` at a time in each lane. `bell` rings when there may be new ones.
@@ -98,10 +115,14 @@ impl Store {
         };
         let silence = async { while timeout(WORKER_PATIENCE, heartbeats.notified()).await.is_ok() {} };
         let error = tokio::select! {
-            Err(error) = worker => StoreError::Queue(error.to_string()),
+            Err(error) = worker => store_error(error),
             () = silence => StoreError::Away,
         };
         tracing::warn!(%error, queue, "a job worker will start again");
+        if matches!(error, StoreError::Database(_)) && !error.is_transient() {
+            self.failures.record(&error);
+            sleep(ERROR_PAUSE).await;
+        }
     }
 
     /// apalis's table of jobs.

@@ -1,3 +1,8 @@
+mod anonymous;
+mod erasure;
+mod tenants;
+mod tokens;
+
 use std::{
     io::{Read, Write},
     net::TcpStream,

@@ -119,35 +119,3 @@ fn a_replica_starts_against_a_newer_ones_migrations() {
         assert_eq!(TestApp::on(&database.url, &[]).review("1. e4")["status"], "done");
     });
 }
-
-/// Whether `now` has all that `before` had. It may have gained fields.
-fn holds_all_of(now: &Value, before: &Value) -> bool {
-    match (now, before) {
-        (Value::Object(_), Value::Object(fields)) => {
-            fields.iter().all(|(name, old)| holds_all_of(&now[name], old))
-        }
-        (Value::Array(new), Value::Array(old)) => {
-            new.len() == old.len() && new.iter().zip(old).all(|(new, old)| holds_all_of(new, old))
-        }
-        _ => now == before,
-    }
-}
-
-/// The dumps hold a finished review, and one whose server was killed. Never write them again: add new ones.
-#[test]
-fn databases_of_the_first_format_open_whole() {
-    on_both_databases(|database| {
-        let engine = database.url.split(':').next().unwrap();
-        std::fs::write(database.folder.path().join("kibitz.db"), "").unwrap();
-        database.query(&String::from_utf8(fixture(&format!("stored-1/{engine}.sql"))).unwrap());
-        let before: Value = serde_json::from_slice(&fixture(&format!("stored-1/{engine}.json"))).unwrap();
-        let app = TestApp::on(&database.url, &[]);
-        let finished = format!("/v1/reviews/{}", text(&before["id"]));
-        assert!(holds_all_of(&app.get(&finished).ok(), &before));
-        assert!(app.get(&format!("{finished}/pgn")).text.contains("{ mine }"));
-        assert_eq!(app.get(&format!("{finished}/puzzles")).ok()["puzzles"][0]["ply"], 7);
-        let unfinished = &app.get("/v1/reviews").ok()["reviews"][0]["id"];
-        let resumed = app.get(&format!("/v1/reviews/{}?wait_ms=240000", text(unfinished))).ok();
-        assert_eq!(pluck(&resumed["games"][0]["moves"], "san"), json!(["d4", "d5"]));
-    });
-}

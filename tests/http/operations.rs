@@ -1,6 +1,8 @@
+mod database_errors;
 mod databases;
 mod fairness;
 mod hosting;
+mod repeatability;
 
 use serde_json::json;
 

@@ -1,17 +1,30 @@
 //! Who may call: API keys, tenants, browser tokens and rate limits.
 
+mod anonymous;
+mod in_progress;
+mod rate_limit;
 mod scope;
 mod token;
 
-use std::{collections::HashSet, num::NonZeroU32, sync::Arc, time::Instant};
+use std::{
+    collections::HashSet,
+    net::IpAddr,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
+pub use anonymous::{TrustedSources, refuse_other_sources};
 use anyhow::ensure;
 use axum::http::{header, request::Parts};
-use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter, clock::Clock};
+use clap::builder::BoolishValueParser;
+use in_progress::PermitSlot;
+pub use in_progress::hold_until_sent;
+use rate_limit::RateLimit;
 pub use scope::{Guard, KeyScope, PlayerScope, PositionScope, PublicScope, ReviewScope, Scope};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 pub use token::{Grant, Reach};
+use tokio::time::timeout;
 
 use super::{
     App,
@@ -19,16 +32,24 @@ use super::{
 };
 use crate::{
     digest::fingerprint,
-    service::{Caller, Code, DEFAULT_TENANT, Error},
+    service::{Caller, CallerQuota, Code, DEFAULT_TENANT, Limits},
 };
 
 const RATE_WITH_KEYS: u32 = 1_000;
+/// How long a request about a position waits to learn whether its token's player still exists.
+const PLAYER_LOOKUP_TIMEOUT: Duration = Duration::from_millis(100);
 
 #[derive(Clone, clap::Args)]
 pub struct AccessOptions {
     /// Comma-separated KEY or TENANT:KEY; when set, /v1 and /api need one as a bearer
     #[arg(long, env = "KIBITZ_API_KEYS", value_delimiter = ',', hide_env_values = true)]
     api_keys: Vec<String>,
+    /// Listen beyond loopback although there are no keys; anyone who can reach the address can then read and erase everything
+    #[arg(long, env = "KIBITZ_ALLOW_ANONYMOUS", value_parser = BoolishValueParser::new())]
+    allow_anonymous: bool,
+    /// Names that a server with no keys answers to beside localhost and loopback addresses, comma-separated
+    #[arg(long, env = "KIBITZ_ALLOWED_HOSTS", value_delimiter = ',')]
+    pub(super) allowed_hosts: Vec<String>,
     /// Requests a second for each tenant; 0 is no limit. The default is 1000 with keys and 0 without
     #[arg(long, env = "KIBITZ_RATE_LIMIT")]
     rate_limit: Option<u32>,
@@ -65,6 +86,15 @@ impl AccessOptions {
         Ok(keys)
     }
 
+    /// Fails if the server must not listen on `address`.
+    pub fn check_address(&self, address: IpAddr) -> anyhow::Result<()> {
+        if self.allow_anonymous || !self.keys()?.is_empty() {
+            Ok(())
+        } else {
+            anonymous::require_loopback(address)
+        }
+    }
+
     /// Empty where no key is needed.
     pub fn tenants(&self) -> anyhow::Result<HashSet<Arc<str>>> {
         Ok(self.keys()?.into_iter().map(|key| key.tenant).collect())
@@ -78,23 +108,35 @@ pub struct Key {
     digest: [u8; 32],
 }
 
+struct VerifiedToken {
+    reach: Reach,
+    /// Names the share that it draws on.
+    holder: Arc<str>,
+}
+
 pub struct Access {
     keys: Vec<Key>,
-    limiter: Option<DefaultKeyedRateLimiter<Arc<str>>>,
+    rate_limit: RateLimit,
+    token_requests: CallerQuota,
 }
 
 impl Access {
-    pub fn new(options: &AccessOptions) -> anyhow::Result<Self> {
+    pub fn new(options: &AccessOptions, limits: &Limits, max_connections: u32) -> anyhow::Result<Self> {
         let keys = options.keys()?;
         let rate = options.rate_limit.unwrap_or(if keys.is_empty() { 0 } else { RATE_WITH_KEYS });
         Ok(Self {
             keys,
-            limiter: NonZeroU32::new(rate).map(|rate| RateLimiter::keyed(Quota::per_second(rate))),
+            rate_limit: RateLimit::new(rate, limits),
+            token_requests: in_progress::quota(limits, max_connections),
         })
     }
 
-    /// The key that was sent or that signed the token, and a token's reach.
-    fn identify(&self, request: &Parts) -> Result<(Key, Option<Reach>)> {
+    pub fn has_keys(&self) -> bool {
+        !self.keys.is_empty()
+    }
+
+    /// The key that was sent, or the token and the key that signed it.
+    fn identify(&self, request: &Parts) -> Result<(Key, Option<VerifiedToken>)> {
         if self.keys.is_empty() {
             return Ok((Key { tenant: DEFAULT_TENANT.into(), digest: [0; 32] }, None));
         }
@@ -119,31 +161,60 @@ impl Access {
             Problem::new(Code::Unauthorized, "send an API key as Authorization: Bearer KEY")
         })?;
         let (key, grant) = Grant::verify(token, &self.keys)?;
-        Ok((key.clone(), Some(grant.reach)))
+        // However many tokens a site makes for one student, that student has one share.
+        let holder = match grant.reach {
+            Reach::Player { key, .. } => format!("player {key}"),
+            _ => fingerprint(token.as_bytes()),
+        };
+        Ok((key.clone(), Some(VerifiedToken { reach: grant.reach, holder: holder.into() })))
     }
 }
 
-/// Whether an admitted request came with a browser token, and not with a key.
-#[derive(Clone, Copy)]
-pub struct IsToken(pub bool);
-
 impl App {
-    /// Lets a request in, and leaves its caller and its key for later extractors. `check` judges a token.
-    fn admit(&self, request: &mut Parts, check: impl FnOnce(&Reach) -> Result<()>) -> Result<Caller> {
-        let (key, reach) = self.access.identify(request)?;
+    /// Lets a request in, and leaves its caller, its key and a token's reach for later extractors. `check` judges a token.
+    async fn admit(
+        &self,
+        request: &mut Parts,
+        guard: Guard,
+        check: impl FnOnce(&Reach) -> Result<()>,
+    ) -> Result<Caller> {
+        let (key, token) = self.access.identify(request)?;
+        let (reach, token) = token.map(|token| (token.reach, token.holder)).unzip();
         reach.as_ref().map(check).transpose()?;
-        if let Some(limiter) = &self.access.limiter
-            && let Err(refusal) = limiter.check_key(&key.tenant)
-        {
-            let error =
-                Error::new(Code::RateLimited, "this tenant is sending requests faster than its limit");
-            return Err(error.retry_after(refusal.wait_time_from(limiter.clock().now())).into());
+        let caller = Caller { tenant: key.tenant.clone(), token, arrived: Instant::now() };
+        self.access.rate_limit.check(&(&caller).into())?;
+        if let Some(reach) = reach {
+            let permit = self.access.token_requests.try_acquire(&caller).ok_or_else(|| {
+                Problem::new(
+                    Code::QueueFull,
+                    "too many requests with a token are in progress; try again shortly",
+                )
+            })?;
+            _ = request.extensions.get_or_insert_default::<PermitSlot>().0.set(permit);
+            let player_exists = self.require_player(&caller, &reach);
+            if guard == Guard::Stored {
+                player_exists.await?;
+            } else if let Ok(Err(erased @ Problem { code: Code::Unauthorized, .. })) =
+                timeout(PLAYER_LOOKUP_TIMEOUT, player_exists).await
+            {
+                // A position shows nobody's data, so without word from the database its analysis goes on.
+                return Err(erased);
+            }
+            request.extensions.insert(reach);
         }
         self.service.usage.count_request(&key.tenant);
-        let caller = Caller { tenant: key.tenant.clone(), arrived: Instant::now() };
         request.extensions.insert(caller.clone());
         request.extensions.insert(key);
-        request.extensions.insert(IsToken(reach.is_some()));
         Ok(caller)
+    }
+
+    /// Refuses a player's token once that player has been erased, whoever has the id now.
+    pub(super) async fn require_player(&self, caller: &Caller, reach: &Reach) -> Result<()> {
+        let Reach::Player { id, key, .. } = reach else { return Ok(()) };
+        match self.service.player(&caller.tenant, id).await {
+            Ok(player) if player.key == *key => Ok(()),
+            Err(error) if error.code != Code::NotFound => Err(error.into()),
+            _ => Err(Problem::new(Code::Unauthorized, "the player of this token has been erased")),
+        }
     }
 }

@@ -63,7 +63,8 @@ macro_rules! scope {
                 let id = path_id(parts).await;
                 let request = Request { id: id.as_deref(), only_reads: parts.method.is_safe() };
                 let admits: fn(&Reach, Request) -> Result<bool> = $admits;
-                app.admit(parts, |reach| if admits(reach, request)? { Ok(()) } else { Err(forbidden(reach)) }).map(Self)
+                let check = |reach: &Reach| if admits(reach, request)? { Ok(()) } else { Err(forbidden(reach)) };
+                app.admit(parts, Guard::$guard, check).await.map(Self)
             }
         }
     };
@@ -94,7 +95,9 @@ scope!(
 
 scope!(
     /// A key, or a token for the position routes.
-    PositionScope, Guarded, |reach, _| Ok(*reach == Reach::Positions)
+    PositionScope, Guarded, |reach, _| {
+        Ok(matches!(reach, Reach::Positions | Reach::Player { positions: true, .. }))
+    }
 );
 
 scope!(
@@ -108,7 +111,7 @@ scope!(
 scope!(
     /// A key, or the token of the player that `{id}` names.
     PlayerScope, Stored, |reach, request| match reach {
-        Reach::Player(own) => request.names(own, "player"),
+        Reach::Player { id: own, .. } => request.names(own, "player"),
         _ => Ok(false),
     }
 );
@@ -122,7 +125,12 @@ fn forbidden(reach: &Reach) -> Problem {
     let detail = match reach {
         Reach::Positions => "this token is for the position routes only",
         Reach::Review(_) => "this token can only read one review",
-        Reach::Player(_) => "this token can only read one player and make that player's attempts",
+        Reach::Player { positions: false, .. } => {
+            "this token can only read one player and make that player's attempts"
+        }
+        Reach::Player { positions: true, .. } => {
+            "this token can only read one player, make that player's attempts and use the position routes"
+        }
     };
     Problem::new(Code::Forbidden, detail)
 }

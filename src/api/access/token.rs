@@ -13,15 +13,23 @@ use crate::{
 
 const PREFIX: &str = "kbz1";
 const POSITIONS: &str = "positions";
-/// Before a player's id, which is in Base64 since it may hold dots. A review's id is hex, so it never starts so.
-const PLAYER: &str = "player-";
+/// A review's id is hex, so it starts with neither of these words.
+const PLAYER: &str = "player";
+/// Between the fields of a player's reach. A player's id is in Base64, which has no such character.
+const SEPARATOR: char = '~';
 
 /// What a token opens.
-#[derive(PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq)]
 pub enum Reach {
     Positions,
     Review(String),
-    Player(String),
+    Player {
+        id: String,
+        /// A new player under the same id gets another key, so the token ends with the player.
+        key: i64,
+        /// Whether it opens the position routes too.
+        positions: bool,
+    },
 }
 
 impl Reach {
@@ -29,16 +37,21 @@ impl Reach {
         match self {
             Self::Positions => POSITIONS.to_owned(),
             Self::Review(id) => id.clone(),
-            Self::Player(id) => format!("{PLAYER}{}", URL_SAFE_NO_PAD.encode(id)),
+            Self::Player { id, key, positions } => {
+                let id = URL_SAFE_NO_PAD.encode(id);
+                format!("{PLAYER}{id}{SEPARATOR}{key}{SEPARATOR}{positions}")
+            }
         }
     }
 
     fn decode(text: &str) -> Option<Self> {
-        Some(match text.strip_prefix(PLAYER) {
-            Some(id) => Self::Player(String::from_utf8(URL_SAFE_NO_PAD.decode(id).ok()?).ok()?),
-            None if text == POSITIONS => Self::Positions,
-            None => Self::Review(text.to_owned()),
-        })
+        if text == POSITIONS {
+            return Some(Self::Positions);
+        }
+        let Some(fields) = text.strip_prefix(PLAYER) else { return Some(Self::Review(text.to_owned())) };
+        let [id, key, positions] = fields.split(SEPARATOR).collect::<Vec<_>>()[..] else { return None };
+        let id = String::from_utf8(URL_SAFE_NO_PAD.decode(id).ok()?).ok()?;
+        Some(Self::Player { id, key: key.parse().ok()?, positions: positions.parse().ok()? })
     }
 }
 
@@ -53,7 +66,9 @@ fn signer(key: &Key, claims: &str) -> Hmac<Sha256> {
 
 impl Grant {
     pub fn sign(&self, key: &Key) -> String {
-        let claims = format!("{PREFIX}.{}.{}", self.reach.encode(), self.expires_at_ms);
+        // The random part keeps two visitors from getting the same token, and with it the same share.
+        let claims =
+            format!("{PREFIX}.{}.{}.{:x}", self.reach.encode(), self.expires_at_ms, rand::random::<u64>());
         format!("{claims}.{}", URL_SAFE_NO_PAD.encode(signer(key, &claims).finalize().into_bytes()))
     }
 
@@ -62,7 +77,7 @@ impl Grant {
             let (claims, signature) = token.rsplit_once('.')?;
             let signature = URL_SAFE_NO_PAD.decode(signature).ok()?;
             let key = keys.iter().find(|key| signer(key, claims).verify_slice(&signature).is_ok())?;
-            let [PREFIX, reach, expiry] = claims.split('.').collect::<Vec<_>>()[..] else { return None };
+            let [PREFIX, reach, expiry, ..] = claims.split('.').collect::<Vec<_>>()[..] else { return None };
             Some((key, Self { reach: Reach::decode(reach)?, expires_at_ms: expiry.parse().ok()? }))
         };
         match read() {

@@ -32,7 +32,7 @@ const UPLOAD_FORM: &str = "UploadForm";
 const PROBLEMS: [(&str, &str); 11] = [
     ("400", "The body cannot be read"),
     ("401", "No valid key or token"),
-    ("403", "The token is not for this route"),
+    ("403", "The token is not for this route, or a server with no keys does not trust the host or origin"),
     ("404", "Unknown, or another tenant's"),
     ("408", "The body came too slowly"),
     ("409", "The idempotency key was used for another request"),

@@ -1,5 +1,5 @@
 use axum::{Json, http::HeaderMap, response::Response};
-use futures_util::{StreamExt, future::join_all, stream};
+use futures_util::{StreamExt, stream};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use tokio::sync::mpsc;
@@ -88,7 +88,7 @@ pub async fn analyze_batch(
     // A bad option is the whole request's fault, and is found here on the initial position.
     app.service.question(&caller, &AnalyzeRequest { moves: Some(Vec::new()), ..options.clone() }).await?;
 
-    let service = app.service.clone();
+    let (service, limits) = (app.service.clone(), app.service.limits.for_caller(&caller));
     let ask = move |item: Value, turn: &Turn| {
         let PositionRequest { fen, pgn, moves, chess960 } = match item {
             Value::String(fen) => PositionRequest { fen: Some(fen), ..PositionRequest::default() },
@@ -102,19 +102,21 @@ pub async fn analyze_batch(
             search_moves: search_moves.clone(),
             ..options.clone()
         };
-        Ok::<_, Problem>(Question::new(&request, &service.registry, &service.limits, &|| {
-            turn.checkpoint().is_err()
-        })?)
+        Ok::<_, Problem>(Question::new(&request, &service.registry, &limits, &|| turn.checkpoint().is_err())?)
     };
     let ask_all = move |turn: &Turn| {
         positions.into_iter().map(|item| turn.checkpoint().map(|()| ask(item, turn))).collect()
     };
-    let questions: Vec<_> = app.service.run(&caller.tenant, ask_all).await?;
+    let questions: Vec<_> = app.service.run(&caller, ask_all).await?;
     let (service, caller) = (&app.service, &caller);
     let answers = questions
         .into_iter()
         .map(|question| async move { Ok::<_, Problem>(service.answer(caller, question?).await?) });
-    Ok(Json(BatchResponse { results: join_all(answers).await.into_iter().map(Slot::from).collect() }))
+    // A token's share of the queue is smaller than a batch, so its positions go in a few at a time.
+    let token_queue = service.limits.shares_of(service.limits.max_queue).token;
+    let at_once = if caller.token.is_some() { token_queue } else { MAX_BATCH };
+    let answers = stream::iter(Vec::from_iter(answers)).buffered(at_once);
+    Ok(Json(BatchResponse { results: answers.map(Slot::from).collect().await }))
 }
 
 /// Analyse a position, line by line
@@ -132,7 +134,7 @@ pub async fn stream_analysis(
     if let Some(done) = sse::already_done(&headers) {
         return Ok(done);
     }
-    let (question, permit) = (app.service.question(&caller, &request).await?, sse::reserve(&app)?);
+    let (question, permit) = (app.service.question(&caller, &request).await?, sse::reserve(&app, &caller)?);
     let (listener, mut depths) = mpsc::unbounded_channel();
     let answer = app.service.answer_streaming(&caller, question, listener).await?;
     let lines = stream::poll_fn(move |context| depths.poll_recv(context))

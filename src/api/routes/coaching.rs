@@ -3,7 +3,7 @@ use axum::{Extension, Json};
 use crate::{
     api::{
         State,
-        access::{IsToken, PositionScope},
+        access::{PositionScope, Reach},
         extract::Payload,
         language::LanguageQuery,
         problem::{Problem, Result},
@@ -51,13 +51,19 @@ pub async fn explain(
     responses((status = 200, description = "The move and the position after it", body = PlayedMove)))]
 pub async fn play(
     PositionScope(caller): PositionScope,
-    Extension(IsToken(is_token)): Extension<IsToken>,
+    token: Option<Extension<Reach>>,
     app: State,
     Payload(request): Payload<PlayRequest>,
 ) -> Result<Json<PlayedMove>> {
-    // A repertoire is the player's own, so a token for positions cannot read one.
-    if is_token && request.player.is_some() {
-        return Err(Problem::new(Code::Forbidden, "this token is for the position routes only"));
+    // A repertoire is the player's own, so no token but that player's can read one.
+    if let (Some(Extension(reach)), Some(player)) = (token, &request.player) {
+        if !matches!(&reach, Reach::Player { id, .. } if id == player) {
+            return Err(Problem::new(
+                Code::Forbidden,
+                "only a key or that player's token can use a player's repertoire",
+            ));
+        }
+        app.require_player(&caller, &reach).await?;
     }
     Ok(Json(app.service.play_move(&caller, request).await?))
 }

@@ -41,7 +41,7 @@ pub async fn health(_: PublicScope) -> Json<Health> {
 
 #[derive(Serialize, ToSchema)]
 pub struct Readiness {
-    /// `ok`, or `degraded` while the database is away or takes no writes, as with a full disk.
+    /// `ok`, or `degraded` while the database is away, takes no writes, as with a full disk, or has lately rejected a statement.
     status: &'static str,
     /// `up` or `down`.
     database: &'static str,
@@ -52,7 +52,11 @@ pub struct Readiness {
 /// With the database away or full this is still 200, because analysis works. Reviews do not.
 #[utoipa::path(get, path = "/readyz", tag = "Operations", responses((status = 200, description = "Ready for requests", body = Readiness)))]
 pub async fn readiness(_: PublicScope, app: State) -> Json<Readiness> {
-    let (status, database) = if app.service.has_database() { ("ok", "up") } else { ("degraded", "down") };
+    let (status, database) = match (app.service.has_database(), app.service.has_database_errors()) {
+        (true, false) => ("ok", "up"),
+        (true, true) => ("degraded", "up"),
+        (false, _) => ("degraded", "down"),
+    };
     Json(Readiness { status, database })
 }
 

@@ -261,7 +261,7 @@ pub async fn review_events(
     if let Some(done) = sse::already_done(&headers) {
         return Ok(done);
     }
-    let (permit, service) = (sse::reserve(&app)?, app.service.clone());
+    let (permit, service) = (sse::reserve(&app, &caller)?, app.service.clone());
     // The state is the last summary, and whether it has been sent.
     let events = stream::unfold(Some((summary, false)), move |state| {
         let (service, tenant) = (service.clone(), caller.tenant.clone());

@@ -23,6 +23,8 @@ pub struct TokenRequest {
     review: Option<String>,
     /// The id of the one player that the token may read and make attempts for.
     player: Option<String>,
+    /// With `player`: the token may also use the position routes, to explain, analyse and spar.
+    positions: Option<bool>,
     /// An hour by default.
     #[schema(minimum = 1, maximum = 604_800)]
     expires_in_s: Option<u64>,
@@ -38,7 +40,8 @@ pub struct Token {
 
 /// A token for a browser
 ///
-/// It is good on any replica, until it expires or the key that asked for it is withdrawn.
+/// It is good on any replica, until it expires or the key that asked for it is withdrawn. A player's token also ends
+/// when the player is erased. Each token has a small share of the tenant's limits, and those of one player have one share together.
 #[utoipa::path(post, path = "/v1/tokens", tag = "Operations", request_body = TokenRequest,
     responses((status = 200, description = "The token", body = Token)))]
 pub async fn create_token(
@@ -48,12 +51,20 @@ pub async fn create_token(
     Payload(request): Payload<TokenRequest>,
 ) -> Result<Json<Token>> {
     let life_s = bounded("expires_in_s", request.expires_in_s, 1, MAX_LIFE_S)?.unwrap_or(DEFAULT_LIFE_S);
+    let invalid = |detail| Err(Problem::new(Code::InvalidValue, detail));
     let reach = match (request.review, request.player) {
-        (Some(_), Some(_)) => {
-            return Err(Problem::new(Code::InvalidValue, "give review or player, not both"));
+        (Some(_), Some(_)) => return invalid("give review or player, not both"),
+        (Some(_), None) if request.positions == Some(true) => {
+            return invalid("give review or positions, not both");
+        }
+        (None, None) if request.positions == Some(false) => {
+            return invalid("positions can be false only with player or review");
         }
         (Some(id), None) => Reach::Review(app.service.review(&caller.tenant, &id).await?.id),
-        (None, Some(id)) => app.service.player(&caller.tenant, &id).await.map(|_| Reach::Player(id))?,
+        (None, Some(id)) => {
+            let key = app.service.player(&caller.tenant, &id).await?.key;
+            Reach::Player { id, key, positions: request.positions == Some(true) }
+        }
         (None, None) => Reach::Positions,
     };
     let grant = Grant { reach, expires_at_ms: now_ms() + 1_000 * life_s as i64 };

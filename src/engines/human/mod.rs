@@ -153,8 +153,8 @@ impl Predictor {
     /// What the re-weighing starts from, for each rating.
     pub fn evidence_blocking(&self, game: &Game, ratings: &[u16]) -> Result<Vec<Evidence>, BatchError> {
         let consultation = Consultation::new(game, ratings, self.timing, &self.glancer);
-        let answers = self.first.run_blocking(consultation.questions())?;
-        let shares = self.judge.as_ref().map(|judge| judge.run_blocking(consultation.cases(&answers)));
+        let answers = self.first.run_alone_blocking(consultation.questions())?;
+        let shares = self.judge.as_ref().map(|judge| judge.run_alone_blocking(consultation.cases(&answers)));
         Ok(consultation.evidence(&answers, &shares.transpose()?.unwrap_or_default()))
     }
 }

@@ -12,10 +12,7 @@ mod table;
 mod text;
 mod worker;
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{sync::Arc, time::Duration};
 
 use client::{Call, Client};
 pub use commands::commands;
@@ -71,7 +68,7 @@ enum Reply {
 }
 
 fn caller() -> Caller {
-    Caller { tenant: TENANT.into(), arrived: Instant::now() }
+    Caller::new(TENANT)
 }
 
 fn response(kind: Kind, data: Option<Message>) -> InteractionResponse {

@@ -10,6 +10,8 @@ mod progress;
 mod repertoires;
 mod selection;
 
+use std::sync::Arc;
+
 pub use attempts::{Attempt, AttemptRequest};
 pub use deviations::Deviation;
 pub use exercises::{ExerciseSelection, ListedExercise};
@@ -21,7 +23,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{
-    Code, Error, Result, Service,
+    Caller, CallerId, Code, Error, Result, Service,
     coaching::Staff,
     counted,
     pool::{Class, Order},
@@ -60,6 +62,9 @@ pub struct Player {
     pub key: i64,
     #[serde(skip)]
     tenant: String,
+    /// The token that the player is being read with, whose share the work on their data is charged to.
+    #[serde(skip)]
+    token: Option<Arc<str>>,
     pub id: String,
     #[serde(flatten)]
     pub profile: PlayerProfile,
@@ -78,6 +83,7 @@ impl Player {
         Ok(Self {
             key: row.key,
             tenant: tenant.to_owned(),
+            token: None,
             id: row.id,
             lichess_rapid: profile
                 .rating
@@ -86,6 +92,16 @@ impl Player {
             games: row.games,
             created_at: timestamp(row.created_at),
         })
+    }
+
+    pub fn read_by(self, caller: &Caller) -> Self {
+        Self { token: caller.token.clone(), ..self }
+    }
+}
+
+impl From<&Player> for CallerId {
+    fn from(player: &Player) -> Self {
+        Self { tenant: player.tenant.as_str().into(), token: player.token.clone() }
     }
 }
 
@@ -156,7 +172,9 @@ impl Service {
     }
 
     pub async fn delete_player(&self, player: &Player) -> Result<()> {
-        Ok(self.store()?.delete_player(&player.tenant, &player.id).await?)
+        self.store()?.delete_player(&player.tenant, &player.id).await?;
+        self.store()?.wipe_deleted().await;
+        Ok(())
     }
 
     /// The player as the owner of an upload.
@@ -179,7 +197,7 @@ impl Service {
         work: impl FnOnce(&mut Analyst) -> T + Send + 'static,
     ) -> Result<(T, bool)> {
         let (staff, budget) = (Staff::new(&self.registry)?, Budget::nodes(nodes));
-        let order = Order { class, tenant: player.tenant.as_str().into(), deadline: None };
+        let order = Order { class, caller: player.into(), deadline: None };
         let work = self.pool.submit(order, move |turn, memory| {
             memory.reset(turn.allow_table(budget.table_bytes()));
             let analyst = &mut staff.analyst(memory, turn, budget);

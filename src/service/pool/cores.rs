@@ -1,10 +1,11 @@
-//! Which thread gets the next free core: fair queueing, by each tenant's recent share of the cores.
+//! Which thread gets the next free core: fair queueing, by the share of the cores that each has had lately.
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use parking_lot::Condvar;
 
 use super::{Class, Order};
+use crate::service::CallerGroup;
 
 /// Reviews get this much of the cores even while requests could use them all.
 const BACKGROUND_SHARE: f64 = 0.05;
@@ -13,22 +14,23 @@ const RECENT: Duration = Duration::from_millis(50);
 /// A share that has faded below this is forgotten.
 const NEGLIGIBLE: f64 = 1e-6;
 
-/// A tenant's requests and its reviews are accounted apart.
+/// A group's requests and its reviews are accounted apart.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Account {
     is_background: bool,
-    tenant: Arc<str>,
+    group: CallerGroup,
 }
 
-impl Account {
-    fn of(order: &Order) -> Self {
-        Self { is_background: order.class == Class::Background, tenant: order.tenant.clone() }
-    }
+/// Those that the order's time is charged to, from the widest group to the narrowest.
+fn accounts(order: &Order) -> impl Iterator<Item = Account> + use<> {
+    let is_background = order.class == Class::Background;
+    order.caller.groups().into_iter().rev().map(move |group| Account { is_background, group })
 }
 
 struct Claim {
     job: u64,
-    account: Account,
+    is_background: bool,
+    accounts: Vec<Account>,
     wake: Arc<Condvar>,
 }
 
@@ -38,7 +40,7 @@ pub struct Cores {
     free: usize,
     /// By arrival.
     line: Vec<Claim>,
-    /// Of all core time lately; together at most 1.
+    /// Of all core time lately, from 0 to 1.
     shares: HashMap<Account, f64>,
 }
 
@@ -60,12 +62,13 @@ impl Cores {
     }
 
     pub fn is_wanted_by_a_request(&self) -> bool {
-        self.line.iter().any(|claim| !claim.account.is_background)
+        self.line.iter().any(|claim| !claim.is_background)
     }
 
     /// The job holds a core once it is no longer in line, and `wake` is rung then.
     pub fn join_line(&mut self, job: u64, order: &Order, wake: Arc<Condvar>) {
-        self.line.push(Claim { job, account: Account::of(order), wake });
+        let is_background = order.class == Class::Background;
+        self.line.push(Claim { job, is_background, accounts: accounts(order).collect(), wake });
         self.hand_out();
     }
 
@@ -84,14 +87,14 @@ impl Cores {
         is_idle
     }
 
-    /// Frees a core, and charges the time that it was held to the order's tenant.
+    /// Frees a core, and charges the time that it was held to the order's caller.
     pub fn release(&mut self, order: &Order, held: Duration) {
         let kept = (-held.div_duration_f64(RECENT) / self.total as f64).exp();
         self.shares.retain(|_, share| {
             *share *= kept;
             *share > NEGLIGIBLE
         });
-        *self.shares.entry(Account::of(order)).or_default() += 1.0 - kept;
+        accounts(order).for_each(|account| *self.shares.entry(account).or_default() += 1.0 - kept);
         self.free += 1;
         self.hand_out();
     }
@@ -105,14 +108,16 @@ impl Cores {
         }
     }
 
-    /// Requests go before reviews, then the tenant with the smallest share, then its oldest claim.
+    /// Requests go before reviews. Then the smaller share wins: of two tenants, of one tenant's keys and its tokens
+    /// together, and of two tokens. Last comes the older claim.
     fn next_in_line(&self) -> Option<usize> {
-        let background = self.shares.iter().filter(|(account, _)| account.is_background);
-        let reviews_go_first = background.map(|(_, share)| share).sum::<f64>() < BACKGROUND_SHARE;
+        let share = |account: &Account| self.shares.get(account).copied().unwrap_or(0.0);
+        let reviews = Account { is_background: true, group: CallerGroup::Everyone };
+        let reviews_go_first = share(&reviews) < BACKGROUND_SHARE;
         let rank = |claim: &Claim| {
-            let share = self.shares.get(&claim.account).copied().unwrap_or(0.0);
             // The bits of positive floats sort as their values do.
-            (claim.account.is_background != reviews_go_first, share.to_bits())
+            let shares: Vec<u64> = claim.accounts.iter().map(|account| share(account).to_bits()).collect();
+            (claim.is_background != reviews_go_first, shares)
         };
         (0..self.line.len()).min_by_key(|&index| rank(&self.line[index]))
     }

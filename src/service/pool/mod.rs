@@ -1,7 +1,7 @@
 //! The cores, and all heavy work that wants one.
 //!
-//! A job first waits in its tenant's lane for a thread (`lanes`). Every tenant with work has a thread in each
-//! class, so nobody waits for another tenant's job to end. The thread then runs only while it holds a core
+//! A job first waits in its caller's lane for a thread (`lanes`). Every caller with work has a thread in each
+//! class, so nobody waits for another caller's job to end. The thread then runs only while it holds a core
 //! (`cores`), which it offers back at its checkpoints (`turn`).
 
 mod cores;
@@ -18,7 +18,7 @@ use std::{
         Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
     },
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use cores::Cores;
@@ -29,7 +29,7 @@ use threads::Threads;
 use tokio::sync::oneshot;
 pub use turn::{FULL_TIME_SHARE, Turn};
 
-use super::{Code, Error, Limits, Result, usage::Meter};
+use super::{CallerGroup, CallerId, Code, Error, Limits, Result, Shares, usage::Meter};
 use crate::search::{self, Memory};
 
 /// Enough for the deepest variations.
@@ -60,7 +60,7 @@ impl Class {
 
 pub struct Order {
     pub class: Class,
-    pub tenant: Arc<str>,
+    pub caller: CallerId,
     pub deadline: Option<Instant>,
 }
 
@@ -76,12 +76,13 @@ struct Shared {
     search_threads: Threads,
     chore_threads: Threads,
     usage: Meter,
+    /// The time on a core after which a token's search by nodes or depth is stopped.
+    token_search_time: Duration,
 }
 
 pub struct Pool {
     shared: Arc<Shared>,
-    capacity: usize,
-    tenant_capacity: usize,
+    queue_shares: Shares,
 }
 
 /// Withdraws or stops the job when its caller goes away.
@@ -112,12 +113,9 @@ impl Pool {
             search_threads: Threads::new("search", search::STACK_BYTES)?,
             chore_threads: Threads::new("chore", CHORE_STACK_BYTES)?,
             usage,
+            token_search_time: Duration::from_millis(limits.max_token_movetime_ms),
         };
-        Ok(Self {
-            shared: Arc::new(shared),
-            capacity: limits.max_queue,
-            tenant_capacity: limits.tenant_part_of(limits.max_queue),
-        })
+        Ok(Self { shared: Arc::new(shared), queue_shares: limits.shares_of(limits.max_queue) })
     }
 
     /// Queues `work`, or refuses at once if it would have to wait in a full queue. Dropping the future stops the work.
@@ -133,10 +131,10 @@ impl Pool {
         let mut schedule = self.shared.schedule.lock();
         let lanes = &schedule.lanes;
         if order.class != Class::Background && !lanes.has_thread_for(&order) {
-            let is_full = |tenant, capacity| lanes.waiting(order.class, tenant) >= capacity;
-            let limits = [(Some(&*order.tenant), self.tenant_capacity), (None, self.capacity)];
-            if let Some((tenant, _)) = limits.into_iter().find(|&(tenant, most)| is_full(tenant, most)) {
-                let wait = lanes.time_until_room(order.class, tenant, Instant::now());
+            let is_full =
+                |group: &CallerGroup| lanes.waiting(order.class, group) >= self.queue_shares.of(group);
+            if let Some(group) = order.caller.groups().into_iter().find(is_full) {
+                let wait = lanes.time_until_room(order.class, &group, Instant::now());
                 return Err(Error::new(
                     Code::QueueFull,
                     "too much work is waiting for a core; try again shortly",
@@ -160,10 +158,15 @@ impl Pool {
         self.shared.enqueue(&mut self.shared.schedule.lock(), order, work)
     }
 
+    /// Whether such a job would start at once.
+    pub fn has_thread_for(&self, order: &Order) -> bool {
+        self.shared.schedule.lock().lanes.has_thread_for(order)
+    }
+
     /// Searches that wait for a thread, and cores in use.
     pub fn load(&self) -> (usize, usize) {
         let schedule = self.shared.schedule.lock();
-        (schedule.lanes.waiting(Class::Timed, None), schedule.cores.busy())
+        (schedule.lanes.waiting(Class::Timed, &CallerGroup::Everyone), schedule.cores.busy())
     }
 }
 

@@ -1,18 +1,35 @@
 //! The budget for the hash tables of all searches together.
+//!
+//! A table's size changes what a search finds. So only a timed search, which is not repeatable anyway, makes do with
+//! a smaller one. Any other gets the same size under every load and budget, and waits until there is room for it.
 
-use super::Class;
-use crate::search::Memory;
+use super::{Class, Order};
+use crate::{search::Memory, service::CallerId};
 
-/// No table is smaller, even when the budget is spent.
-const SMALLEST: usize = 256 << 10;
-/// For searches by nodes or depth. Their answers must be repeatable, so their tables must fit under load too.
+/// A table of this size is never refused.
+pub const SMALLEST: usize = 256 << 10;
+/// Searches by nodes or depth never get more. Changing it changes their answers.
 const LARGEST_REPEATABLE: usize = 16 << 20;
 /// A larger table is freed when its search ends.
 const LARGEST_SPARE: usize = 8 << 20;
 
+/// The size below which a search's answer is not the one that an idle server would give.
+pub fn full_size(wanted: usize) -> usize {
+    wanted.min(LARGEST_REPEATABLE)
+}
+
+struct Reservation {
+    job: u64,
+    class: Class,
+    caller: CallerId,
+    /// 0 while it waits.
+    bytes: usize,
+}
+
 pub struct Tables {
     budget: usize,
-    in_use: usize,
+    /// By arrival.
+    reservations: Vec<Reservation>,
     most_spares: usize,
     /// Kept from earlier searches, which spares the next ones the allocation.
     spares: Vec<Memory>,
@@ -20,20 +37,37 @@ pub struct Tables {
 
 impl Tables {
     pub fn new(budget: usize, cores: usize) -> Self {
-        Self { budget, in_use: 0, most_spares: cores + 1, spares: Vec::new() }
+        Self { budget, reservations: Vec::new(), most_spares: cores + 1, spares: Vec::new() }
     }
 
-    /// The bytes that a search may have of those it wants. It always leaves most of the rest to later ones.
-    pub fn reserve(&mut self, class: Class, wanted: usize) -> usize {
-        let free = self.budget.saturating_sub(self.in_use);
-        let most = if class == Class::Timed { free / 3 } else { LARGEST_REPEATABLE.min(free / 2) };
-        let allowed = wanted.min(most.max(SMALLEST));
-        self.in_use += allowed;
-        allowed
+    /// The bytes that the job gets, or `None` if it must wait and ask again. A caller's oldest search in each class
+    /// may go beyond the budget, so that nobody waits for another's memory and no budget is too small.
+    pub fn reserve(&mut self, job: u64, order: &Order, wanted: usize) -> Option<usize> {
+        if self.reservations.iter().all(|other| other.job != job) {
+            self.reservations.push(Reservation {
+                job,
+                class: order.class,
+                caller: order.caller.clone(),
+                bytes: 0,
+            });
+        }
+        let is_callers = |other: &&Reservation| other.class == order.class && other.caller == order.caller;
+        let is_oldest = self.reservations.iter().find(is_callers).is_some_and(|oldest| oldest.job == job);
+        let in_use = self.reservations.iter().filter(|other| other.job != job).map(|other| other.bytes).sum();
+        let free = self.budget.saturating_sub(in_use);
+        let assured = if is_oldest { LARGEST_REPEATABLE } else { SMALLEST };
+        let bytes = if order.class == Class::Timed {
+            // It leaves most of the rest to later searches.
+            wanted.min(assured.max(free / 3))
+        } else {
+            Some(full_size(wanted)).filter(|&bytes| bytes <= assured.max(free))?
+        };
+        self.reservations.iter_mut().filter(|own| own.job == job).for_each(|own| own.bytes = bytes);
+        Some(bytes)
     }
 
-    pub fn release(&mut self, bytes: usize) {
-        self.in_use -= bytes;
+    pub fn release(&mut self, job: u64) {
+        self.reservations.retain(|other| other.job != job);
     }
 
     pub fn take_spare(&mut self) -> Option<Memory> {

@@ -13,17 +13,25 @@ fn pool(flags: &str) -> Pool {
         .unwrap()
 }
 
-fn order(class: Class, tenant: &str) -> Order {
-    Order { class, tenant: tenant.into(), deadline: Some(Instant::now() + LONG) }
+/// The caller is `TENANT` or `TENANT/TOKEN`.
+fn order(class: Class, caller: &str) -> Order {
+    let (tenant, token) =
+        caller.split_once('/').map_or((caller, None), |(tenant, token)| (tenant, Some(token)));
+    Order {
+        class,
+        caller: CallerId { tenant: tenant.into(), token: token.map(Into::into) },
+        deadline: Some(Instant::now() + LONG),
+    }
 }
 
 fn job(order: Order) -> Job {
     Job::new(order, Box::new(|_, _| {}))
 }
 
-/// The tenants of the jobs that get a thread.
+/// The tokens of the jobs that get a thread, or for a key the tenant.
 fn start_all(lanes: &mut Lanes, now: Instant) -> String {
-    std::iter::from_fn(|| lanes.take(now)).map(|(_, job)| job.order.tenant.to_string()).collect()
+    let callers = std::iter::from_fn(|| lanes.take(now)).map(|(_, job)| job.order.caller);
+    callers.map(|caller| caller.token.unwrap_or(caller.tenant).to_string()).collect()
 }
 
 /// Work that runs until it is told to stop, and reports its start and its end.
@@ -94,7 +102,7 @@ fn a_tenants_waiting_searches_split_the_time_to_their_deadline() {
     assert_eq!(lanes.share_ends(&due("a", 200), now), None);
     (0..6).for_each(|_| lanes.push(job(due("a", 200))));
     assert_eq!(lanes.share_ends(&due("a", 200), now), after(50));
-    assert_eq!(lanes.time_until_room(Class::Timed, None, now), Duration::from_millis(50));
+    assert_eq!(lanes.time_until_room(Class::Timed, &CallerGroup::Everyone, now), Duration::from_millis(50));
     lanes.push(job(due("a", 20)));
     assert_eq!(lanes.share_ends(&due("a", 200), now), after(10));
     lanes.push(job(due("b", 200)));
@@ -103,15 +111,86 @@ fn a_tenants_waiting_searches_split_the_time_to_their_deadline() {
 }
 
 #[test]
-fn tables_stay_within_their_budget_and_repeatable_ones_keep_their_size() {
-    const MB: usize = 1 << 20;
+fn tokens_share_half_of_their_tenants_time_equally_and_leave_the_rest_to_its_keys() {
+    let jobs = ["a/x", "a/x", "a/x", "a/x", "a/x", "a/y", "a", "b"].map(|caller| (Class::Patient, caller, 5));
+    let shares = core_shares(&jobs);
+    assert!(shares[..5].iter().all(|&share| share <= 3) && (12..=13).contains(&shares[5]), "{shares:?}");
+    assert_eq!(shares[6..], [25, 50]);
+}
+
+#[test]
+fn a_busy_token_holds_few_threads_and_shortens_only_its_own_searches() {
+    let (mut lanes, now) = (Lanes::new(2), Instant::now());
+    (0..9).for_each(|_| lanes.push(job(order(Class::Timed, "a/x"))));
+    assert_eq!(start_all(&mut lanes, now), "xx");
+    for (caller, started) in [("a/y", "y"), ("a", "a")] {
+        lanes.push(job(order(Class::Timed, caller)));
+        assert_eq!(start_all(&mut lanes, now), started);
+        assert_eq!(lanes.share_ends(&order(Class::Timed, caller), now), None);
+    }
+    assert!(lanes.share_ends(&order(Class::Timed, "a/x"), now).is_some());
+}
+
+#[test]
+fn a_crowd_of_tokens_takes_turns_on_a_bounded_number_of_threads() {
+    let (mut lanes, now) = (Lanes::new(1), Instant::now());
+    let after = |ms| Some(now + Duration::from_millis(ms));
+    let due = |caller: &str| Order { deadline: after(300), ..order(Class::Timed, caller) };
+    ('c'..='z').for_each(|token| lanes.push(job(due(&format!("a/{token}")))));
+    assert_eq!(start_all(&mut lanes, now), "cdefghij");
+    assert_eq!(lanes.share_ends(&due("a/c"), now), after(100), "24 searches are three rounds");
+    lanes.push(job(due("a")));
+    assert_eq!((start_all(&mut lanes, now).as_str(), lanes.share_ends(&due("a"), now)), ("a", None));
+    lanes.finish(1);
+    assert_eq!(start_all(&mut lanes, now), "k");
+}
+
+const MB: usize = 1 << 20;
+
+#[test]
+fn timed_searches_take_smaller_tables_as_the_budget_runs_out() {
     let mut tables = Tables::new(192 * MB, 2);
-    assert_eq!(tables.reserve(Class::Timed, 64 * MB), 64 * MB);
-    assert_eq!([Class::Patient, Class::Background].map(|class| tables.reserve(class, 64 * MB)), [16 * MB; 2]);
-    let others: usize = (0..12).map(|_| tables.reserve(Class::Timed, 64 * MB)).sum();
-    assert!(others <= 96 * MB);
-    tables.release(others + 96 * MB);
-    assert_eq!(tables.reserve(Class::Timed, 64 * MB), 64 * MB);
+    let sizes =
+        Vec::from_iter((0..12).flat_map(|job| tables.reserve(job, &order(Class::Timed, "a"), 64 * MB)));
+    assert!(sizes.len() == 12 && sizes[0] == 64 * MB && sizes.iter().sum::<usize>() <= 192 * MB, "{sizes:?}");
+    (0..12).for_each(|job| tables.release(job));
+    assert_eq!(tables.reserve(12, &order(Class::Timed, "a"), 64 * MB), Some(64 * MB));
+}
+
+#[test]
+fn other_searches_get_their_full_table_or_wait_and_never_for_another_caller() {
+    for class in [Class::Patient, Class::Background] {
+        let mut tables = Tables::new(40 * MB, 2);
+        let reserve = |tables: &mut Tables, job, caller| tables.reserve(job, &order(class, caller), 64 * MB);
+        let sizes = [(1, "a"), (2, "a"), (3, "a"), (4, "a/x"), (5, "b"), (6, "a")]
+            .map(|(job, caller)| reserve(&mut tables, job, caller).map(|bytes| bytes / MB));
+        assert_eq!(sizes, [Some(16), Some(16), None, Some(16), Some(16), None]);
+        [1, 2].into_iter().for_each(|job| tables.release(job));
+        assert_eq!([6, 3].map(|job| reserve(&mut tables, job, "a")), [None, Some(16 * MB)]);
+    }
+}
+
+#[tokio::test]
+async fn a_search_that_waits_for_its_table_holds_no_core_and_starts_when_there_is_room() {
+    let (pool, (events, seen)) = (pool("--workers 1 --hash-memory-mb 1"), mpsc::channel());
+    let (first, asking) = (endless(&events), events.clone());
+    let first = pool.submit(order(Class::Patient, "a"), |turn, memory| {
+        turn.allow_table(8 * MB);
+        first(turn, memory);
+    });
+    assert_eq!(seen.recv().unwrap(), "started");
+    let second = pool.submit(order(Class::Patient, "a"), move |turn, _| {
+        _ = asking.send("asking");
+        let bytes = turn.allow_table(8 * MB);
+        _ = asking.send("granted");
+        (bytes, turn.was_starved())
+    });
+    assert_eq!(seen.recv().unwrap(), "asking");
+    let other = pool.submit(order(Class::Patient, "b"), |turn, _| turn.allow_table(8 * MB));
+    assert_eq!(other.unwrap().await.unwrap(), 8 * MB);
+    drop(first);
+    assert_eq!(second.unwrap().await.unwrap(), (8 * MB, false));
+    assert_eq!(Vec::from_iter(seen.try_iter()), ["stopped", "granted"]);
 }
 
 #[tokio::test]

@@ -11,7 +11,7 @@ use std::{
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
-use super::{Class, Order, Schedule, Shared};
+use super::{Class, Order, Schedule, Shared, tables};
 use crate::{
     search::{Memory, Monitor},
     service::{Code, Error, Result},
@@ -20,7 +20,7 @@ use crate::{
 /// The share of a time limit that work must have had on a core, to count as having had that time.
 pub const FULL_TIME_SHARE: f64 = 0.85;
 /// Even a search that starts too late gets this many checkpoints, about a millisecond, to find a sound move.
-const GRACE_CHECKPOINTS: u32 = 4;
+const GRACE_CHECKPOINTS: u32 = 5;
 /// How long a core is kept while others wait for one.
 const SLICE: Duration = Duration::from_millis(5);
 /// The same for a review, while a request waits.
@@ -42,6 +42,7 @@ struct State {
     /// For each helper thread that holds a core, since when.
     helpers: HashMap<usize, Instant>,
     table_bytes: usize,
+    has_small_table: bool,
 }
 
 pub struct Turn<'a> {
@@ -74,7 +75,7 @@ impl<'a> Turn<'a> {
             schedule.cores.release(&self.order, since.elapsed());
         }
         schedule.lanes.finish(self.id);
-        schedule.tables.release(state.table_bytes);
+        schedule.tables.release(self.id);
         let unwanted = schedule.tables.keep_spare(memory, state.table_bytes);
         drop(schedule);
         drop(unwanted);
@@ -102,9 +103,12 @@ impl<'a> Turn<'a> {
         Some(end.saturating_duration_since(Instant::now()))
     }
 
-    /// Whether load has cost a timed job a noticeable part of its time, or any other job was stopped.
+    /// Whether load has cost a timed job a noticeable part of its time or memory, or any other job was stopped.
     pub fn was_starved(&self) -> bool {
         let state = self.state.lock();
+        if state.has_small_table {
+            return true;
+        }
         match self.order.deadline.filter(|_| self.order.class == Class::Timed) {
             Some(deadline) => {
                 let lost = (self.started - self.submitted) + state.waited + state.shortened_by;
@@ -114,13 +118,38 @@ impl<'a> Turn<'a> {
         }
     }
 
-    /// The size for this job's hash table: `wanted`, or what the pool's budget allows.
+    /// The size for this job's hash table. Unless the job is timed, it depends on `wanted` alone, and the job may
+    /// have to wait here until the pool's budget has room for it.
     pub fn allow_table(&self, wanted: usize) -> usize {
-        let tables = &mut self.shared.schedule.lock().tables;
+        let mut schedule = self.shared.schedule.lock();
+        let bytes = loop {
+            match schedule.tables.reserve(self.id, &self.order, wanted) {
+                Some(bytes) => break bytes,
+                None if self.is_over(&schedule) => break tables::SMALLEST,
+                None => self.pause(&mut schedule),
+            }
+        };
         let mut state = self.state.lock();
-        tables.release(state.table_bytes);
-        state.table_bytes = tables.reserve(self.order.class, wanted);
-        state.table_bytes
+        (state.table_bytes, state.has_small_table) = (bytes, bytes < tables::full_size(wanted));
+        drop((state, schedule));
+        // After a pause it needs a core again.
+        self.main_checkpoint();
+        bytes
+    }
+
+    /// Whether load left the job a smaller hash table than its search should have.
+    pub fn has_small_table(&self) -> bool {
+        self.state.lock().has_small_table
+    }
+
+    /// Gives up the core, and sleeps for a moment.
+    fn pause(&self, schedule: &mut MutexGuard<Schedule>) {
+        let (core_since, paused) = (self.state.lock().core_since.take(), Instant::now());
+        if let Some(since) = core_since {
+            schedule.cores.release(&self.order, paused - since);
+        }
+        self.core_granted.wait_for(schedule, WAKE_INTERVAL);
+        self.state.lock().waited += paused.elapsed();
     }
 
     /// How many helper threads would find a core now. Each takes its own at its first checkpoint, so a model
@@ -139,8 +168,11 @@ impl<'a> Turn<'a> {
 
     fn is_over(&self, schedule: &Schedule) -> bool {
         let mut state = self.state.lock();
+        // Work without a deadline has an effort that the server chose, and must be done whole.
+        let is_limited = self.order.caller.token.is_some() && self.order.deadline.is_some();
         state.ended
             || self.cancelled.load(Relaxed)
+            || (is_limited && self.started.elapsed() >= self.shared.token_search_time + state.waited)
             || self.ends_at(schedule, &mut state).is_some_and(|end| Instant::now() >= end)
     }
 
@@ -205,7 +237,7 @@ impl Monitor for Turn<'_> {
 
     fn search_finished(&self, nodes: u64) {
         metrics::counter!("kibitz_nodes_total").increment(nodes);
-        self.shared.usage.count_nodes(&self.order.tenant, nodes);
+        self.shared.usage.count_nodes(&self.order.caller.tenant, nodes);
     }
 
     fn waited(&self) -> Duration {

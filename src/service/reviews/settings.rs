@@ -8,7 +8,6 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use sha2::{Digest, Sha256};
 use shakmaty::{ByColor, Chess, Color};
 
 use crate::{
@@ -25,6 +24,7 @@ use crate::{
         rating,
         review::{self, Ratings, Review},
     },
+    digest::content_key,
     engines::Provenance,
     service::{
         Code, Error, Limits, Result, Service, bounded,
@@ -125,20 +125,27 @@ impl Settings {
         ByColor::new_with(|color| Some(rating::clamp(given.get(color)?.lichess_rapid, warnings)))
     }
 
-    /// Equal for two games whose reviews would be the same search.
-    pub(super) fn work_key(&self, game: &PgnGame, engine: &Provenance) -> String {
+    /// Equal for two games whose reviews would be the same search, and which have the same `owner`. `None` for a
+    /// review by time, since what that finds depends on the machine and the moment.
+    pub(super) fn work_key(
+        &self,
+        game: &PgnGame,
+        engine: &Provenance,
+        owner: Option<&str>,
+    ) -> Option<String> {
+        let nodes = self.nodes?;
         let ratings = self.ratings(game, &mut Vec::new());
         let own = self.variations.then(|| without_earlier_review(game.clone()));
         let work = json!({
+            "owner": owner,
             "start": fen::write(&game.start),
             "chess960": game.to_game().is_chess960(),
             "moves": self.reviewed_moves(&game.start, &own.as_ref().unwrap_or(game).main_line),
             "ratings": [ratings.white, ratings.black],
-            "nodes": self.nodes,
-            "movetime_ms": self.movetime_ms,
+            "nodes": nodes,
             "versions": [engine.version, engine.fingerprint, coach::VERSION],
         });
-        Sha256::digest(work.to_string())[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+        Some(content_key(&work))
     }
 
     /// In UCI notation, each with its side lines in brackets if they are reviewed.
@@ -180,7 +187,7 @@ impl Service {
             time: settings.movetime_ms.map(Duration::from_millis),
             depth: None,
         };
-        let order = Order { class: Class::Background, tenant: tenant.into(), deadline: None };
+        let order = Order { class: Class::Background, caller: tenant.into(), deadline: None };
         let study = settings.variations.then(|| pgn.clone());
         let work = self.pool.submit_accepted(order, move |turn, memory| -> Result<Review> {
             memory.reset(turn.allow_table(budget.table_bytes()));

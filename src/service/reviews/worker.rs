@@ -11,6 +11,7 @@ use std::{
     time::Duration,
 };
 
+use backon::{ConstantBuilder, Retryable};
 use futures_util::FutureExt;
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
@@ -25,6 +26,8 @@ use crate::{
 
 const MAX_ATTEMPTS: i64 = 5;
 const RETRY_INTERVAL: Duration = Duration::from_millis(500);
+/// After the database has rejected even a game's failure, which the next game's would likely share.
+const ERROR_PAUSE: Duration = Duration::from_secs(2);
 const BEAT_INTERVAL: Duration = Duration::from_millis(750);
 /// An attempt is dead after so many intervals in a row without a sign of life, while the database answered.
 const SILENT_INTERVALS: usize = 8;
@@ -40,21 +43,14 @@ pub struct Arrival<'a> {
     pub nodes: Option<u64>,
 }
 
-/// Tries until the database takes it, so that an outage costs no finished work.
-async fn insist<T, F: Future<Output = Result<T, StoreError>>>(step: impl Fn() -> F) -> T {
-    loop {
-        match step().await {
-            Ok(value) => return value,
-            Err(error) => pause_after(error).await,
-        }
-    }
-}
+/// For a step that waits out an outage, so that an outage costs no finished work. Any other error is not retried.
+const UNTIL_IT_IS_BACK: ConstantBuilder =
+    ConstantBuilder::new().with_delay(RETRY_INTERVAL).without_max_times();
 
-async fn pause_after(error: StoreError) {
-    if !matches!(error, StoreError::Away) {
-        tracing::warn!(%error, "a review step will be tried again");
-    }
-    sleep(RETRY_INTERVAL).await;
+fn failure(job: &GameJob, cause: &str) -> Ending {
+    let at = Some(Box::new(Location { game: Some(job.game as usize), ..Location::default() }));
+    let error = Error::new(Code::ReviewFailed, format!("game {} could not be reviewed{cause}", job.game));
+    Ending::Failed { error: Body::new(&Error { at, ..error }) }
 }
 
 impl Service {
@@ -79,7 +75,14 @@ impl Service {
                 () = self.shutdown.cancelled() => Err(Error::shutting_down()),
             }
         };
-        let outcome = work.await;
+        let outcome = match work.await {
+            Err(error) if error.code == Code::DatabaseError => {
+                let failing =
+                    self.shutdown.run_until_cancelled(self.fail_for_database_error(&store, &attempt.job));
+                failing.await.unwrap_or_else(|| Err(Error::shutting_down()))
+            }
+            outcome => outcome,
+        };
         if outcome.is_err() {
             store.release_game(&attempt, !self.shutdown.is_cancelled()).await?;
         }
@@ -93,17 +96,33 @@ impl Service {
         claimed: ClaimedGame,
         searched: Arc<AtomicUsize>,
     ) -> Result<()> {
-        let receivers = self.webhooks.receivers(&claimed.tenant).len();
         let ending = if claimed.attempts > MAX_ATTEMPTS {
-            let detail = format!("game {} could not be reviewed in {MAX_ATTEMPTS} attempts", job.game);
-            let at = Some(Box::new(Location { game: Some(job.game as usize), ..Location::default() }));
-            Ending::Failed { error: Body::new(&Error { at, ..Error::new(Code::ReviewFailed, detail) }) }
+            failure(job, &format!(" in {MAX_ATTEMPTS} attempts"))
         } else {
             self.review_claimed(store, job, claimed, searched).await?
         };
-        insist(|| store.finish_game(job, &ending, receivers)).await;
+        self.finish(store, job, &ending).await
+    }
+
+    async fn finish(&self, store: &Store, job: &GameJob, ending: &Ending) -> Result<()> {
+        let finish = || store.finish_game(job, ending, |tenant| self.webhooks.receivers(tenant).len());
+        finish.retry(UNTIL_IT_IS_BACK).when(StoreError::is_transient).await?;
+        if matches!(ending, Ending::Failed { .. }) {
+            metrics::counter!("kibitz_games_failed_total").increment(1);
+        }
         self.review_bell.send_replace(());
         Ok(())
+    }
+
+    /// Waiting does not end a revoked right or a rejecting trigger, so the game ends and the queue moves on. If the
+    /// database rejects that too, the game goes back into the queue.
+    async fn fail_for_database_error(&self, store: &Store, job: &GameJob) -> Result<()> {
+        let ending = failure(job, ": the database rejected a statement, and the server's log has the cause");
+        let outcome = self.finish(store, job, &ending).await;
+        if outcome.is_err() {
+            sleep(ERROR_PAUSE).await;
+        }
+        outcome
     }
 
     async fn review_claimed(
@@ -116,8 +135,15 @@ impl Service {
         let ClaimedGame { tenant, player, settings, source, .. } = claimed;
         let (index, settings) = (job.game as usize, settings.read::<Settings>()?);
         let game = self.run_accepted(&tenant, move |turn| source.read::<Source>()?.into_game(turn)).await?;
-        let work_key = settings.work_key(&game, &Staff::new(&self.registry)?.engine);
-        let earlier = match insist(|| store.result_of(&work_key)).await {
+        let owner = self.limits.cache_owner(&tenant);
+        let work_key = settings.work_key(&game, &Staff::new(&self.registry)?.engine, owner);
+        let stored = match &work_key {
+            Some(key) => {
+                (|| store.result_of(key)).retry(UNTIL_IT_IS_BACK).when(StoreError::is_transient).await?
+            }
+            None => None,
+        };
+        let earlier = match stored {
             Some(body) => self.run_accepted(&tenant, move |_| Ok(body.read::<Review>().ok())).await?,
             None => None,
         };
@@ -138,21 +164,15 @@ impl Service {
             review.game.warnings.extend(warning);
         }
         // A review that got less work than was asked for must not serve anyone again.
-        let work_key = (!review.game.degraded).then_some(work_key);
+        let work_key = work_key.filter(|_| !review.game.degraded);
         self.run_accepted(&tenant, move |_| Ok(Ending::Reviewed { result: Body::new(&review), work_key }))
             .await
     }
 
     /// Outlasts an outage, which would otherwise cost the finished review.
     async fn join_history(&self, arrival: Arrival<'_>) -> Result<Option<Warning>> {
-        loop {
-            match self.add_to_history(arrival).await {
-                Err(error) if matches!(error.code, Code::DatabaseUnavailable | Code::QueueFull) => {
-                    sleep(RETRY_INTERVAL).await
-                }
-                outcome => return outcome,
-            }
-        }
+        let is_transient = |error: &Error| matches!(error.code, Code::DatabaseUnavailable | Code::QueueFull);
+        (|| self.add_to_history(arrival)).retry(UNTIL_IT_IS_BACK).when(is_transient).await
     }
 }
 
@@ -169,28 +189,30 @@ async fn claim(
         match store.claim_game(attempt, last_beats).await {
             Ok(Some(claimed)) => return Ok(Some(claimed)),
             Ok(None) => match shutdown.run_until_cancelled(await_silence(store, &attempt.job)).await {
-                Some(None) => return Ok(None),
-                silence => last_beats = silence.flatten(),
+                Some(Ok(None)) => return Ok(None),
+                silence => last_beats = silence.transpose()?.flatten(),
             },
-            Err(error) => pause_after(error).await,
+            Err(error) if error.is_transient() => sleep(RETRY_INTERVAL).await,
+            Err(error) => return Err(error.into()),
         }
     }
     Err(Error::shutting_down())
 }
 
 /// The count at which the holder's signs of life stop. `None` once the game is finished or gone.
-async fn await_silence(store: &Store, job: &GameJob) -> Option<i64> {
+async fn await_silence(store: &Store, job: &GameJob) -> Result<Option<i64>> {
     let (mut last_beats, mut silent_intervals) = (None, 0);
     while silent_intervals < SILENT_INTERVALS {
         match store.game_beats(job).await {
-            Ok(None) => return None,
+            Ok(None) => return Ok(None),
             Ok(beats) if beats == last_beats => silent_intervals += 1,
             Ok(beats) => (last_beats, silent_intervals) = (beats, 0),
-            Err(_) => silent_intervals = 0,
+            Err(error) if error.is_transient() => silent_intervals = 0,
+            Err(error) => return Err(error.into()),
         }
         sleep(BEAT_INTERVAL).await;
     }
-    last_beats
+    Ok(last_beats)
 }
 
 /// Ends when the game has been deleted, or taken over.

@@ -1,32 +1,63 @@
 //! Whether the database answers, and whether it takes writes.
 
-use std::{sync::atomic::Ordering::Relaxed, time::Duration};
+use std::{
+    sync::atomic::Ordering::Relaxed,
+    time::{Duration, Instant},
+};
 
+use parking_lot::Mutex;
 use tokio::time::{sleep, timeout};
 
-use super::{CHECK_PATIENCE, database_error, is_passing};
+use super::CHECK_PATIENCE;
 use crate::store::{PATIENCE, Pool, Result, Store, StoreError};
 
 const CHECK_INTERVAL: Duration = Duration::from_millis(500);
 const WRITE_CHECK_INTERVAL: Duration = Duration::from_secs(2);
-/// A nearly full disk still takes a small write, so only one of this size shows that there is room again.
-const PROOF_BYTES: usize = 1 << 20;
-/// SQLite's full disk, read-only file, and failures to write, to sync and to grow its index; then Postgres's
-/// full disk and read-only server.
-const WRITE_REFUSALS: [&str; 7] = ["13", "8", "778", "1034", "4874", "53100", "25006"];
+/// A failure counts against the database's health for this long. One success does not clear it, since a nearly full
+/// disk still takes small writes, and a missing right affects only some statements.
+const FAILURE_MEMORY: Duration = Duration::from_secs(20);
 
-pub fn is_refused_write(error: &StoreError) -> bool {
-    database_error(error).and_then(|error| error.code()).is_some_and(|code| WRITE_REFUSALS.contains(&&*code))
+/// When statements last failed.
+#[derive(Default)]
+pub struct Failures {
+    refused_write: Mutex<Option<Instant>>,
+    lasting_error: Mutex<Option<Instant>>,
+}
+
+fn is_recent(failure: &Mutex<Option<Instant>>) -> bool {
+    failure.lock().is_some_and(|time| time.elapsed() < FAILURE_MEMORY)
+}
+
+impl Failures {
+    pub fn record(&self, error: &StoreError) {
+        if error.is_refused_write() {
+            if !is_recent(&self.refused_write) {
+                tracing::error!(%error, "the database takes no writes: its disk is full, or it is read-only");
+            }
+            *self.refused_write.lock() = Some(Instant::now());
+        } else if !error.is_transient() && !matches!(error, StoreError::Unreadable(_)) {
+            tracing::error!(%error, "the database rejected a statement");
+            metrics::counter!("kibitz_database_errors_total").increment(1);
+            *self.lasting_error.lock() = Some(Instant::now());
+        }
+    }
 }
 
 impl Store {
     /// `false` while its disk is full, or it is read-only. Reading goes on meanwhile.
     pub fn takes_writes(&self) -> bool {
-        !self.refuses_writes.load(Relaxed)
+        !is_recent(&self.failures.refused_write)
+    }
+
+    /// Whether a statement has lately failed in a way that waiting does not mend.
+    pub fn has_recent_errors(&self) -> bool {
+        is_recent(&self.failures.lasting_error)
     }
 
     /// Keeps [`Self::is_available`] and [`Self::takes_writes`] true to the facts, for ever.
     pub async fn watch(&self) {
+        // An alert on a counter's rate needs to have seen it at 0.
+        metrics::counter!("kibitz_database_errors_total").increment(0);
         tokio::join!(self.watch_answers(), self.watch_writes());
     }
 
@@ -40,7 +71,7 @@ impl Store {
             match (self.available.swap(outcome.is_ok(), Relaxed), outcome) {
                 (true, Err(error)) => tracing::warn!(%error, "the database is away"),
                 (false, Ok(())) => tracing::info!("the database is back"),
-                (false, Err(error)) if !is_passing(&error) => {
+                (false, Err(error)) if !error.is_unreachable() => {
                     tracing::error!(%error, "the database cannot be used")
                 }
                 _ => {}
@@ -53,40 +84,18 @@ impl Store {
         Ok(timeout(CHECK_PATIENCE, ping).await.map_err(|_| StoreError::Away)??)
     }
 
+    /// Makes the smallest write, so that an idle server notices when the database takes none.
     async fn watch_writes(&self) {
+        let touch = match self.pool {
+            Pool::Postgres(_) => "DELETE FROM analyses WHERE FALSE",
+            Pool::Sqlite(_) => "PRAGMA user_version = 0",
+        };
         loop {
-            while self.takes_writes() {
-                sleep(WRITE_CHECK_INTERVAL).await;
-                // `within` notes a refusal, of this write as of any other.
-                _ = self.within(PATIENCE, self.touch()).await;
-            }
-            tracing::error!("the database takes no writes: its disk is full, or it is read-only");
-            while self.within(PATIENCE, self.prove_room()).await.is_err() {
-                sleep(WRITE_CHECK_INTERVAL).await;
-            }
-            self.refuses_writes.store(false, Relaxed);
-            tracing::info!("the database takes writes again");
+            sleep(WRITE_CHECK_INTERVAL).await;
+            let write =
+                async { Ok(on_pool!(self, |pool| sqlx::query(touch).execute(pool).await.map(drop))?) };
+            // `within` records a refusal, of this write as of any other.
+            _ = self.within(PATIENCE, write).await;
         }
-    }
-
-    /// The smallest write, so that an idle server notices its own disk filling up.
-    async fn touch(&self) -> Result<()> {
-        if let Pool::Sqlite(pool) = &self.pool {
-            sqlx::query("PRAGMA user_version = 0").execute(pool).await?;
-        }
-        Ok(())
-    }
-
-    async fn prove_room(&self) -> Result<()> {
-        let insert = "INSERT INTO analyses (key, lines, exhausted, depth, nodes, body, stored_at)
-            VALUES ('room', 0, 0, 0, 0, $1, 0) ON CONFLICT (key, lines) DO UPDATE SET body = $1";
-        // Random, since Postgres compresses.
-        let mut filling = vec![0_u8; PROOF_BYTES];
-        rand::fill(&mut filling[..]);
-        on_pool!(self, |pool| {
-            sqlx::query(insert).bind(filling).execute(pool).await?;
-            sqlx::query("DELETE FROM analyses WHERE key = 'room'").execute(pool).await?;
-        });
-        Ok(())
     }
 }

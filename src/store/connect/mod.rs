@@ -1,16 +1,14 @@
 //! Opening, migrating and watching the database.
 
+mod errors;
 mod health;
 mod postgres;
 mod sqlite;
 
 use std::{sync::atomic::Ordering::Relaxed, time::Duration};
 
-pub(super) use health::is_refused_write;
-use sqlx::{
-    error::DatabaseError,
-    migrate::{MigrateError, Migrator},
-};
+pub(super) use health::Failures;
+use sqlx::migrate::Migrator;
 use thiserror::Error;
 
 use super::{Pool, Result, Store, StoreError};
@@ -19,9 +17,6 @@ const CONNECTIONS: u32 = 10;
 const CHECK_PATIENCE: Duration = Duration::from_secs(2);
 /// The job queue has migrations of its own, and on SQLite they take sqlx's usual table.
 const MIGRATIONS_TABLE: &str = "kibitz_migrations";
-/// PgBouncer has one code for all its refusals. With these words it says that Postgres is away or that it is full.
-const POOLER_IS_WAITING: [&str; 4] =
-    ["login has been failing", "cannot connect", "conn crashed", "no more connections"];
 
 /// The database answers, but is not set up for Kibitz.
 #[derive(Debug, Error)]
@@ -65,7 +60,7 @@ impl Store {
         let store = Self::unopened(url)?;
         match store.prepare().await {
             Ok(()) => store.available.store(true, Relaxed),
-            Err(error) if is_passing(&error) => tracing::warn!(%error, "starting without the database"),
+            Err(error) if error.is_unreachable() => tracing::warn!(%error, "starting without the database"),
             Err(error) => return Err(error),
         }
         Ok(store)
@@ -103,34 +98,4 @@ fn tolerant(mut migrator: Migrator) -> Migrator {
 fn own(mut migrator: Migrator) -> Migrator {
     migrator.dangerous_set_table_name(MIGRATIONS_TABLE);
     tolerant(migrator)
-}
-
-fn driver_error(error: &StoreError) -> Option<&sqlx::Error> {
-    match error {
-        StoreError::Database(error)
-        | StoreError::Migration(MigrateError::Execute(error) | MigrateError::ExecuteMigration(error, _)) => {
-            Some(error)
-        }
-        _ => None,
-    }
-}
-
-/// What the database itself said.
-fn database_error(error: &StoreError) -> Option<&dyn DatabaseError> {
-    driver_error(error)?.as_database_error()
-}
-
-/// Whether waiting may help, as it does not with a wrong password, database name or certificate.
-fn is_passing(error: &StoreError) -> bool {
-    match driver_error(error) {
-        // A certificate that is refused comes as invalid data.
-        Some(sqlx::Error::Io(error)) => error.kind() != std::io::ErrorKind::InvalidData,
-        Some(sqlx::Error::PoolTimedOut) => true,
-        // Starting up, shutting down, or out of connections.
-        Some(sqlx::Error::Database(error)) => {
-            error.code().is_some_and(|code| code.starts_with("57P") || code == "53300")
-                || POOLER_IS_WAITING.iter().any(|words| error.message().contains(words))
-        }
-        _ => matches!(error, StoreError::Away),
-    }
 }

@@ -10,7 +10,7 @@ use sqlx::{
 };
 use tokio::time::timeout;
 
-use super::{CHECK_PATIENCE, CONNECTIONS, SetupError, database_error, own, tolerant};
+use super::{CHECK_PATIENCE, CONNECTIONS, SetupError, own, tolerant};
 use crate::store::{PATIENCE, Result, StoreError};
 
 const INSUFFICIENT_PRIVILEGE: &str = "42501";
@@ -71,12 +71,8 @@ pub async fn prepare(pool: &PgPool) -> Result<()> {
     Ok(connection.close().await?)
 }
 
-fn has_code(error: &StoreError, code: &str) -> bool {
-    database_error(error).and_then(|error| error.code()).is_some_and(|found| found == code)
-}
-
 fn name_missing_right(error: StoreError) -> StoreError {
-    match database_error(&error).filter(|_| has_code(&error, INSUFFICIENT_PRIVILEGE)) {
+    match error.postgres().filter(|error| error.code() == INSUFFICIENT_PRIVILEGE) {
         Some(refusal) => SetupError::Rights(refusal.message().to_owned()).into(),
         None => error,
     }
@@ -85,7 +81,9 @@ fn name_missing_right(error: StoreError) -> StoreError {
 async fn is_applied(migrator: &Migrator, connection: &mut PgConnection) -> Result<bool> {
     let applied =
         match connection.list_applied_migrations(&migrator.table_name).await.map_err(StoreError::from) {
-            Err(error) if has_code(&error, UNDEFINED_TABLE) => return Ok(false),
+            Err(error) if error.postgres().is_some_and(|error| error.code() == UNDEFINED_TABLE) => {
+                return Ok(false);
+            }
             listed => listed?,
         };
     Ok(migrator.iter().filter(|wanted| !wanted.migration_type.is_down_migration()).all(|wanted| {

@@ -21,6 +21,8 @@ pub fn pool(url: &str) -> Result<SqlitePool> {
         .create_if_missing(true)
         .journal_mode(SqliteJournalMode::Wal)
         .synchronous(SqliteSynchronous::Full)
+        // Without this, what is deleted stays in the file until its space is used again.
+        .pragma("secure_delete", "ON")
         .busy_timeout(Duration::from_secs(30))
         .disable_statement_logging();
     Ok(SqlitePoolOptions::new().max_connections(CONNECTIONS).connect_lazy_with(options))

@@ -17,7 +17,7 @@ fn idle_connections_past_the_soft_limit_on_files_lock_nobody_out() {
     let ask = |_| {
         let mut stream = TcpStream::connect(&app.address).unwrap();
         stream.set_read_timeout(Some(std::time::Duration::from_secs(120))).unwrap();
-        stream.write_all(b"GET /healthz HTTP/1.1\r\nHost: x\r\n\r\n").unwrap();
+        stream.write_all(b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n").unwrap();
         let mut start = [0; 12];
         stream.read_exact(&mut start).unwrap();
         assert_eq!(&start, b"HTTP/1.1 200");
@@ -35,7 +35,7 @@ fn large_answers_are_compressed_and_streams_are_not() {
         let mut stream = TcpStream::connect(&app.address).unwrap();
         write!(
             stream,
-            "GET {path} HTTP/1.1\r\nHost: x\r\nAccept-Encoding: gzip\r\nConnection: close\r\n\r\n"
+            "GET {path} HTTP/1.1\r\nHost: localhost\r\nAccept-Encoding: gzip\r\nConnection: close\r\n\r\n"
         )
         .unwrap();
         let mut answer = Vec::new();
@@ -89,6 +89,6 @@ fn the_compose_file_passes_every_setting_on() {
     assert!(variables.contains(&"KIBITZ_MAX_QUEUE"));
     // The image and the compose file set these themselves.
     let fixed = ["KIBITZ_LISTEN", "KIBITZ_WEB_DIR", "KIBITZ_DATABASE_URL"];
-    let is_missing = |name: &&&str| !fixed.contains(name) && !compose.contains(&format!("\n  {name}:\n"));
+    let is_missing = |name: &&&str| !fixed.contains(name) && !compose.contains(&format!("\n  {name}:"));
     assert_eq!(variables.iter().filter(is_missing).collect::<Vec<_>>(), Vec::<&&str>::new());
 }

@@ -30,7 +30,8 @@ fn a_game_past_the_limit_is_refused_by_name_and_alone() {
 /// Sends a request's head as tenant `key`, and leaves the rest to the caller.
 fn open(app: &TestApp, key: &str, request_line: &str, more_headers: &str) -> BufReader<TcpStream> {
     let mut stream = TcpStream::connect(&app.address).unwrap();
-    let headers = format!("Host: x\r\nAuthorization: Bearer {key}\r\nConnection: close\r\n{more_headers}");
+    let headers =
+        format!("Host: localhost\r\nAuthorization: Bearer {key}\r\nConnection: close\r\n{more_headers}");
     write!(stream, "{request_line} HTTP/1.1\r\n{headers}\r\n").unwrap();
     BufReader::new(stream)
 }

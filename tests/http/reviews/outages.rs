@@ -100,7 +100,7 @@ fn an_event_source_reconnects_after_a_restart_and_hears_the_end() {
     let first = TestApp::on(&database.url, &["--workers", "1"]);
     let events = path(&first.upload("/v1/reviews?nodes=20000", distinct_games(12)).json(202), "/events");
     let mut stream = TcpStream::connect(&first.address).unwrap();
-    write!(stream, "GET {events} HTTP/1.1\r\nHost: x\r\nAccept: text/event-stream\r\n\r\n").unwrap();
+    write!(stream, "GET {events} HTTP/1.1\r\nHost: localhost\r\nAccept: text/event-stream\r\n\r\n").unwrap();
     let mut ids = BufReader::new(stream)
         .lines()
         .map_while(Result::ok)

@@ -1,5 +1,6 @@
 use std::{
-    io::{BufRead, BufReader},
+    io::{BufRead, BufReader, Write},
+    net::TcpStream,
     process::{Child, Command, ExitStatus, Stdio},
     sync::{Arc, Mutex, mpsc},
     thread,
@@ -47,7 +48,10 @@ impl TestApp {
     }
 
     fn spawn(mut command: Command, database_url: &str, flags: &[&str]) -> Self {
-        command.args(["serve", "--listen", "127.0.0.1:0", "--database-url", database_url]).args(flags);
+        command
+            .env("KIBITZ_LISTEN", "127.0.0.1:0")
+            .args(["serve", "--database-url", database_url])
+            .args(flags);
         let mut child = command.current_dir(std::env::temp_dir()).stderr(Stdio::piped()).spawn().unwrap();
         let (log, (announce, announced)) = (Arc::<Mutex<String>>::default(), mpsc::channel());
         let (lines, written) = (BufReader::new(child.stderr.take().unwrap()).lines(), log.clone());
@@ -89,6 +93,20 @@ impl TestApp {
     pub fn call(&self, key: &str, method: &str, path: &str, body: Value) -> Reply {
         let headers = [("authorization", &*format!("Bearer {key}")), ("content-type", "application/json")];
         self.send(method, path, &headers, if body.is_null() { String::new() } else { body.to_string() })
+    }
+
+    /// Sends a request with a key or a token, and leaves its answer unread. Dropping the stream hangs up.
+    pub fn begin(&self, key: &str, method: &str, path: &str, body: Value) -> TcpStream {
+        let body = if body.is_null() { String::new() } else { body.to_string() };
+        let headers =
+            format!("Host: localhost\r\nAuthorization: Bearer {key}\r\nContent-Length: {}", body.len());
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        write!(stream, "{method} {path} HTTP/1.1\r\n{headers}\r\n\r\n{body}").unwrap();
+        stream
+    }
+
+    pub fn token(&self, key: &str, request: Value) -> String {
+        text(&self.call(key, "POST", "/v1/tokens", request).ok()["token"]).to_owned()
     }
 
     /// A file's own bytes.

@@ -75,7 +75,7 @@ impl FromRequestParts<Arc<App>> for Player {
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
         let caller = Caller::from_request_parts(parts, app).await?;
         let Path(PlayerPath { id }) = Path::from_request_parts(parts, app).await?;
-        Ok(app.service.player(&caller.tenant, &id).await?)
+        Ok(app.service.player(&caller.tenant, &id).await?.read_by(&caller))
     }
 }
 
