@@ -83,6 +83,8 @@ services:
     build:
       context: .
       dockerfile: Dockerfile.cuda
+      args:
+        CUDA_COMPUTE_CAP: ${CUDA_COMPUTE_CAP:-80}
     environment:
       <<: *settings
       KIBITZ_DEVICE: cuda

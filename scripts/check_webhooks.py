@@ -1,7 +1,7 @@
 """Checks that no webhook is lost, with the standardwebhooks package as the judge of signatures.
 
-Two replicas share a database. The receiver refuses each webhook once, then hangs, then accepts it,
-and one replica is killed while deliveries hang.
+Two replicas share a database and sign with two secrets, as during a rotation. The receiver refuses each
+webhook once with a Retry-After, then hangs, then accepts it, and one replica is killed while deliveries hang.
 """
 
 import argparse
@@ -24,7 +24,9 @@ from standardwebhooks.webhooks import Webhook, WebhookVerificationError
 
 PATIENCE_S = 240
 FIRST_RETRY_S = 10
-SECRET = "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
+# Longer than the first retry would wait otherwise.
+RETRY_AFTER_S = 5
+SECRETS = ["whsec_" + base64.b64encode(secrets.token_bytes(size)).decode() for size in (24, 64)]
 
 lock = threading.Lock()
 stopping = threading.Event()
@@ -38,7 +40,7 @@ class Receiver(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         body = self.rfile.read(int(self.headers["content-length"]))
         try:
-            review = Webhook(SECRET).verify(body, dict(self.headers))["data"]["id"]
+            (review,) = {Webhook(secret).verify(body, dict(self.headers))["data"]["id"] for secret in SECRETS}
         except WebhookVerificationError as error:
             bad_signatures.append(str(error))
             return
@@ -48,7 +50,9 @@ class Receiver(BaseHTTPRequestHandler):
         if number == 2:
             stopping.wait()
             return
-        self.send_response(500 if number == 1 else 204)
+        self.send_response(503 if number == 1 else 204)
+        if number == 1:
+            self.send_header("Retry-After", str(RETRY_AFTER_S))
         self.end_headers()
         if number > 2:
             accepted.add(review)
@@ -103,7 +107,8 @@ def main() -> None:
         stack.callback(stopping.set)
         command = [options.kibitz, "serve", "--listen", "127.0.0.1:0", "--workers", "1"]
         command += ["--database-url", options.database_url or f"sqlite://{folder}/kibitz.db"]
-        command += ["--webhooks", f"http://127.0.0.1:{receiver.server_port}/", "--webhook-secret", SECRET]
+        command += ["--webhooks", f"http://127.0.0.1:{receiver.server_port}/"]
+        command += ["--webhook-secret", ",".join(SECRETS)]
         doomed, survivor = (Replica(command, folder / f"{name}.log", stack) for name in ("doomed", "survivor"))
 
         early = [(doomed, survivor)[number % 2].submit() for number in range(options.reviews)]
@@ -115,9 +120,10 @@ def main() -> None:
     ids = [{webhook_id for webhook_id, _ in attempts[review]} for review in reviews]
     if any(len(own) != 1 for own in ids) or len(set().union(*ids)) != len(reviews):
         raise SystemExit(f"each review's webhook must have one id of its own: {ids}")
-    slowest = max(attempts[review][1][1] - attempts[review][0][1] for review in early)
-    if slowest > FIRST_RETRY_S:
-        raise SystemExit(f"a first retry took {slowest:.1f} s")
+    waits = [attempts[review][1][1] - attempts[review][0][1] for review in early]
+    soonest, slowest = min(waits), max(waits)
+    if soonest < RETRY_AFTER_S or slowest > FIRST_RETRY_S:
+        raise SystemExit(f"the first retries took {soonest:.1f} to {slowest:.1f} s")
     print(f"{len(accepted)} of {len(reviews)} webhooks verified; the slowest first retry took {slowest:.1f} s")
 
 

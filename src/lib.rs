@@ -3,6 +3,7 @@
 //! The product is the `kibitz` command and its HTTP API. The library offers the readers and the search.
 
 mod api;
+mod archive;
 mod chess;
 mod cli;
 mod coach;
@@ -17,7 +18,7 @@ mod service;
 mod store;
 
 pub use chess::Score;
-pub use cli::run_command_line;
+pub use cli::{run_command_line, run_uci_engine};
 pub use library::{BestLine, Engine, Error, clean_fen, clean_pgn};
 
 /// Parses a flag that must be 1 or more.

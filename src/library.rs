@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::{
+    archive::Unpacker,
     chess::{Game, Score, fen, import::Import, notation, pgn},
     engines::{ModelOptions, Registry, Searcher},
     eval::batched::BatchedEvaluator,
@@ -29,13 +30,15 @@ pub fn clean_fen(text: &str) -> Result<String, Error> {
 }
 
 /// Reads a PGN file in any common encoding and notation, or the JSON that chess.com or Lichess exports, and writes
-/// each game as PGN in export format.
+/// each game as PGN in export format. It may be a zip, gzip, zstd or bzip2 archive that unpacks to 1 GiB at most.
 pub fn clean_pgn(bytes: &[u8]) -> Vec<Result<String, Error>> {
-    let text = pgn::decode(bytes);
-    Import::new(pgn::Limits::default())
-        .games(&text)
-        .map(|game| Ok(game.map_err(refusal)?.to_string()))
-        .collect()
+    let import = Import::new(pgn::Limits::default());
+    match Unpacker::local().unpack_one(bytes) {
+        Ok(files) => (files.iter().flat_map(|file| import.games_in(file)))
+            .map(|game| Ok(game.map_err(refusal)?.to_string()))
+            .collect(),
+        Err(error) => vec![Err(refusal(error))],
+    }
 }
 
 /// The best line that a search found.

@@ -1,38 +1,3 @@
 fn main() -> std::process::ExitCode {
-    #[cfg(unix)]
-    restart_with_defaults();
     kibitz::run_command_line()
-}
-
-/// Left alone, glibc keeps freed hash tables and uploads, in a heap for each thread, which doubles a busy server's
-/// memory. A trainer is better off as it is, since it reuses its large tensors.
-#[cfg(unix)]
-const SERVER_ALLOCATOR: [(&str, usize); 3] =
-    [("MALLOC_MMAP_THRESHOLD_", 4 << 20), ("MALLOC_TRIM_THRESHOLD_", 8 << 20), ("MALLOC_ARENA_MAX", 4)];
-
-/// Sets the variables that libraries read at start, unless the user has. Starting afresh is the only safe way to set
-/// one; if that fails, we run without.
-#[cfg(unix)]
-fn restart_with_defaults() {
-    use std::{env, os::unix::process::CommandExt, process::Command, thread};
-
-    // Without it candle counts the processors again for every matrix product, which can take five times as long as a
-    // small network does.
-    let mut defaults = vec![("RAYON_NUM_THREADS", thread::available_parallelism().map_or(1, usize::from))];
-    // candle's second pool, for sums and products of large tensors, spins while it waits. It gains little, and takes
-    // the cores from searches and from rayon.
-    defaults.push(("CANDLE_NUM_THREADS", 1));
-    if env::args_os()
-        .nth(1)
-        .is_none_or(|first| first == "serve" || first.as_encoded_bytes().starts_with(b"-"))
-    {
-        defaults.extend(SERVER_ALLOCATOR);
-    }
-    defaults.retain(|(name, _)| env::var_os(name).is_none());
-    if !defaults.is_empty()
-        && let Ok(program) = env::current_exe()
-    {
-        let variables = defaults.into_iter().map(|(name, value)| (name, value.to_string()));
-        _ = Command::new(program).args(env::args_os().skip(1)).envs(variables).exec();
-    }
 }

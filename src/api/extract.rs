@@ -14,6 +14,7 @@ use tokio::time::{Instant, timeout_at};
 use super::{
     App,
     body_room::BodyRoom,
+    content_encoding,
     problem::{Problem, Result},
 };
 use crate::{
@@ -116,7 +117,8 @@ impl<T: DeserializeOwned + Send + 'static> FromRequest<Arc<App>> for Payload<T> 
         let room: BodyRoom = parts.extensions.remove().unwrap_or_default();
         let has_room = |bytes| room.grow_to(bytes, &app.body_quota, &caller);
         let bytes = read_body_within(&parts.headers, body, app.options.max_body_bytes, app, has_room).await?;
-        app.service.read_text(&caller, bytes.len(), move |_| Ok(parse_json(&bytes))).await?.map(Self)
+        let bytes = content_encoding::decode_payload(&parts.headers, bytes, app, &caller, room).await?;
+        app.service.read_text(&caller.tenant, bytes.len(), move |_| Ok(parse_json(&bytes))).await?.map(Self)
     }
 }
 

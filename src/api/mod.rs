@@ -2,6 +2,7 @@
 
 mod access;
 mod body_room;
+mod content_encoding;
 mod discord;
 mod extract;
 pub mod language;
@@ -148,6 +149,7 @@ fn cors(origins: Vec<HeaderValue>) -> CorsLayer {
         .allow_methods([Method::GET, Method::POST, Method::PUT, Method::PATCH, Method::DELETE])
         .allow_headers([
             header::AUTHORIZATION,
+            header::CONTENT_ENCODING,
             header::CONTENT_TYPE,
             idempotency_key,
             last_event_id,

@@ -46,6 +46,7 @@ fn status(code: Code) -> StatusCode {
         | Code::InvalidPosition
         | Code::InvalidFen
         | Code::InvalidPgn
+        | Code::InvalidArchive
         | Code::NoGame
         | Code::UnsupportedVariant
         | Code::IllegalMove

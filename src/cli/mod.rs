@@ -5,6 +5,8 @@ mod bench;
 mod logging;
 mod matches;
 mod migrate;
+#[cfg(unix)]
+mod restart;
 mod review;
 mod serve;
 mod train;
@@ -31,6 +33,14 @@ struct Cli {
     serve: serve::Options,
 }
 
+/// Kibitz as a UCI engine
+#[derive(Parser)]
+#[command(name = "kibitz-uci", version)]
+struct UciCli {
+    #[command(flatten)]
+    options: uci::Options,
+}
+
 #[derive(Subcommand)]
 enum Command {
     /// Serve the HTTP API
@@ -39,7 +49,7 @@ enum Command {
     Migrate(migrate::Options),
     /// Analyse one position
     Analyze(analyze::Options),
-    /// Review the games of a PGN file
+    /// Review the games of PGN files or archives
     Review(review::Options),
     /// Be a UCI engine
     Uci(uci::Options),
@@ -63,7 +73,17 @@ enum Command {
 /// Runs the command line of this process.
 pub fn run_command_line() -> ExitCode {
     let cli = Cli::parse();
-    let command = cli.command.unwrap_or(Command::Serve(cli.serve));
+    run_to_exit(cli.command.unwrap_or(Command::Serve(cli.serve)))
+}
+
+/// Runs this process as a UCI engine, with the flags of `kibitz uci`.
+pub fn run_uci_engine() -> ExitCode {
+    run_to_exit(Command::Uci(UciCli::parse().options))
+}
+
+fn run_to_exit(command: Command) -> ExitCode {
+    #[cfg(unix)]
+    restart::with_defaults(matches!(command, Command::Serve(_)));
     let _flush_logs = logging::start(match &command {
         Command::Serve(options) => Some(options.log_format),
         _ => None,

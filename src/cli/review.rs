@@ -1,4 +1,5 @@
 use std::{
+    fs,
     io::{self, Read, Write},
     path::{Path, PathBuf},
     sync::{
@@ -8,23 +9,24 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use futures_util::{StreamExt, stream};
 use serde_json::json;
 use shakmaty::Color;
 
 use crate::{
     api::Problem,
+    archive::Unpacker,
     chess::{
         Side,
-        pgn::{self, PgnError, PgnGame},
+        pgn::{PgnError, PgnGame},
     },
     coach::{
         Language,
         review::{Label, ReviewedGame},
     },
     engines::{ModelOptions, Registry},
-    lab::{files, progress},
+    lab::progress,
     service::{
         DEFAULT_TENANT, Limits, Service,
         reviews::{GameSlot, ReviewOptions, Settings, read_upload},
@@ -36,8 +38,9 @@ const GRAPH_COLUMNS: usize = 76;
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
-    /// PGN, or chess.com's or Lichess's JSON, plain or zstd; - is standard input
-    file: PathBuf,
+    /// PGN, or chess.com's or Lichess's JSON, plain or in zip, gzip, zstd or bzip2; - is standard input
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
     #[command(flatten)]
     review: ReviewOptions,
     /// Print the games and their puzzles as the API gives them
@@ -56,8 +59,10 @@ pub struct Options {
 pub async fn run(options: Options) -> Result<()> {
     let service = Service::new(Registry::open(&options.models)?, Limits::from_env()?, None)?;
     let settings = Settings::new(options.review, &service.limits)?;
-    let (bytes, import) = (read(&options.file)?, settings.import(&service.limits));
-    let games = read_upload(&[pgn::decode(&bytes)], import, service.limits.max_games, |_, game| Ok(game))?;
+    let files = options.files.iter().map(|path| Ok((path.display().to_string(), read(path)?)));
+    let files = Unpacker::local().unpack(files.collect::<Result<_>>()?)?;
+    let games =
+        read_upload(&files, settings.import(&service.limits), service.limits.max_games, |_, game| Ok(game))?;
     let counters: Vec<Arc<AtomicUsize>> = games.iter().map(|_| Arc::default()).collect();
     let bar = progress::bar(
         "plies",
@@ -114,7 +119,7 @@ pub async fn run(options: Options) -> Result<()> {
 
 fn read(path: &Path) -> Result<Vec<u8>> {
     if path != Path::new("-") {
-        return files::read(path);
+        return fs::read(path).with_context(|| format!("cannot read {}", path.display()));
     }
     let mut bytes = Vec::new();
     io::stdin().read_to_end(&mut bytes)?;

@@ -2,28 +2,28 @@
 
 use std::{
     fs::{self, File},
-    io::{BufRead, BufReader, Read},
+    io::{BufRead, BufReader, Cursor, Read},
     path::Path,
 };
 
 use anyhow::{Context, Result};
 
-use crate::chess::pgn::{PgnGame, Stream};
+use crate::{
+    archive::{self, Unpacker},
+    chess::pgn::{PgnGame, Stream},
+};
 
-const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
-/// Lichess's dumps come from a parallel compressor, which starts with a skippable frame.
-const ZSTD_SKIPPABLE_TAIL: [u8; 3] = [0x2a, 0x4d, 0x18];
-
-/// Opens a file that is plain or compressed with zstd, whatever its name.
+/// Opens a file that is plain or compressed, whatever its name. A zip's files of games are read into memory and joined.
 pub fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
-    let cannot_read = || format!("cannot read {}", path.display());
-    let mut file = BufReader::new(File::open(path).with_context(cannot_read)?);
-    let head = file.fill_buf().with_context(cannot_read)?;
-    if head.starts_with(&ZSTD_MAGIC) || head.get(1..4) == Some(&ZSTD_SKIPPABLE_TAIL) {
-        Ok(Box::new(zstd::Decoder::with_buffer(file)?))
-    } else {
-        Ok(Box::new(file))
-    }
+    let open = || -> Result<Box<dyn Read + Send>> {
+        let mut file = BufReader::new(File::open(path)?);
+        if !archive::is_zip(file.fill_buf()?) {
+            return Ok(archive::decompressing(file)?);
+        }
+        let files = Unpacker::local().unpack_one(fs::read(path)?)?;
+        Ok(Box::new(Cursor::new(files.into_iter().map(|file| file.text + "\n\n").collect::<String>())))
+    };
+    open().with_context(|| format!("cannot read {}", path.display()))
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {

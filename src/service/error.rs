@@ -3,6 +3,7 @@ use thiserror::Error;
 use utoipa::ToSchema;
 
 use crate::{
+    archive::UnpackError,
     chess::{
         fen::FenError,
         notation::MoveError,
@@ -36,6 +37,7 @@ pub enum Code {
     InvalidPosition,
     InvalidFen,
     InvalidPgn,
+    InvalidArchive,
     NoGame,
     UnsupportedVariant,
     IllegalMove,
@@ -110,6 +112,20 @@ impl From<PgnError> for Error {
         };
         let described = Self::new(code, &error);
         Self { at: Some(error.at).filter(|at| **at != Location::default()), ..described }
+    }
+}
+
+impl From<UnpackError> for Error {
+    fn from(error: UnpackError) -> Self {
+        let code = match error {
+            UnpackError::TooLarge(_) => Code::TooLarge,
+            UnpackError::TooManyFiles(_) => Code::TooManyGames,
+            UnpackError::Unreadable { .. } => Code::InvalidArchive,
+            UnpackError::NotText => Code::NoGame,
+            UnpackError::NoMemory => Code::QueueFull,
+            UnpackError::Stopped => return Self::shutting_down(),
+        };
+        Self::new(code, error)
     }
 }
 

@@ -54,7 +54,7 @@ pub struct Service {
     direct_inputs: Quota,
     cache: Cache,
     store: Option<Store>,
-    /// Rung when this replica adds or finishes review work, which spares it the wait for the next poll.
+    /// Rung when this replica adds or finishes a job, which spares it the wait for the next poll.
     review_bell: watch::Sender<()>,
     downloads: Downloads,
     webhooks: Webhooks,
@@ -98,7 +98,7 @@ impl Service {
         self.store.as_ref().is_some_and(Store::has_recent_errors)
     }
 
-    /// Watches and tidies the database and works on reviews, until shutdown.
+    /// Watches and tidies the database and works on reviews and players, until shutdown.
     pub async fn run_background(self: Arc<Self>) {
         let Some(store) = &self.store else { return };
         tokio::select! {
@@ -106,6 +106,7 @@ impl Service {
             () = self.keep_up(store) => {}
             () = store.keep_vacuuming() => {}
             () = self.work_on_reviews(store) => {}
+            () = self.work_on_players(store) => {}
             () = self.deliver_webhooks(store) => {}
             () = self.keep_saving_usage() => {}
             () = self.shutdown.cancelled() => {}

@@ -6,6 +6,7 @@
 use std::time::Duration;
 
 use apalis::prelude::{Task, TaskBuilder};
+use backon::{BackoffBuilder, ExponentialBuilder};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use sqlx::{PgConnection, SqliteConnection};
 
@@ -20,7 +21,7 @@ pub trait Job: Clone + Serialize + DeserializeOwned + Unpin + Send + Sync + 'sta
     /// Starts with `kibitz.`, and has no `/`.
     const KIND: &'static str;
 
-    /// Unique in its queue. It starts with the id of the job's review, and is erased with that review.
+    /// Unique in its queue. It starts with the id of the job's review or player, and is erased with that.
     fn key(&self) -> String;
 
     /// The wait after the `attempt`th attempt has failed.
@@ -46,6 +47,56 @@ impl Job for GameJob {
 
     fn key(&self) -> String {
         format!("{}:{}", self.review, self.game)
+    }
+
+    fn retry_delay(_: usize) -> Duration {
+        Duration::from_secs(1)
+    }
+}
+
+/// Work on a player's data that outlasts the request which asked for it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PlayerJob {
+    version: u32,
+    pub player: i64,
+    /// Random, and stored with what the job is for. A job that finds another there has been superseded.
+    pub revision: i64,
+    pub work: PlayerWork,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PlayerWork {
+    CheckRepertoire {
+        side: String,
+    },
+    /// Adds the games that were left out of the history, and that one of the player's names now matches.
+    JoinLeftOut,
+}
+
+impl PlayerJob {
+    pub(super) fn new(player: i64, work: PlayerWork) -> Self {
+        Self { version: 1, player, revision: rand::random(), work }
+    }
+
+    pub(super) fn key_prefix(player: i64) -> String {
+        format!("{player:016x}")
+    }
+
+    /// Each kind of work has its own, so that a new name does not wait for a class's repertoires.
+    pub(super) fn lane(&self, tenant: &str) -> String {
+        match self.work {
+            PlayerWork::CheckRepertoire { .. } => format!("{tenant}/repertoires"),
+            PlayerWork::JoinLeftOut => format!("{tenant}/names"),
+        }
+    }
+}
+
+impl Job for PlayerJob {
+    const KIND: &'static str = "kibitz.players";
+
+    fn key(&self) -> String {
+        format!("{}:{:016x}", Self::key_prefix(self.player), self.revision)
     }
 
     fn retry_delay(_: usize) -> Duration {
@@ -80,9 +131,14 @@ impl Job for WebhookJob {
         format!("{}:{}", self.review.id, self.receiver)
     }
 
-    /// Two seconds at first, doubling up to an hour.
+    /// Two to four seconds at first, doubling up to an hour. The jitter spreads out webhooks that failed together.
     fn retry_delay(attempt: usize) -> Duration {
-        Duration::from_secs((1 << attempt.min(12)).min(3_600))
+        let backoff = ExponentialBuilder::new()
+            .with_min_delay(Duration::from_secs(2))
+            .with_max_delay(Duration::from_mins(30))
+            .with_jitter()
+            .without_max_times();
+        backoff.build().nth(attempt.clamp(1, 12) - 1).expect("the backoff has no end")
     }
 }
 

@@ -24,6 +24,11 @@ const WORKER_PATIENCE: Duration = Duration::from_secs(15);
 const ERROR_PAUSE: Duration = Duration::from_secs(2);
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
+/// A handler's error that keeps its job waiting for at least so long.
+#[derive(Debug, thiserror::Error)]
+#[error("to be tried again after {0:?} at the earliest")]
+pub struct RetryAfter(pub Duration);
+
 /// Does a job, given the number of the attempt. An error means that it is tried again later.
 pub type Handler<J> =
     Arc<dyn Fn(J, usize) -> BoxFuture<'static, std::result::Result<(), BoxDynError>> + Send + Sync>;
@@ -81,8 +86,12 @@ impl Store {
             async move {
                 let (key, attempt) = (job.key(), attempt.current());
                 let outcome = handler(job, attempt).await;
-                if outcome.is_err() {
-                    store.postpone(&queue, &key, J::retry_delay(attempt)).await?;
+                if let Err(error) = &outcome {
+                    // Jobs are due on whole seconds, rounded down, so a wait that must be kept gets one more.
+                    let asked = error.downcast_ref().map(|RetryAfter(wait)| *wait + Duration::from_secs(1));
+                    store
+                        .postpone(&queue, &key, J::retry_delay(attempt).max(asked.unwrap_or_default()))
+                        .await?;
                 }
                 outcome
             }

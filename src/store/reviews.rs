@@ -35,6 +35,11 @@ pub struct ReviewRow {
     pub finished_plies: i64,
     /// Plies searched in the games being worked on; `None` if there is no such game.
     pub running_plies: Option<i64>,
+    /// What became of the games in a player's history.
+    pub added: i64,
+    pub replaced: i64,
+    pub known: i64,
+    pub left_out: i64,
 }
 
 /// A query for the live reviews of tenant `$1` at time `$2`.
@@ -42,6 +47,7 @@ macro_rules! select_reviews {
     ($rest:literal) => {
         concat!(
             "SELECT id, tenant, player, created_at, expires_at, request_hash, players, warnings, total, done, failed, total_plies, finished_plies,
+                added, replaced, known, left_out,
                 (SELECT CAST(SUM(searched_plies) AS BIGINT) FROM review_games WHERE review_id = reviews.id AND state = 'running') AS running_plies
             FROM reviews WHERE tenant = $1 AND (expires_at IS NULL OR expires_at > $2) ",
             $rest
@@ -136,17 +142,49 @@ impl Store {
         self.within(PATIENCE, work).await
     }
 
-    /// Newest first.
-    pub async fn reviews(&self, tenant: &str, offset: i64, limit: i64) -> Result<Vec<ReviewRow>> {
-        let select = select_reviews!("ORDER BY created_at DESC, id LIMIT $3 OFFSET $4");
+    /// Newest first. With `player`, only that player's.
+    pub async fn reviews(
+        &self,
+        tenant: &str,
+        player: Option<&str>,
+        offset: i64,
+        limit: i64,
+    ) -> Result<Vec<ReviewRow>> {
+        let select = match player {
+            Some(_) => select_reviews!("AND player = $5 ORDER BY created_at DESC, id LIMIT $3 OFFSET $4"),
+            None => select_reviews!("AND $5 IS NULL ORDER BY created_at DESC, id LIMIT $3 OFFSET $4"),
+        };
         let work = async {
             Ok(on_pool!(self, |pool| sqlx::query_as(select)
                 .bind(tenant)
                 .bind(now_ms())
                 .bind(limit)
                 .bind(offset)
+                .bind(player)
                 .fetch_all(pool)
                 .await)?)
+        };
+        self.within(PATIENCE, work).await
+    }
+
+    /// `None` if the review has been erased.
+    pub async fn review_settings(&self, id: &str) -> Result<Option<Body>> {
+        let select = "SELECT settings FROM reviews WHERE id = $1";
+        let work = async {
+            Ok(on_pool!(self, |pool| sqlx::query_scalar(select).bind(id).fetch_optional(pool).await)?)
+        };
+        self.within(PATIENCE, work).await
+    }
+
+    pub async fn set_review_warnings(&self, id: &str, warnings: &Body) -> Result<()> {
+        let update = "UPDATE reviews SET warnings = $2 WHERE id = $1";
+        let work = async {
+            Ok(on_pool!(self, |pool| sqlx::query(update)
+                .bind(id)
+                .bind(warnings)
+                .execute(pool)
+                .await
+                .map(drop))?)
         };
         self.within(PATIENCE, work).await
     }

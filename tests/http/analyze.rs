@@ -145,6 +145,10 @@ fn cloud_eval_has_lichesss_shape() {
     let mates: Vec<&Value> =
         items(&castles["pvs"]).iter().filter(|line| line["mate"] == 1).map(|line| &line["moves"]).collect();
     assert!(mates.contains(&&json!("e1h1")), "{castles}");
+    for (asked, most) in [("0", 1), ("-3", 1), ("6", 5), ("99999999999999999999", 5)] {
+        let path = format!("/api/cloud-eval?fen={}&multiPv={asked}", START.replace(' ', "_"));
+        assert_eq!(items(&app.get(&path).ok()["pvs"]).len(), most, "{asked}");
+    }
     assert!(app.get("/api/cloud-eval?fen=7k/5Q2/6K1/8/8/8/8/8_b_-_-").json(404)["error"].is_string());
 }
 

@@ -57,7 +57,8 @@ fn every_readable_case_joined_into_one_file() {
     let app = TestApp::start(&[]);
     let readable: Vec<Value> = cases("pgn.json")
         .into_iter()
-        .filter(|case| case["games"].is_array() && !text(&case["file"]).contains("utf16"))
+        // A file has one encoding.
+        .filter(|case| case["games"].is_array() && str::from_utf8(&fixture(text(&case["file"]))).is_ok())
         .collect();
     let joined =
         readable.iter().map(|case| fixture(text(&case["file"]))).collect::<Vec<_>>().join(&b"\n\n"[..]);

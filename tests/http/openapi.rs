@@ -55,7 +55,7 @@ impl Examples {
         });
         let examples = serde_json::from_slice(&fs::read(fixture_path(EXAMPLES)).unwrap()).unwrap();
         let mut all = Self { app, examples, operations, ids: Vec::new() };
-        let [review, _, _, _, games, exercises] = [
+        let [review, _, upload, _, games, exercises] = [
             "create_review",
             "put_player",
             "add_player_games",
@@ -66,8 +66,8 @@ impl Examples {
         .map(|id| {
             all.send(all.operations.iter().find(|known| known["operationId"] == id).unwrap(), KEY).ok()
         });
-        let real = [&review["id"], &games["games"][0]["id"], &exercises["exercises"][0]["id"]];
-        all.ids = ["0", "1", "2"]
+        let real = [&review["id"], &games["games"][0]["id"], &exercises["exercises"][0]["id"], &upload["id"]];
+        all.ids = ["0", "1", "2", "3"]
             .into_iter()
             .zip(real)
             .map(|(digit, id)| (digit.repeat(32), text(id).to_owned()))

@@ -1,3 +1,4 @@
+mod archives;
 mod bounded;
 mod fairness;
 mod imports;

@@ -1,13 +1,30 @@
-use std::{io::Write, process::Stdio};
+use std::{
+    io::Write,
+    process::{Command, Stdio},
+};
 
 use crate::support::*;
 
 fn converse(commands: &str) -> String {
-    let mut engine = kibitz().arg("uci").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    converse_with(kibitz().arg("uci"), commands)
+}
+
+fn converse_with(engine: &mut Command, commands: &str) -> String {
+    let mut engine = engine.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     engine.stdin.take().unwrap().write_all(commands.as_bytes()).unwrap();
     let output = engine.wait_with_output().unwrap();
     assert!(output.status.success());
     String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn the_engines_own_binary_needs_no_arguments() {
+    let mut engine = Command::new(env!("CARGO_BIN_EXE_kibitz-uci"));
+    let said = converse_with(
+        engine.env_clear(),
+        "uci\nposition fen 6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1\ngo depth 3\n",
+    );
+    assert!(said.contains("uciok\n") && said.contains("bestmove a1a8"), "{said}");
 }
 
 #[test]

@@ -1,3 +1,4 @@
+import { gzipSync } from "node:zlib";
 import { answer } from "../src/client";
 import { FOOLS_MATE, SCHOLARS_MATE, game } from "./support/games";
 import { KEY, type Servers } from "./support/server";
@@ -82,6 +83,20 @@ test("25 games: a count, the bad one named, finished ones to open, a restart, an
   await expect(page.getByLabel("PGN")).toBeEmpty();
   expect(await reviewsOf(servers, "Season")).toBe(0);
   await page.unrouteAll({ behavior: "ignoreErrors" });
+});
+
+test("compressed files are chosen like any other, and a fault names its file", async ({ page }) => {
+  const packed = (name: string, pgn: string): { name: string; mimeType: string; buffer: Buffer } => ({
+    name,
+    mimeType: "application/gzip",
+    buffer: gzipSync(pgn),
+  });
+  await page.goto("/");
+  await page
+    .getByLabel("Choose files")
+    .setInputFiles([packed("good.pgn.gz", game("Packed", "Rival", FOOLS_MATE)), packed("bad.pgn.gz", "\n1. e5 *")]);
+  await expect(page.getByRole("alert")).toContainText("bad.pgn.gz, line 2");
+  await expect(button(page, "1. Packed – Rival")).toBeVisible();
 });
 
 test.describe("without a key", () => {

@@ -84,7 +84,7 @@ fn add_problems(path: &str, method: &str, guard: Guard, operation: &mut Value) {
     let reads_database = guard == Guard::Stored || path == "/v1/play";
     for (status, _) in PROBLEMS {
         let applies = match status {
-            "400" | "408" | "413" => method == "post" || method == "put",
+            "400" | "408" | "413" => matches!(method, "post" | "put" | "patch"),
             "401" | "403" | "429" => is_guarded,
             "404" | "503" => reads_database,
             "409" => is_idempotent,

@@ -10,16 +10,18 @@ use utoipa::{IntoParams, ToSchema};
 use crate::{
     api::{State, access::PositionScope, extract::Query, problem::Result},
     chess::{Line, Score},
-    service::{analysis::AnalyzeRequest, bounded},
+    service::analysis::AnalyzeRequest,
 };
+
+const MAX_LINES: u64 = 5;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 #[serde(rename_all = "camelCase")]
 pub struct CloudQuery {
     fen: String,
-    #[param(minimum = 1, maximum = 5)]
-    multi_pv: Option<u64>,
+    /// The number of lines. As on Lichess, any number is taken, and the answer has one to five.
+    multi_pv: Option<f64>,
     /// `standard`, `fromPosition` or `chess960`; any other has no answer.
     variant: Option<String>,
 }
@@ -63,7 +65,9 @@ pub async fn cloud_eval(
     let request = AnalyzeRequest {
         fen: Some(query.fen),
         chess960,
-        multipv: bounded("multiPv", query.multi_pv, 1, 5)?,
+        multipv: query
+            .multi_pv
+            .map(|lines| (lines as u64).min(MAX_LINES).min(app.service.limits.max_multipv).max(1)),
         ..AnalyzeRequest::default()
     };
     let question = app.service.question(&caller, &request).await?;

@@ -19,7 +19,7 @@ use crate::{
     },
     chess::{
         MoveText, Warning, fen,
-        import::Import,
+        import::{GameFile, Import},
         pgn::{OnError, PgnGame, Tags, Variation, advance},
     },
     service::{self, Error, Limits, Turn, reviews::read_upload},
@@ -126,7 +126,7 @@ impl ParsedGame {
 
 /// The response's JSON, compressed: it can be twenty times as large as the upload.
 fn write_games(
-    files: &[String],
+    files: &[GameFile],
     options: &ReviewRequest,
     limits: &Limits,
     turn: &Turn,
@@ -160,6 +160,7 @@ fn unpacking(packed: Vec<u8>, room: Reservation) -> io::Result<Body> {
 /// Read games
 ///
 /// Takes a JSON request, a multipart form, or a file's own bytes: PGN, or the JSON that chess.com or Lichess exports.
+/// A file may be a zip, gzip, zstd or bzip2 archive.
 #[utoipa::path(post, path = "/v1/games/parse", tag = "Games", params(ParseRequest),
     request_body(content((ParseRequest = "application/json"), (ParseRequest = "multipart/form-data"), (String = "application/x-chess-pgn"))),
     responses((status = 200, description = "A slot for each game, in order", body = ParsedGames)))]

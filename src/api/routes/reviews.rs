@@ -26,6 +26,7 @@ use crate::{
     coach::{Language, puzzle::Puzzle, review::ReviewedGame},
     service::{
         Caller, Error, Service, bounded,
+        players::check_id,
         reviews::{
             GameSlot, Owner, Progress, ReviewOptions, ReviewStatus, ReviewSummary, Settings, Submission,
         },
@@ -34,7 +35,7 @@ use crate::{
 
 const DEFAULT_PAGE: u64 = 20;
 const MAX_PAGE: u64 = 100;
-const MAX_WAIT_MS: u64 = 300_000;
+pub(super) const MAX_WAIT_MS: u64 = 300_000;
 
 pub(super) fn routes() -> Routes {
     scoped_routes![
@@ -85,7 +86,7 @@ pub(super) fn page_size(limit: Option<u64>, least: u64) -> Result<i64> {
     Ok(bounded("limit", limit, least, MAX_PAGE)?.unwrap_or(DEFAULT_PAGE) as i64)
 }
 
-fn patience(wait_ms: Option<u64>) -> Result<Duration> {
+pub(super) fn patience(wait_ms: Option<u64>) -> Result<Duration> {
     Ok(Duration::from_millis(bounded("wait_ms", wait_ms, 0, MAX_WAIT_MS)?.unwrap_or(0)))
 }
 
@@ -160,19 +161,32 @@ pub(super) async fn accept_upload(
         ReviewOptions { nodes, movetime_ms, white_rating, black_rating, rating_scale, variations, on_error };
     let settings = Settings::new(options, &app.service.limits)?;
     patience(wait_ms)?;
-    let idempotency_key =
-        headers.get("idempotency-key").map(|key| key.as_bytes().to_vec()).filter(|key| !key.is_empty());
+    let idempotency_key = idempotency_key(headers).map(<[u8]>::to_vec);
     let summary = app
         .service
         .submit_review(&caller.tenant, Submission { files, settings, owner, idempotency_key })
         .await?;
     drop(room);
+    Ok(answer_with_review(app, &caller, summary, wait_ms, language).await)
+}
 
+pub(super) fn idempotency_key(headers: &HeaderMap) -> Option<&[u8]> {
+    headers.get("idempotency-key").map(|key| key.as_bytes()).filter(|key| !key.is_empty())
+}
+
+/// The first page of a review that has just been stored.
+pub(super) async fn answer_with_review(
+    app: &App,
+    caller: &Caller,
+    summary: ReviewSummary,
+    wait_ms: Option<u64>,
+    language: Language,
+) -> Response {
     let location = [(header::LOCATION, format!("/v1/reviews/{}", summary.id))];
     // The review is stored, so the caller must learn its id even if the database has gone since.
     let page = read_page(
         &app.service,
-        &caller,
+        caller,
         summary.clone(),
         PageQuery { wait_ms, ..PageQuery::default() },
         language,
@@ -181,14 +195,15 @@ pub(super) async fn accept_upload(
     let (is_finished, review) = page.map_or((false, Review { summary, games: Vec::new() }), |review| {
         (review.summary.is_finished(), review)
     });
-    Ok((if is_finished { StatusCode::OK } else { StatusCode::ACCEPTED }, location, Json(review))
-        .into_response())
+    (if is_finished { StatusCode::OK } else { StatusCode::ACCEPTED }, location, Json(review)).into_response()
 }
 
 #[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct ListQuery {
+    /// Only the reviews that were uploaded for the player with this id.
+    player: Option<String>,
     offset: Option<u32>,
     /// 20 by default.
     #[param(minimum = 1, maximum = 100)]
@@ -212,7 +227,8 @@ pub async fn list_reviews(
     Query(query): Query<ListQuery>,
 ) -> Result<Json<ReviewList>> {
     let (offset, limit) = (query.offset.unwrap_or(0).into(), page_size(query.limit, 1)?);
-    let mut reviews = app.service.reviews(&caller.tenant, offset, limit + 1).await?;
+    query.player.iter().try_for_each(|id| check_id("player", id))?;
+    let mut reviews = app.service.reviews(&caller.tenant, query.player.as_deref(), offset, limit + 1).await?;
     let next_offset = (reviews.len() as i64 > limit).then_some(offset + limit);
     reviews.truncate(limit as usize);
     Ok(Json(ReviewList { reviews, next_offset }))

@@ -5,7 +5,7 @@ mod room;
 use std::sync::Arc;
 
 use axum::{
-    body::Body,
+    body::{Body, Bytes},
     extract::{FromRequest, FromRequestParts, Multipart, Request},
     http::{header, request::Parts},
 };
@@ -15,17 +15,18 @@ use tokio::runtime::Handle;
 use utoipa::{IntoParams, ToSchema};
 
 use super::{
-    App,
+    App, content_encoding,
     extract::{declared_length, parse_fields, parse_json, query_fields, read_body_within},
     problem::{Problem, Result},
 };
 use crate::{
+    archive::{self, UnpackError, Unpacker},
     chess::{
-        import::{is_export, is_json},
+        import::{GameFile, is_export},
         pgn::{self, OnError},
         rating::RatingScale,
     },
-    service::{Caller, Code, Turn},
+    service::{Caller, Code, Error, Limits, Turn},
 };
 
 /// The fields of an upload. With a file's own bytes as the body, the options go in the query.
@@ -33,7 +34,8 @@ use crate::{
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct ReviewRequest {
-    /// The games, as PGN or as chess.com's or Lichess's JSON. In a form, one or more files under any name.
+    /// The games, as PGN or as chess.com's or Lichess's JSON. In a form, one or more files under any name,
+    /// which may be zip, gzip, zstd or bzip2 archives.
     #[param(ignore)]
     #[schema(required, nullable = false)]
     pub pgn: Option<String>,
@@ -65,7 +67,7 @@ pub struct ReviewRequest {
 
 pub struct Upload {
     /// The texts to read games from.
-    pub files: Vec<String>,
+    pub files: Vec<GameFile>,
     pub options: ReviewRequest,
     /// Held for as long as the upload is in memory.
     pub room: Reservation,
@@ -84,31 +86,49 @@ impl FromRequest<Arc<App>> for Upload {
         let bytes =
             read_body_within(&parts.headers, body, app.service.limits.max_upload_bytes, app, has_room)
                 .await?;
-        let runtime = Handle::current();
-        app.service.run(&tenant, move |turn| Ok(unpack(parts, bytes, room, &runtime, turn))).await?
+        let (runtime, limits) = (Handle::current(), app.service.limits.clone());
+        app.service.run(&tenant, move |turn| Ok(unpack(parts, bytes, room, &limits, &runtime, turn))).await?
     }
 }
 
-fn unpack(parts: Parts, bytes: Vec<u8>, room: Reservation, runtime: &Handle, turn: &Turn) -> Result<Upload> {
+fn unpack(
+    parts: Parts,
+    mut bytes: Vec<u8>,
+    mut room: Reservation,
+    limits: &Limits,
+    runtime: &Handle,
+    turn: &Turn,
+) -> Result<Upload> {
+    let should_stop = || turn.checkpoint().is_err();
+    let unpacker = || Unpacker::new(limits.max_upload_bytes, limits.max_games).paced(&should_stop);
+    let mut reserve = |bytes| room.grow_to(bytes);
+    if content_encoding::is_compressed(&parts.headers)? {
+        bytes = unpacker().with_quota(&mut reserve).decompress(bytes).map_err(Error::from)?;
+    }
     let mut fields = query_fields(&parts);
     let content_type = parts.headers.get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
     let media_type = content_type.and_then(|value| value.split(';').next()).unwrap_or_default();
     let mut given = ReviewRequest::default();
     let files = match media_type.trim().to_ascii_lowercase().as_str() {
-        // The form is in memory, so nothing waits here.
         "multipart/form-data" => {
-            runtime.block_on(read_form(Request::from_parts(parts, Body::from(bytes)), &mut fields, turn))?
+            // The form is in memory, so nothing waits here.
+            let form =
+                read_form(Request::from_parts(parts, Body::from(bytes)), &mut fields, limits.max_games, turn);
+            let files = runtime.block_on(form)?;
+            if files.is_empty() {
+                None
+            } else {
+                Some(unpacker().with_quota(&mut reserve).unpack(files).map_err(Error::from)?)
+            }
         }
-        "application/json" if !is_export(&pgn::decode(&bytes)) => {
+        "application/json" if !archive::is_packed(&bytes) && !is_export(&pgn::decode(&bytes)) => {
             given = parse_json(&bytes)?;
-            Vec::from_iter(given.pgn.take())
+            given.pgn.take().map(|text| vec![GameFile { name: None, text }])
         }
-        _ => vec![pgn::decode(&bytes).into_owned()],
+        _ => Some(unpacker().with_quota(&mut reserve).unpack_one(bytes).map_err(Error::from)?),
     };
     let others: ReviewRequest = parse_fields(&fields)?;
-    if files.is_empty() {
-        return Err(Problem::new(Code::InvalidValue, "the pgn field is missing"));
-    }
+    let files = files.ok_or_else(|| Problem::new(Code::InvalidValue, "the pgn field is missing"))?;
     let options = ReviewRequest {
         pgn: None,
         nodes: given.nodes.or(others.nodes),
@@ -123,35 +143,33 @@ fn unpack(parts: Parts, bytes: Vec<u8>, room: Reservation, runtime: &Handle, tur
     Ok(Upload { files, options, room })
 }
 
-/// The form's files, each in its own encoding. Its other fields are added to `fields`.
+/// The form's files, with their names. Its other fields are added to `fields`.
 async fn read_form(
     request: Request,
     fields: &mut Vec<(String, String)>,
+    max_files: usize,
     turn: &Turn<'_>,
-) -> Result<Vec<String>> {
+) -> Result<Vec<(String, Bytes)>> {
     let malformed = |cause: String| {
         Problem::new(Code::MalformedRequest, format!("the multipart form cannot be read: {cause}"))
     };
     let mut form =
         Multipart::from_request(request, &()).await.map_err(|error| malformed(error.body_text()))?;
-    let (mut files, mut last_is_pgn) = (Vec::<String>::new(), false);
+    let mut files = Vec::new();
     while let Some(field) = form.next_field().await.map_err(|error| malformed(error.body_text()))? {
         turn.checkpoint()?;
         let name = field.name().unwrap_or_default().to_owned();
         let is_file = field.file_name().is_some() || name == "pgn" || name == "file";
-        let text =
-            pgn::decode(&field.bytes().await.map_err(|error| malformed(error.body_text()))?).into_owned();
+        let file_name = field.file_name().filter(|name| !name.is_empty()).map(str::to_owned);
+        let bytes = field.bytes().await.map_err(|error| malformed(error.body_text()))?;
         if !is_file {
-            fields.extend(Some((name, text)).filter(|(_, text)| !text.is_empty()));
-            continue;
+            fields.extend((!bytes.is_empty()).then(|| (name, pgn::decode(&bytes).into_owned())));
+        } else if files.len() == max_files {
+            return Err(Error::from(UnpackError::TooManyFiles(max_files)).into());
+        } else if file_name.is_some() || !bytes.is_empty() {
+            // A browser also sends the fields that were left empty.
+            files.push((file_name.unwrap_or_else(|| format!("file {}", files.len() + 1)), bytes));
         }
-        // PGN files are joined, so that one with no game in it is reported on its neighbour's.
-        let is_pgn = !is_json(&text);
-        match files.last_mut().filter(|_| is_pgn && last_is_pgn) {
-            Some(last) => last.extend(["\n\n", &text]),
-            None => files.push(text),
-        }
-        last_is_pgn = is_pgn;
     }
     Ok(files)
 }

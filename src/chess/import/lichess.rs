@@ -51,6 +51,7 @@ struct Player {
 struct User {
     name: Option<String>,
     id: Option<String>,
+    title: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -88,6 +89,8 @@ impl Game {
         let stakes = if self.rated == Some(true) { "Rated" } else { "Casual" };
         let Players { white, black } = self.players;
         let [white_elo, black_elo] = [white.rating, black.rating].map(|rating| Some(rating?.to_string()));
+        let [white_title, black_title] = [&white, &black].map(|player| player.user.as_ref()?.title.clone());
+        let is_aborted = matches!(self.status.as_deref(), Some("aborted" | "noStart"));
         let (eco, opening) = self.opening.map(|opening| (opening.eco, opening.name)).unzip();
         let tags = known_tags([
             ("Event", self.speed.map(|speed| format!("{stakes} {speed} game"))),
@@ -100,11 +103,14 @@ impl Game {
             ("UTCTime", format_utc(self.created_at, "%H:%M:%S")),
             ("WhiteElo", white_elo),
             ("BlackElo", black_elo),
+            ("WhiteTitle", white_title),
+            ("BlackTitle", black_title),
             ("TimeControl", self.clock.map(|clock| format!("{}+{}", clock.initial, clock.increment))),
             ("Variant", self.variant.filter(|variant| variant != "standard")),
             ("FEN", self.initial_fen),
             ("ECO", eco),
             ("Opening", opening),
+            ("Termination", is_aborted.then(|| "Abandoned".to_owned())),
         ]);
         let clocks_ms =
             self.clocks.into_iter().flatten().map(|hundredths| (10.0 * hundredths) as u64).collect();

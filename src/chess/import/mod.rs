@@ -13,6 +13,15 @@ use serde_json::value::RawValue;
 
 use super::pgn::{Fault, Limits, OnError, PgnError, PgnGame, Reader, ShouldStop, Tags};
 
+/// One text of an upload.
+#[derive(Debug, PartialEq)]
+pub struct GameFile {
+    /// For messages. The only file of an upload has none, unless it came in a zip.
+    pub name: Option<String>,
+    /// Empty for a file that is no text, or that was in an archive for another purpose.
+    pub text: String,
+}
+
 /// How uploaded texts are read.
 #[derive(Clone, Copy)]
 pub struct Import<'a> {
@@ -57,6 +66,36 @@ impl<'a> Import<'a> {
             })
         };
         Box::new((1..).zip(Records::new(text)).map(game).take_while(move |_| !(self.should_stop)()))
+    }
+
+    /// As [`Self::games`], with the file's name in each error and warning.
+    pub fn games_in(self, file: &'a GameFile) -> impl Iterator<Item = Result<PgnGame, PgnError>> + 'a {
+        self.games(&file.text).map(|mut game| {
+            match (&mut game, &file.name) {
+                (Ok(game), Some(name)) => game
+                    .warnings
+                    .iter_mut()
+                    .for_each(|warning| warning.detail.insert_str(0, &format!("{name}: "))),
+                (Err(error), name) => error.at.file.clone_from(name),
+                (Ok(_), None) => {}
+            }
+            game
+        })
+    }
+
+    /// Whether a text is meant as games, even faulty ones, and is not prose that quotes a few moves or other JSON.
+    pub fn is_file_of_games(self, text: &'a str) -> bool {
+        let has_tags = |tags: &Tags| tags.keys().any(|name| name != "Result");
+        match self.games(text).next() {
+            None => false,
+            Some(Ok(game)) => {
+                has_tags(&game.tags) || game.warnings.iter().all(|warning| warning.code != "text_ignored")
+            }
+            Some(Err(error)) if is_json(text) => is_export(text) || !matches!(error.fault, Fault::Record(_)),
+            Some(Err(error)) => {
+                text.trim_start().starts_with("1.") || error.unread.is_some_and(|game| has_tags(game.tags()))
+            }
+        }
     }
 
     fn reader<'t>(self, text: &'t str) -> Reader<'t>

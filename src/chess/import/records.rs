@@ -14,6 +14,7 @@ struct Outline<'a> {
     moves: Option<IgnoredAny>,
     time_class: Option<IgnoredAny>,
     url: Option<IgnoredAny>,
+    tcn: Option<IgnoredAny>,
 }
 
 /// Of the first value in `text`, if that is an object.
@@ -41,7 +42,9 @@ pub fn is_json(text: &str) -> bool {
 /// Whether JSON is another site's export, as opposed to a request of ours.
 pub fn is_export(text: &str) -> bool {
     let has_marks = |outline: Outline| {
-        outline.games.is_some() || outline.players.is_some() || outline.time_class.or(outline.url).is_some()
+        outline.games.is_some()
+            || outline.players.is_some()
+            || outline.time_class.or(outline.url).or(outline.tcn).is_some()
     };
     let text = skip_space(text);
     is_json(text) && (text.starts_with('[') || outline(text).is_some_and(has_marks))

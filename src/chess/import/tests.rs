@@ -46,6 +46,9 @@ fn a_bad_record_costs_only_itself_and_says_where_and_why() {
         (lichess(json!({"moves": null})).to_string(), "moves=true"),
         (json!({"rules": "bughouse"}).to_string(), "unsupported variant"),
         (json!({"error": "Not found"}).to_string(), "neither pgn nor moves"),
+        (json!({"tcn": "mC0K", "rules": "chess"}).to_string(), "only in tcn"),
+        (json!({"tcn": "mC0K", "rules": "chess960", "pgn": ""}).to_string(), "only in tcn"),
+        (json!({"tcn": "mC0K", "rules": "bughouse"}).to_string(), "unsupported variant"),
         ("7".to_owned(), "expected an object"),
     ] {
         let text = format!("{good}\n{bad}\n{good}\n");

@@ -1,59 +1,16 @@
-//! Time controls, and the clocks that a game's comments record.
+//! The clocks that a game's comments record.
 
-use shakmaty::{ByColor, Position};
+use shakmaty::{ByColor, Color, Position};
 
-use super::{Node, PgnGame};
+use super::{
+    Header, Node, PgnGame, Speed,
+    time_control::{MAX_PERIOD_MINUTES, TimeControl},
+};
+use crate::chess::{Warning, excerpt};
 
-/// A part of a time control, such as `40/5400+30`.
-#[derive(Clone, Copy)]
-struct Period {
-    /// `None` for the rest of the game.
-    moves: Option<usize>,
-    seconds: u32,
-    increment: u32,
-}
-
-/// One period or more.
-pub(super) struct TimeControl(Vec<Period>);
-
-impl TimeControl {
-    const MAX_PERIODS: usize = 8;
-
-    /// `None` also for correspondence chess, which is written as one move in so many seconds.
-    pub(super) fn read(tag: &str) -> Option<Self> {
-        let period = |text: &str| {
-            let (moves, time) = match text.split_once('/') {
-                Some((moves, time)) => (Some(moves.trim().parse().ok().filter(|&moves| moves > 1)?), time),
-                None => (None, text),
-            };
-            let (seconds, increment) = time.split_once('+').unwrap_or((time, "0"));
-            Some(Period {
-                moves,
-                seconds: seconds.trim().parse().ok()?,
-                increment: increment.trim().parse().ok()?,
-            })
-        };
-        let periods: Vec<_> = tag.split(':').take(Self::MAX_PERIODS).map(period).collect::<Option<_>>()?;
-        (periods.len() == 1 || periods[0].moves.is_some()).then_some(Self(periods))
-    }
-
-    /// The starting time and the first increment, in seconds.
-    pub(super) fn start(&self) -> (u32, u32) {
-        (self.0[0].seconds, self.0[0].increment)
-    }
-
-    /// Milliseconds that a side gains with its `number`th move: the increment, and the next period's time.
-    fn gain_ms(&self, mut number: usize) -> u64 {
-        // The last period repeats.
-        let period = |index: usize| self.0[index.min(self.0.len() - 1)];
-        let mut index = 0;
-        while let Some(moves) = period(index).moves.filter(|&moves| moves < number) {
-            (index, number) = (index + 1, number - moves);
-        }
-        let added = if period(index).moves == Some(number) { period(index + 1).seconds } else { 0 };
-        1_000 * (u64::from(period(index).increment) + u64::from(added))
-    }
-}
+/// How far below half the time control a first clock may be after going berserk. Clocks are rounded, and on some
+/// sites the first move takes time too.
+const BERSERK_TOLERANCE_MS: u64 = 5_000;
 
 /// Reads `1:02:03.4`, `02:03` or `123`, whose last part is seconds.
 pub(super) fn duration_ms(text: &str) -> Option<u64> {
@@ -67,11 +24,25 @@ fn short_clock_ms(node: &Node) -> Option<u64> {
     node.command("[%clk").filter(|text| text.matches(':').count() == 1).and_then(duration_ms)
 }
 
+/// The time that a side began with, going by each side's first clock. A clock that shows half the time control was
+/// halved by going berserk. Any other low one follows a long first think.
+pub fn starting_time_ms(header: Header, first_clocks: ByColor<Option<u64>>, color: Color) -> Option<u64> {
+    let first = first_clocks[color].filter(|_| header.speed() != Some(Speed::Correspondence))?;
+    let control = header.time_control().map(|(base, _)| 1_000 * u64::from(base));
+    let full = control.or(first_clocks[!color]).unwrap_or(first);
+    let is_berserk = first.abs_diff(full / 2) <= BERSERK_TOLERANCE_MS;
+    Some(if is_berserk { full / 2 } else { full.max(first) })
+}
+
 impl PgnGame {
     /// The mover's time left after each move of the main line: from `[%clk]`, or else from `TimeControl` and
-    /// the time that each move took (`[%emt]`).
+    /// the time that each move took (`[%emt]`). A correspondence game has none: in chess.com's daily games,
+    /// `[%clk]` may be the time spent.
     pub fn clocks_ms(&self) -> Vec<Option<u64>> {
         let nodes = &self.main_line.nodes;
+        if self.header().speed() == Some(Speed::Correspondence) {
+            return vec![None; nodes.len()];
+        }
         let control = self.tag("TimeControl").and_then(TimeControl::read);
         let start = control.as_ref().map(|control| 1_000 * u64::from(control.start().0));
         // `1:30` is an hour and a half if that is nearer to the starting time than a minute and a half.
@@ -86,25 +57,124 @@ impl PgnGame {
             let shown =
                 short_clock_ms(node).filter(|_| in_hours).map(|ms| 60 * ms).or_else(|| node.clock_ms());
             *left = shown.or_else(|| {
-                let spent = duration_ms(node.command("[%emt")?)?;
+                let spent = node.elapsed_ms()?;
                 Some(((*left)? + control.as_ref()?.gain_ms(ply / 2 + 1)).saturating_sub(spent))
             });
             *left
         };
         nodes.iter().enumerate().map(clock).collect()
     }
+
+    /// The time that each side began with, if it has clocks.
+    pub fn starting_times_ms(&self) -> ByColor<Option<u64>> {
+        let clocks = self.clocks_ms();
+        // With the first move's own time added back, where it is given, a long think cannot pass for berserk.
+        let first_clock = |color: Color| {
+            let own = clocks.iter().zip(&self.main_line.nodes).skip(usize::from(color != self.start.turn()));
+            let (clock, node) = own.step_by(2).find_map(|(clock, node)| Some(((*clock)?, node)))?;
+            let increment_ms = self.time_control().map_or(0, |(_, increment)| 1_000 * u64::from(increment));
+            Some(node.elapsed_ms().map_or(clock, |spent| clock + spent.saturating_sub(increment_ms)))
+        };
+        let first_clocks = ByColor::new_with(first_clock);
+        ByColor::new_with(|color| starting_time_ms(self.header(), first_clocks, color))
+    }
+
+    /// PGN counts a time control in seconds, but people write `90+30` for 90 minutes. Where the clocks show that,
+    /// the tag is put into seconds.
+    pub(super) fn repair_time_control(&mut self) {
+        let Some(tag) = self.tags.get_mut("TimeControl") else { return };
+        let Some(control) = TimeControl::read_standard(tag).filter(|control| !control.is_correspondence())
+        else {
+            return;
+        };
+        let (nodes, base_ms) = (&self.main_line.nodes, 1_000 * u64::from(control.start().0));
+        // Eight times the time is about halfway, by ratio, between the two readings.
+        let first_clock = nodes.iter().filter_map(Node::clock_ms).take(2).max();
+        let shows_minutes =
+            |clock: u64| (8 * base_ms..=120 * base_ms).contains(&clock.saturating_sub(control.gain_ms(1)));
+        let overspends = |first_ply: usize| {
+            let own = nodes.iter().skip(first_ply).step_by(2).map_while(Node::elapsed_ms);
+            let (spent, given) = (1..).zip(own).fold((0, base_ms), |(spent, given), (number, ms)| {
+                (spent + ms, given + control.gain_ms(number))
+            });
+            spent > 2 * given
+        };
+        if (1..=MAX_PERIOD_MINUTES).contains(&control.start().0)
+            && first_clock.map_or_else(|| overspends(0) || overspends(1), shows_minutes)
+        {
+            let written = std::mem::replace(tag, control.in_minutes().to_string());
+            let detail = format!(
+                "the clocks show that the TimeControl {} is in minutes; it was read as {tag}",
+                excerpt(&written)
+            );
+            self.warnings.push(Warning::new("time_control_in_minutes", detail));
+        }
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::chess::pgn::{Limits, read_one};
+    use crate::chess::pgn::{Limits, PgnGame, Speed, read_one};
 
-    fn seconds(control: &str, comments: &[&str]) -> Vec<Option<u64>> {
+    fn game(control: &str, comments: &[&str]) -> PgnGame {
         let moves = ["Nf3", "Nf6", "Ng1", "Ng8"].iter().cycle();
         let movetext: String =
             moves.zip(comments).map(|(m, comment)| format!("{m} {{{comment}}} ")).collect();
-        let game = read_one(&format!("[TimeControl \"{control}\"] {movetext}"), Limits::default(), false);
-        game.unwrap().clocks_ms().into_iter().map(|ms| Some(ms? / 1_000)).collect()
+        read_one(&format!("[TimeControl \"{control}\"] {movetext}"), Limits::default(), false).unwrap()
+    }
+
+    fn seconds(control: &str, comments: &[&str]) -> Vec<Option<u64>> {
+        game(control, comments).clocks_ms().into_iter().map(|ms| Some(ms? / 1_000)).collect()
+    }
+
+    #[test]
+    fn a_correspondence_game_has_no_clocks() {
+        for control in ["1/86400", "1/604800", "3 days per move"] {
+            assert_eq!(seconds(control, &["[%clk 0:00:07]", "[%clk 2:10:30]"]), [None, None], "{control}");
+        }
+    }
+
+    #[test]
+    fn a_long_first_think_is_no_shorter_clock_but_berserk_is() {
+        for (control, comments, start_s) in [
+            ("1200", ["[%emt 0:00:10]", "[%emt 0:11:00]"], 1_200),
+            ("1200", ["[%emt 0:00:10]", "[%emt 0:10:00]"], 1_200),
+            ("1200+5", ["[%clk 0:20:00]", "[%clk 0:10:00] [%emt 0:10:05]"], 1_200),
+            ("1200", ["[%clk 0:20:00]", "[%clk 0:09:00]"], 1_200),
+            ("?", ["[%clk 0:20:00]", "[%clk 0:04:00]"], 1_200),
+            ("600+2", ["[%clk 0:10:00]", "[%clk 0:05:00]"], 300),
+            ("?", ["[%clk 0:10:00]", "[%clk 0:04:59]"], 300),
+        ] {
+            assert_eq!(
+                game(control, &comments).starting_times_ms().black,
+                Some(1_000 * start_s),
+                "{comments:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn the_clocks_tell_minutes_from_seconds() {
+        for (control, comment, repaired, speed) in [
+            ("90+30", "[%clk 1:30:00]", "5400+30", Speed::Classical),
+            ("90+30", "[%clk 90:25]", "5400+30", Speed::Classical),
+            ("90+30", "[%emt 0:06:00]", "5400+30", Speed::Classical),
+            ("40/120:30", "[%clk 1:59:40]", "40/7200+0:1800+0", Speed::Classical),
+            ("15+10", "[%clk 0:15:10]", "900+10", Speed::Rapid),
+            ("3+2", "[%clk 0:03:01]", "180+2", Speed::Blitz),
+            ("90+30", "[%clk 0:01:58]", "90+30", Speed::Rapid),
+            ("15+0", "[%clk 0:00:15]", "15+0", Speed::Bullet),
+            ("0+1", "[%clk 0:00:03]", "0+1", Speed::Bullet),
+            ("60+0", "", "60+0", Speed::Bullet),
+        ] {
+            let game = game(control, &[comment]);
+            assert_eq!(
+                (game.tag("TimeControl"), game.header().speed()),
+                (Some(repaired), Some(speed)),
+                "{comment}"
+            );
+            assert_eq!(game.warnings.len(), usize::from(control != repaired), "{control}");
+        }
     }
 
     #[test]

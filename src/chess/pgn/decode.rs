@@ -3,48 +3,54 @@
 use std::borrow::Cow;
 
 use chardetng::EncodingDetector;
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1250, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8};
 
-/// Reads UTF-8, UTF-16 with or without its mark, or a legacy code page.
+/// The detector is slow, and learns nothing from plain ASCII, so it sees only this much of the other lines.
+const SAMPLE_BYTES: usize = 100_000;
+
+/// Reads a whole file in one encoding: the one that its byte-order mark names, or UTF-8, or the likeliest code page.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    if let Some(encoding) = utf16_kind(bytes) {
-        return encoding.decode_with_bom_removal(bytes).0;
-    }
-    if let Ok(text) = str::from_utf8(bytes) {
-        return Cow::Borrowed(text);
-    }
-    // Collections are joined from files in different encodings, so each line is judged alone.
-    let lines = || bytes.split_inclusive(|&byte| byte == b'\n' || byte == b'\r');
-    let legacy = guess_code_page(lines().filter(|line| str::from_utf8(line).is_err()));
-    let decode_line = |line| {
-        str::from_utf8(line).map_or_else(|_| legacy.decode_without_bom_handling(line).0, Cow::Borrowed)
+    let encoding = match Encoding::for_bom(bytes) {
+        Some((encoding, _)) => encoding,
+        None if str::from_utf8(bytes).is_ok() => UTF_8,
+        None => guess_code_page(bytes),
     };
-    Cow::Owned(lines().map(decode_line).collect())
+    encoding.decode_with_bom_removal(bytes).0
 }
 
-fn utf16_kind(bytes: &[u8]) -> Option<&'static Encoding> {
-    let head = &bytes[..bytes.len().min(400)];
-    let mostly_zero =
-        |offset| head.iter().skip(offset).step_by(2).filter(|&&byte| byte == 0).count() * 4 > head.len();
-    match head {
-        [0xff, 0xfe, ..] => Some(UTF_16LE),
-        [0xfe, 0xff, ..] => Some(UTF_16BE),
-        _ if mostly_zero(1) => Some(UTF_16LE),
-        _ if mostly_zero(0) => Some(UTF_16BE),
-        _ => None,
-    }
-}
-
-/// PGN's own encoding is Latin-1, and a detector errs on a few names, so another code page needs evidence.
-fn guess_code_page<'a>(lines: impl Iterator<Item = &'a [u8]>) -> &'static Encoding {
-    const SAMPLE_BYTES: usize = 100_000;
-    let sample: Vec<u8> = lines.flatten().copied().take(SAMPLE_BYTES).collect();
+fn guess_code_page(bytes: &[u8]) -> &'static Encoding {
+    let lines = bytes.split_inclusive(|&byte| byte == b'\n' || byte == b'\r');
+    let sample: Vec<u8> =
+        lines.filter(|line| !line.is_ascii()).flatten().copied().take(SAMPLE_BYTES).collect();
     let mut detector = EncodingDetector::new();
-    detector.feed(&sample, true);
-    let guess = detector.guess(None, false);
-    let other_script = sample.windows(4).any(|run| run.iter().all(|&byte| byte >= 0xa1));
-    // Letters in Central Europe; signs or nothing in the West.
-    let central =
-        sample.iter().any(|byte| [0x8d, 0x8f, 0x9d, 0x9f, 0xa3, 0xb3, 0xb9, 0xbe, 0xf8, 0xec].contains(byte));
-    if other_script || (central && guess == WINDOWS_1250) { guess } else { WINDOWS_1252 }
+    detector.feed(&sample, sample.len() < SAMPLE_BYTES);
+    detector.guess(None, false)
+}
+
+#[cfg(test)]
+mod tests {
+    use encoding_rs::{WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
+
+    use super::decode;
+
+    #[test]
+    fn names_keep_their_letters_in_each_code_page() {
+        for (encoding, white, black) in [
+            (WINDOWS_1252, "Hübner, Robert", "Müller, Jörg"),
+            (WINDOWS_1252, "Núñez, José", "Peña, María"),
+            (WINDOWS_1252, "Sørensen, Bjørn", "Hansen, Kåre"),
+            (WINDOWS_1250, "Dvořák, Jiří", "Šťastný, Tomáš"),
+            (WINDOWS_1250, "Wojtaszek, Radosław", "Soćko, Bartłomiej"),
+            (WINDOWS_1251, "Таль, Михаил", "Ботвинник, Михаил"),
+        ] {
+            let text = format!("[White \"{white}\"]\n[Black \"{black}\"]\n\n1. e4 e5 *\n");
+            assert_eq!(decode(&encoding.encode(&text).0), text);
+        }
+    }
+
+    #[test]
+    fn a_byte_order_mark_decides() {
+        assert_eq!(decode(b"\xfe\xff\x00e\x004"), "e4");
+        assert_eq!(decode(b"\xef\xbb\xbf\xc3\xa9 \xff"), "é \u{fffd}");
+    }
 }

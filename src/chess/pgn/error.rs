@@ -10,6 +10,10 @@ use crate::chess::{Side, excerpt, fen::FenError, notation::MoveError};
 /// Where a fault lies, as far as known, counted from 1.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Location {
+    /// In an archive, or in an upload of several files. `line` is then that file's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// Its place in the whole upload.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub game: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -60,6 +64,11 @@ pub enum Fault {
     Json(String),
     #[error("this JSON is no game as chess.com or Lichess exports it: {0}")]
     Record(String),
+    #[error(
+        "this chess.com record has its moves only in tcn, which is not read, and has no pgn; \
+         take the game from the player's monthly archive, or download its PGN"
+    )]
+    TcnOnly,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
@@ -88,6 +97,7 @@ impl fmt::Display for PgnError {
         let at = &self.at;
         let parts = [
             at.game.map(|game| format!("game {game}")),
+            at.file.clone(),
             at.line.map(|line| format!("line {line}")),
             at.move_number.zip(at.side).map(|(number, side)| format!("move {number} ({side})")),
             at.token.as_ref().map(|token| format!("at \"{token}\"")),

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::{Color, KnownOutcome};
 use utoipa::ToSchema;
 
-use super::clock::TimeControl;
+use super::time_control::TimeControl;
 use crate::chess::rating::{Rating, RatingScale};
 
 pub type Tags = IndexMap<String, String>;
@@ -105,26 +105,55 @@ impl<'a> Header<'a> {
 
     /// The day of the game, if it is given in full.
     pub fn date(self) -> Option<Date> {
-        ["UTCDate", "Date", "EndDate"].into_iter().find_map(|tag| read_date(self.known(tag)?))
+        let mut tags =
+            ["UTCDate", "Date", "EndDate"].into_iter().skip(usize::from(!self.utc_tags_are_the_games()));
+        tags.find_map(|tag| read_date(self.known(tag)?))
     }
 
     /// When the game began.
     pub fn time(self) -> Option<Time> {
-        ["UTCTime", "StartTime", "Time"].into_iter().find_map(|tag| self.known(tag)?.parse().ok())
+        let mut tags =
+            ["UTCTime", "StartTime", "Time"].into_iter().skip(usize::from(!self.utc_tags_are_the_games()));
+        tags.find_map(|tag| self.known(tag)?.parse().ok())
     }
 
-    /// The starting time and the increment, in seconds.
+    /// A Lichess study puts into `UTCDate` and `UTCTime` when the chapter was made, unless the game came with its
+    /// own. A time zone moves a date by one day at most, so a larger gap shows such a chapter too.
+    fn utc_tags_are_the_games(self) -> bool {
+        let [date, utc_date] = ["Date", "UTCDate"].map(|tag| read_date(self.known(tag)?));
+        let are_far_apart = date.zip(utc_date).is_some_and(|(date, utc)| (date - utc).get_days().abs() > 1);
+        let has = |tag, part| self.known(tag).is_some_and(|value| value.contains(part));
+        let is_chapter =
+            ["StudyName", "ChapterName", "ChapterURL"].iter().any(|tag| self.known(tag).is_some())
+                || has("Site", "lichess.org/study/")
+                || has("Annotator", "lichess.org/@/");
+        let is_online_game = ["Site", "Link", "GameURL"].into_iter().any(|tag| {
+            (has(tag, "lichess.org/") && !has(tag, "lichess.org/study/")) || has(tag, "chess.com/")
+        });
+        !are_far_apart && (!is_chapter || is_online_game)
+    }
+
+    /// The starting time and the increment, in seconds. A correspondence game has none.
     pub fn time_control(self) -> Option<(u32, u32)> {
-        Some(TimeControl::read(self.known("TimeControl")?)?.start())
+        let control = TimeControl::read(self.known("TimeControl")?)?;
+        (!control.is_correspondence()).then(|| control.start())
     }
 
     /// As the site that the game was played on classes it; elsewhere as Lichess would.
     pub fn speed(self) -> Option<Speed> {
-        let Some((base, increment)) = self.time_control() else {
-            let has_days_a_move = self.known("TimeControl").is_some_and(|tag| tag.starts_with("1/"));
-            let by_event = || Speed::named_in(&self.known("Event")?.to_lowercase());
-            return has_days_a_move.then_some(Speed::Correspondence).or_else(by_event);
+        let Some(control) = self.known("TimeControl").and_then(TimeControl::read) else {
+            let is_daily = self.known("Link").is_some_and(|link| link.contains("/daily/"));
+            let named = || {
+                ["TimeControl", "Event"]
+                    .into_iter()
+                    .find_map(|tag| Speed::named_in(&self.known(tag)?.to_lowercase()))
+            };
+            return is_daily.then_some(Speed::Correspondence).or_else(named);
         };
+        if control.is_correspondence() {
+            return Some(Speed::Correspondence);
+        }
+        let (base, increment) = control.start();
         let is_chesscom = self.rater() == Some(Rater::Chesscom);
         Some(match u64::from(base) + TYPICAL_MOVES * u64::from(increment) {
             ..180 => Speed::Bullet,
@@ -215,6 +244,27 @@ mod tests {
             let tags = tags(&[("WhiteElo", elo), ("Site", site), ("TimeControl", control)]);
             let rating = Header(&tags).rating(Color::White, asked);
             assert_eq!(rating, expected.map(|scale| Rating::new(1_740, scale)), "{elo} at {site}");
+        }
+    }
+
+    #[test]
+    fn the_day_that_a_chapter_was_made_is_not_the_games() {
+        let (by_user, online) =
+            (("Annotator", "https://lichess.org/@/example"), ("Site", "https://lichess.org/abcd1234"));
+        for (date, others, expected, has_time) in [
+            ("2025.03.08", &[][..], Some("2025-03-08"), false),
+            ("2025.11.19", &[by_user], Some("2025-11-19"), false),
+            ("2025.11.19", &[("ChapterName", "Round 1")], Some("2025-11-19"), false),
+            ("2019.??.??", &[("Site", "https://lichess.org/study/abcd1234/efgh5678")], None, false),
+            ("2025.11.20", &[by_user, online], Some("2025-11-20"), true),
+            ("2025.11.19", &[("Site", "Chess.com")], Some("2025-11-20"), true),
+            ("????.??.??", &[online, ("Annotator", "lichess.org")], Some("2025-11-20"), true),
+        ] {
+            let tags = tags(
+                &[&[("Date", date), ("UTCDate", "2025.11.20"), ("UTCTime", "19:02:11")], others].concat(),
+            );
+            let read = Header(&tags).date().map(|date| date.to_string());
+            assert_eq!((read.as_deref(), Header(&tags).time().is_some()), (expected, has_time), "{tags:?}");
         }
     }
 

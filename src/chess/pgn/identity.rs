@@ -26,13 +26,13 @@ impl PgnGame {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Occasion {
-    link: Option<String>,
-    date: Option<String>,
-    time: Option<String>,
-    round: Option<String>,
-    end_time: Option<String>,
+    pub link: Option<String>,
+    pub date: Option<String>,
+    pub time: Option<String>,
+    pub round: Option<String>,
+    pub end_time: Option<String>,
     /// Of `end_time`, which chess.com gives in UTC or in the user's own zone.
-    zone: Option<String>,
+    pub zone: Option<String>,
 }
 
 impl Occasion {

@@ -6,7 +6,7 @@ use super::{
     ShouldStop,
     enclosed::{rest_of_game, scan_comment, scan_tag},
 };
-use crate::chess::notation::plain_char;
+use crate::chess::notation::{looks_like_move, plain_char};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind<'a> {
@@ -255,8 +255,22 @@ fn scan_number(text: &str) -> Option<(Kind<'_>, usize)> {
     (dotted || !number.starts_with('0')).then_some((Kind::Number(number.parse().ok()?), digits))
 }
 
+/// Whether a result stands at `index` with no space after the move before it, as in `Nxg51-0`.
+fn result_follows_move(text: &str, index: usize) -> bool {
+    const LONGEST_MOVE_BYTES: usize = 20;
+    let (before, rest) = text.split_at(index);
+    (2..=LONGEST_MOVE_BYTES).contains(&index)
+        && rest.starts_with(['0', '1', '½'])
+        && !before.ends_with(|c| ('a'..='h').contains(&c))
+        && RESULTS.iter().any(|(form, _)| result_length(rest, form).is_some())
+        && looks_like_move(before)
+}
+
 fn word_length(text: &str) -> usize {
     for (index, c) in text.char_indices() {
+        if result_follows_move(text, index) {
+            return index;
+        }
         if c.is_ascii_alphanumeric() {
             continue;
         }

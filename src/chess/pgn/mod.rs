@@ -15,11 +15,13 @@ mod split;
 mod stream;
 #[cfg(test)]
 mod tests;
+mod time_control;
 mod tree;
 mod unread;
 mod walk;
 mod write;
 
+pub use clock::starting_time_ms;
 pub use decode::decode;
 pub use error::{Fault, Location, PgnError};
 pub use header::{Header, Speed, Tags};

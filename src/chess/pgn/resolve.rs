@@ -60,6 +60,7 @@ fn fill(game: &mut PgnGame, raw: &RawGame, reader: &Reader) -> Result<(), PgnErr
     game.main_line = reading.main_line;
     game.main_line.comments.splice(..0, header_comments);
     game.warnings.extend(reading.warnings);
+    game.repair_time_control();
     if let Some(error) = reading.bad_move {
         if reader.on_error == OnError::Refuse || game.main_line.nodes.is_empty() {
             return Err(error);

@@ -79,6 +79,22 @@ fn a_fault_stays_in_its_own_game() {
     }
 }
 
+#[test]
+fn a_result_may_be_joined_to_any_move() {
+    let start = "[FEN \"r3k3/1P6/8/6p1/8/5N2/4P3/R3K2R w KQq - 0 1\"]";
+    for last in [
+        "Nxg5", "e4", "Rd1", "Rh8+", "O-O", "0-0", "0-0-0", "bxa8=Q+", "b8Q", "Ra1-b1", "f3g1", "♘d4", "e4!?",
+    ] {
+        for (written, result) in [("1-0", "1-0"), ("0-1", "0-1"), ("1/2-1/2", "1/2-1/2"), ("½–½", "1/2-1/2")]
+        {
+            let [joined, spaced] =
+                ["", " "].map(|gap| read(&format!("{start} 1. {last}{gap}{written}\n1. d4 *")));
+            assert_eq!(joined, spaced, "{last}{written}");
+            assert_eq!((joined.len(), joined[0].as_ref().unwrap().tag("Result")), (2, Some(result)));
+        }
+    }
+}
+
 fn warning_codes(game: &PgnGame) -> Vec<&str> {
     game.warnings.iter().map(|warning| warning.code.as_str()).collect()
 }

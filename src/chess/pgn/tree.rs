@@ -104,4 +104,9 @@ impl Node {
     pub fn clock_ms(&self) -> Option<u64> {
         duration_ms(self.command("[%clk")?)
     }
+
+    /// The time that this move took.
+    pub(super) fn elapsed_ms(&self) -> Option<u64> {
+        duration_ms(self.command("[%emt")?)
+    }
 }

@@ -4,10 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Fault, Tags,
-    lexer::{Kind, Token},
+    lexer::{Kind, Lexer, Token},
     resolve::tidy_comment,
     write::{Movetext, write_game},
 };
+use crate::chess::notation::looks_like_move;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct UnreadGame {
@@ -34,6 +35,16 @@ impl UnreadGame {
         let ends = tokens.first().zip(tokens[..end].last()).filter(|_| is_kept);
         let movetext = ends.map_or("", |(first, last)| &text[first.offset..last.end()]);
         Self { tags, movetext: movetext.to_owned(), has_broken_brackets: is_broken || depth > 0 }
+    }
+
+    pub fn tags(&self) -> &Tags {
+        &self.tags
+    }
+
+    /// Whether its text holds a move. A pass is none.
+    pub fn has_moves(&self) -> bool {
+        Lexer::new(&self.movetext, 1, &|| false)
+            .any(|token| token.kind == Kind::Word && looks_like_move(token.text))
     }
 
     /// The game's own tags and moves, after `remark`.

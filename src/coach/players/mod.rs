@@ -10,6 +10,7 @@ mod made_up;
 pub mod peers;
 mod priorities;
 pub mod progress;
+pub mod rebuild;
 pub mod repertoire;
 pub mod repertoire_check;
 pub mod schedule;

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Color, Move, Position};
 
+use super::exercise::is_chess960;
 use crate::chess::{
-    Game, notation,
+    Game, fen, notation,
     pgn::{PgnGame, Variation},
 };
 
@@ -17,16 +18,9 @@ const FAULT_GLYPHS: [u8; 2] = [2, 4];
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Choices {
     moves: Vec<String>,
-    /// The player's moves that the author marked as mistakes, to show what not to play.
+    /// The player's moves that the author marked as mistakes, or that a search found to be. They are never expected.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     marked: Vec<String>,
-}
-
-impl Choices {
-    /// A marked move stands where the repertoire offers nothing else.
-    fn expected(&self) -> &[String] {
-        if self.moves.is_empty() { &self.marked } else { &self.moves }
-    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -35,10 +29,13 @@ pub struct Repertoire {
     positions: BTreeMap<u64, Choices>,
 }
 
-/// A move that the repertoire asks of the player.
+/// A move that the repertoire asks of the player. It is stored until it has been checked.
+#[derive(Serialize, Deserialize)]
 pub struct OwnMove {
-    pub position: Chess,
-    pub played: Move,
+    /// Before the move.
+    pub fen: String,
+    pub chess960: bool,
+    pub uci: String,
     /// Counted from 1.
     pub chapter: usize,
 }
@@ -82,10 +79,11 @@ impl RepertoireBuilder {
                 notation::uci(&position, played),
             );
             if !known.contains(&uci) {
-                known.push(uci);
-                self.own_moves.extend(is_own.then(|| OwnMove {
-                    position: position.clone(),
-                    played,
+                known.push(uci.clone());
+                self.own_moves.extend((is_own && !is_marked).then(|| OwnMove {
+                    fen: fen::write(&position),
+                    chess960: is_chess960(&position),
+                    uci,
                     chapter,
                 }));
             }
@@ -98,9 +96,7 @@ impl RepertoireBuilder {
     }
 
     pub fn finish(self) -> (Repertoire, Vec<OwnMove>) {
-        let Self { repertoire, mut own_moves, .. } = self;
-        own_moves.retain(|own| repertoire.expected(&own.position).contains(&own.played));
-        (repertoire, own_moves)
+        (self.repertoire, self.own_moves)
     }
 }
 
@@ -110,8 +106,25 @@ impl Repertoire {
     }
 
     pub fn expected(&self, position: &Chess) -> Vec<Move> {
-        let texts = self.positions.get(&Game::hash_of(position)).map_or(&[][..], Choices::expected);
+        let texts = self.positions.get(&Game::hash_of(position)).map_or(&[][..], |choices| &choices.moves);
         texts.iter().filter_map(|text| notation::parse_move(position, text).ok()).collect()
+    }
+
+    /// Each with whether it is a mistake. `None` if the repertoire does not hold the position.
+    pub(super) fn all_moves(&self, position: &Chess) -> Option<Vec<(Move, bool)>> {
+        let Choices { moves, marked } = self.positions.get(&Game::hash_of(position))?;
+        let mistakes = marked.iter().filter(|uci| !moves.contains(uci));
+        let read = |uci: &String| Some((notation::parse_move(position, uci).ok()?, !moves.contains(uci)));
+        Some(moves.iter().chain(mistakes).filter_map(read).collect())
+    }
+
+    /// Stops asking for a move, as if the author had marked it.
+    pub fn reject(&mut self, position: &Chess, uci: &str) {
+        if let Some(choices) = self.positions.get_mut(&Game::hash_of(position))
+            && let Some(index) = choices.moves.iter().position(|known| known == uci)
+        {
+            choices.marked.push(choices.moves.remove(index));
+        }
     }
 
     /// `None` for a game that follows the repertoire to its end, or never meets it.
@@ -120,7 +133,7 @@ impl Repertoire {
         let (mut position, mut departure) = (start.clone(), None);
         for (ply, &played) in (1..).zip(moves) {
             if let Some(choices) = self.positions.get(&Game::hash_of(&position)) {
-                let (expected, uci) = (choices.expected(), notation::uci(&position, played));
+                let (expected, uci) = (&choices.moves, notation::uci(&position, played));
                 let leaves = !expected.is_empty() && !expected.contains(&uci);
                 departure = leaves.then(|| Departure { position: position.clone(), played, ply });
                 // The line that punishes a marked move is in the graph, but reaching it is no return.
@@ -154,6 +167,16 @@ mod tests {
     #[test]
     fn the_stored_hash_is_polyglots() {
         assert_eq!(Game::hash_of(&Chess::new()), 0x463b_9618_1691_fc9c);
+    }
+
+    #[test]
+    fn a_marked_or_rejected_move_is_never_expected() {
+        assert_eq!(departure("1. f3 e5 2. g4?? Qh4#", "1. f3 e5 2. e4"), None);
+        let mut builder = RepertoireBuilder::new(Color::White);
+        builder.add(1, &read("1. g4 (1. e4)"));
+        let (mut repertoire, start) = (builder.finish().0, Chess::new());
+        repertoire.reject(&start, "g2g4");
+        assert_eq!(repertoire.expected(&start), [notation::parse_move(&start, "e4").unwrap()]);
     }
 
     #[test]

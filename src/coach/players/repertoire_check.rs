@@ -1,7 +1,7 @@
 //! Finding the moves of a repertoire that are mistakes: a quick look at each, and a deep one at the suspects.
 
 use serde::{Deserialize, Serialize};
-use shakmaty::Position;
+use shakmaty::{Move, Position};
 use utoipa::ToSchema;
 
 use super::{
@@ -9,7 +9,7 @@ use super::{
     trial::{Trial, shown},
 };
 use crate::{
-    chess::{Game, Line, MoveText, Warning, fen},
+    chess::{Game, Line, MoveText, Warning, fen, notation},
     coach::{Analyst, arithmetic::THRESHOLDS, reason::Reason, round_to},
 };
 
@@ -17,12 +17,10 @@ use crate::{
 const QUICK_NODES: u64 = 4_000_000;
 const QUICK_NODES_EACH: (u64, u64) = (1_500, 20_000);
 pub const DEEP_NODES: u64 = 150_000;
-/// The suspects that get a deep look.
-pub const MAX_SUSPECTS: usize = 50;
 /// Points of win percent.
 const SUSPICIOUS_LOSS: f64 = 7.0;
 
-/// A move of the player's that the repertoire should not ask for.
+/// A move of the player's that the check found to lose. No drill asks for it.
 #[derive(Clone, Serialize, Deserialize, ToSchema)]
 pub struct RepertoireMistake {
     /// The game's place in the file, counted from 1.
@@ -59,24 +57,29 @@ pub fn quick_nodes(moves: usize) -> u64 {
     (QUICK_NODES / moves.max(1) as u64).clamp(QUICK_NODES_EACH.0, QUICK_NODES_EACH.1)
 }
 
-fn try_move<'a>(game: &'a Game, own: &OwnMove, analyst: &mut Analyst) -> Trial<'a> {
-    Trial::new(game, own.played, analyst.best(game, 1.0), 1.0, analyst)
+fn replay(own: &OwnMove) -> Option<(Game, Move)> {
+    let position = fen::parse(&own.fen, Some(own.chess960)).ok()?.position;
+    let played = notation::parse_move(&position, &own.uci).ok()?;
+    Some((Game::new(position), played))
 }
 
-/// The loss, where it is enough to look again.
-pub fn suspicion(own: &OwnMove, analyst: &mut Analyst) -> Option<f64> {
-    Some(try_move(&Game::new(own.position.clone()), own, analyst).loss())
-        .filter(|&loss| loss >= SUSPICIOUS_LOSS)
+fn try_move<'a>(game: &'a Game, played: Move, analyst: &mut Analyst) -> Trial<'a> {
+    Trial::new(game, played, analyst.best(game, 1.0), 1.0, analyst)
+}
+
+/// Whether the move loses enough to look again.
+pub fn is_suspect(own: &OwnMove, analyst: &mut Analyst) -> bool {
+    replay(own).is_some_and(|(game, played)| try_move(&game, played, analyst).loss() >= SUSPICIOUS_LOSS)
 }
 
 pub fn confirm(own: &OwnMove, analyst: &mut Analyst) -> Option<RepertoireMistake> {
-    let game = Game::new(own.position.clone());
-    let trial = try_move(&game, own, analyst);
+    let (game, played) = replay(own)?;
+    let trial = try_move(&game, played, analyst);
     (trial.loss() >= THRESHOLDS[1]).then(|| RepertoireMistake {
         chapter: own.chapter,
-        fen: fen::write(&own.position),
-        move_number: own.position.fullmoves().get(),
-        played: MoveText::new(&own.position, own.played),
+        fen: own.fen.clone(),
+        move_number: game.position().fullmoves().get(),
+        played: MoveText::new(game.position(), played),
         loss: round_to(trial.loss(), 1),
         best: shown(&game, &trial.best),
         refutation: trial.refutation(),

@@ -2,6 +2,7 @@
 
 use fsrs::{FSRS, FSRSError, MemoryState};
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 const DAY_MS: f64 = 86_400_000.0;
 /// An exercise is due when the chance of solving it again has fallen to this.
@@ -16,10 +17,13 @@ pub enum Grade {
 }
 
 /// How well the player knew an exercise at the end of the last attempt.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Memory {
+    /// In days, as FSRS defines it.
     stability: f32,
+    /// From 1 to 10.
     difficulty: f32,
+    /// When that attempt ended, in milliseconds since 1970.
     at_ms: i64,
 }
 

@@ -22,6 +22,11 @@ use crate::{
 const MISTAKE_GLYPH: u8 = 2;
 const REFUTATION_PLIES: usize = 6;
 
+/// How to import the chapters so that their solutions are hidden. Lichess ignores the tags that say so.
+pub fn import_note(language: Language) -> String {
+    texts::say(language, "study-import", &[])
+}
+
 /// The solution is the main line. The game's move, and a repertoire's other answers, are side lines.
 pub fn chapter(exercise: &Exercise, number: i64, language: Language) -> Result<PgnGame, FenError> {
     let start = exercise.start()?;
@@ -56,7 +61,7 @@ pub fn chapter(exercise: &Exercise, number: i64, language: Language) -> Result<P
     let name = texts::say(language, "study-chapter", &[("number", &number.to_string())]);
     let mut tags = vec![("Event", name.clone()), ("ChapterName", name), ("Result", "*".to_owned())];
     tags.push(("Orientation", name_of(&exercise.side)));
-    // Lichess's interactive lesson, which hides the solution.
+    // As Lichess exports an interactive lesson.
     tags.push(("ChapterMode", "gamebook".to_owned()));
     let tags = tags.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();
     Ok(PgnGame { tags, start, main_line, ..PgnGame::default() })

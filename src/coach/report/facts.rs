@@ -1,10 +1,13 @@
 //! The little that a report needs of one side of a game. It is stored, so fields are only added, with defaults.
 
 use serde::{Deserialize, Serialize};
-use shakmaty::Color;
+use shakmaty::{ByColor, Color};
 
 use crate::{
-    chess::{Outcome, Side, pgn::Header},
+    chess::{
+        Outcome, Side,
+        pgn::{self, Header},
+    },
     coach::{
         ByPhase, Phase,
         reason::{Motif, ReasonKind, Theme},
@@ -97,11 +100,12 @@ pub fn winner(game: &ReviewedGame) -> Option<Option<Side>> {
     Header(&game.tags).result().map(|result| result.winner().map(Side::from)).or_else(on_board)
 }
 
-/// From a side's first clock. One that shows half the time control or less began with less, as after going berserk.
-fn starting_time(first_ms: u64, game: &ReviewedGame) -> u64 {
-    let control_ms = Header(&game.tags).time_control().map_or(0, |(base, _)| 1_000 * u64::from(base));
-    // Clocks are rounded to the second.
-    if 2 * first_ms.saturating_sub(1_000) > control_ms { first_ms.max(control_ms) } else { first_ms }
+/// A review that was stored without its starting times has them worked out from its clocks.
+fn starting_time_ms(game: &ReviewedGame, color: Color) -> Option<u64> {
+    let first_clock =
+        |color| game.moves.iter().filter(|m| m.side == Side::from(color)).find_map(|m| m.clock_ms);
+    let stored = color.fold_wb(game.start_clock_ms.white, game.start_clock_ms.black);
+    stored.or_else(|| pgn::starting_time_ms(Header(&game.tags), ByColor::new_with(first_clock), color))
 }
 
 impl GameFacts {
@@ -109,7 +113,7 @@ impl GameFacts {
     pub fn of(game: &ReviewedGame, color: Color) -> Option<Self> {
         let (summary, side) = (game.summary(color), Side::from(color));
         let moves: Vec<&ReviewedMove> = game.moves.iter().filter(|m| m.side == side).collect();
-        let start_ms = moves.iter().find_map(|m| m.clock_ms).map(|first| starting_time(first, game));
+        let start_ms = starting_time_ms(game, color);
         let is_hurried = |m: &ReviewedMove| Some(m.clock_ms? * TIME_TROUBLE_SHARE < start_ms?);
         let with_clock = |hurried| moves.iter().filter(move |m| is_hurried(m) == Some(hurried));
         let slip = |m: &&ReviewedMove| {

@@ -14,6 +14,8 @@ use crate::{
 };
 
 pub const MAX_NAME_CHARS: usize = 255;
+/// Lichess's pages whose addresses start as a game's do, with eight letters.
+const LICHESS_PAGES: [&str; 5] = ["analysis", "practice", "streamer", "tourname", "training"];
 
 /// A name with its case, its spacing and the way its accents are encoded taken out.
 pub fn name_key(name: &str) -> String {
@@ -23,11 +25,11 @@ pub fn name_key(name: &str) -> String {
 }
 
 /// The colour that one of `names` played.
-pub fn color_of(names: &[String], game: &ReviewedGame) -> Option<Color> {
+pub fn color_of(names: &[String], header: Header) -> Option<Color> {
     let is_named = |player: String| names.iter().any(|name| name_key(name) == player);
     [Color::White, Color::Black]
         .into_iter()
-        .find(|&color| game.player(color).map(name_key).is_some_and(is_named))
+        .find(|&color| header.player(color).map(name_key).is_some_and(is_named))
 }
 
 pub fn moves_key(game: &ReviewedGame) -> String {
@@ -37,9 +39,10 @@ pub fn moves_key(game: &ReviewedGame) -> String {
 /// What tells a rematch with the same moves from a second upload, however the player's own name is spelt in each.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Encounter {
-    side: Side,
-    opponent: String,
-    occasion: Occasion,
+    pub side: Side,
+    /// A name key.
+    pub opponent: String,
+    pub occasion: Occasion,
 }
 
 impl Encounter {
@@ -51,8 +54,21 @@ impl Encounter {
         }
     }
 
+    /// Whether its link is known to be that of one game. Any other may be an event's, which its games share.
+    pub fn has_game_link(&self) -> bool {
+        match self.occasion.link.as_deref().and_then(|link| link.split_once('/')) {
+            Some(("lichess.org", id)) => id.len() == 8 && !LICHESS_PAGES.contains(&id),
+            Some(("chess.com", id)) => id.parse::<u64>().is_ok(),
+            _ => false,
+        }
+    }
+
+    /// For two games with the same moves. A shared link outweighs the opponent's name, which may have changed.
     pub fn could_be(&self, other: &Self) -> bool {
-        self.side == other.side && self.opponent == other.opponent && self.occasion.could_be(&other.occasion)
+        let shares_link = self.occasion.link.is_some() && self.occasion.link == other.occasion.link;
+        let agrees =
+            (shares_link || self.opponent == other.opponent) && self.occasion.could_be(&other.occasion);
+        self.side == other.side && (agrees || shares_link && self.has_game_link())
     }
 }
 

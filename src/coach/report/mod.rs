@@ -3,6 +3,7 @@
 mod facts;
 mod findings;
 mod identity;
+pub mod kind;
 
 use std::{
     cmp::Reverse,
@@ -20,7 +21,7 @@ use super::{
     reason::{Motif, Reason, ReasonKind},
     review::ReviewedGame,
 };
-use crate::chess::Side;
+use crate::chess::{Side, pgn::Header};
 
 /// Makes the example for a ply of the game in hand.
 pub type Showcase<'a> = &'a dyn Fn(usize) -> ExamplePosition;
@@ -76,7 +77,8 @@ impl ReportBuilder {
     }
 
     pub fn add(&mut self, review: &str, game: &ReviewedGame) {
-        let Some(color) = color_of(&self.names, game) else { return };
+        let color = color_of(&self.names, Header(&game.tags));
+        let Some(color) = color.filter(|_| !kind::is_aborted_game(game)) else { return };
         let Some(facts) = GameFacts::of(game, color) else { return };
         let (seen, encounter) = (self.seen.entry(moves_key(game)).or_default(), Encounter::of(game, color));
         if !seen.iter().any(|earlier| earlier.could_be(&encounter)) {

@@ -51,6 +51,8 @@ impl Review {
             .iter_mut()
             .zip(pgn.clocks_ms())
             .for_each(|(reviewed, clock)| reviewed.clock_ms = clock);
+        let ByColor { white, black } = pgn.starting_times_ms();
+        self.game.start_clock_ms = types::StartClocks { white, black };
         if self.game.moves.iter().any(|m| !m.variations.is_empty()) {
             self.game.warnings.extend(side_lines::pass_warning(pgn));
         }
@@ -82,6 +84,7 @@ pub fn review_game(
         warnings: Vec::new(),
         rating_scale: None,
         ratings: Default::default(),
+        start_clock_ms: Default::default(),
         engine,
         degraded: analyst.is_degraded(),
         opening: openings::named_positions(game).pop(),

@@ -207,6 +207,10 @@ pub struct ReviewedGame {
     #[serde(default)]
     #[schema(required)]
     pub ratings: GameRatings,
+    /// The time that each side began with.
+    #[serde(default)]
+    #[schema(required)]
+    pub start_clock_ms: StartClocks,
     pub engine: Provenance,
     /// Whether a search got less work than was asked for.
     #[serde(default)]
@@ -219,6 +223,15 @@ pub struct ReviewedGame {
     /// The plies most worth going over, most instructive first.
     pub key_moments: Vec<usize>,
     pub moves: Vec<ReviewedMove>,
+}
+
+/// `null` for a side without clocks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct StartClocks {
+    #[schema(required)]
+    pub white: Option<u64>,
+    #[schema(required)]
+    pub black: Option<u64>,
 }
 
 impl ReviewedGame {

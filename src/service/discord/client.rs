@@ -4,7 +4,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 use moka::sync::Cache;
-use reqwest::{Method, Response, StatusCode, header::CONTENT_TYPE};
+use reqwest::{
+    Method, Response, StatusCode,
+    header::{CONTENT_TYPE, USER_AGENT},
+};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use twilight_model::id::{Id, marker::ApplicationMarker};
@@ -55,6 +58,14 @@ pub struct Client {
     base: Url,
     /// By token: the time before which Discord wants no call.
     closed_until: Cache<String, i64>,
+}
+
+/// Discord may block a request whose agent has any other form. The URL is the page of the operator's own application.
+fn user_agent(application: Id<ApplicationMarker>) -> String {
+    format!(
+        "DiscordBot (https://discord.com/developers/applications/{application}, {})",
+        env!("CARGO_PKG_VERSION")
+    )
 }
 
 impl Client {
@@ -118,7 +129,11 @@ impl Client {
             .extend(tail);
         let request =
             self.http.request(method, url).timeout(PATIENCE).header(CONTENT_TYPE, "application/json");
-        request.body(json!(message).to_string()).send().await
+        request
+            .header(USER_AGENT, user_agent(address.application))
+            .body(json!(message).to_string())
+            .send()
+            .await
     }
 
     /// Notes the wait that a 429 asks for, or that would avoid one.

@@ -1,14 +1,11 @@
 //! From what Discord sends to what is being asked.
 
+use std::collections::HashMap;
+
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 use twilight_model::{
-    application::interaction::{
-        InteractionType,
-        application_command::{CommandData, CommandOptionValue},
-        message_component::MessageComponentInteractionData,
-        modal::{ModalInteractionComponent, ModalInteractionData},
-    },
+    application::interaction::InteractionType,
     id::{
         Id,
         marker::{ApplicationMarker, ChannelMarker, InteractionMarker, UserMarker},
@@ -51,6 +48,49 @@ struct Named<Marker> {
 #[derive(Deserialize)]
 struct Member {
     user: Named<UserMarker>,
+}
+
+#[derive(Deserialize)]
+struct CommandData {
+    name: String,
+    #[serde(default)]
+    options: Vec<CommandOption>,
+    resolved: Option<Resolved>,
+}
+
+#[derive(Deserialize)]
+struct CommandOption {
+    name: String,
+    #[serde(default)]
+    value: Value,
+    /// Whether the user is still typing it.
+    #[serde(default)]
+    focused: bool,
+}
+
+/// What Discord knows of the users that a command names.
+#[derive(Deserialize)]
+struct Resolved {
+    #[serde(default)]
+    users: HashMap<UserId, User>,
+}
+
+#[derive(Deserialize)]
+struct User {
+    #[serde(default)]
+    bot: bool,
+}
+
+/// Of a button, a menu or a form.
+#[derive(Deserialize)]
+struct ControlData {
+    custom_id: String,
+    /// What was picked from a menu.
+    #[serde(default)]
+    values: Vec<String>,
+    /// The fields of a form.
+    #[serde(default)]
+    components: Vec<Value>,
 }
 
 /// Who asks, where, and how to answer later.
@@ -99,11 +139,11 @@ impl Interaction {
                 (None, read_command(&read_data(self.data)?))
             }
             InteractionType::MessageComponent => {
-                let data: MessageComponentInteractionData = read_data(self.data)?;
+                let data: ControlData = read_data(self.data)?;
                 read_control(&data.custom_id, data.values.into_iter().next())
             }
             InteractionType::ModalSubmit => {
-                let data: ModalInteractionData = read_data(self.data)?;
+                let data: ControlData = read_data(self.data)?;
                 read_control(&data.custom_id, data.components.iter().find_map(typed_text))
             }
             _ => (None, Request::Unknown),
@@ -129,18 +169,20 @@ fn read_command(command: &CommandData) -> Request {
     let (mut setup, mut text) = (Setup::default(), None);
     for option in &command.options {
         match (option.name.as_str(), option.value.clone()) {
-            (name, CommandOptionValue::Focused(typed, _)) => {
+            (name, typed) if option.focused => {
+                let typed = typed.as_str().map_or_else(|| typed.to_string(), str::to_owned);
                 return Request::Complete { option: name.to_owned(), typed };
             }
-            ("opponent", CommandOptionValue::User(user)) => {
+            ("opponent", id) => {
+                let Ok(user) = serde_json::from_value(id) else { return Request::Unknown };
                 let resolved = command.resolved.as_ref().and_then(|resolved| resolved.users.get(&user));
                 (setup.opponent, setup.opponent_is_bot) = (Some(user), resolved.is_some_and(|user| user.bot));
             }
-            ("rating", CommandOptionValue::Integer(rating)) => setup.rating = Some(rating),
-            ("model", CommandOptionValue::String(name)) => setup.model = Some(name),
-            ("versus", CommandOptionValue::String(name)) => setup.versus = Some(name),
-            ("color", CommandOptionValue::String(color)) => setup.color = Some(color),
-            ("fen" | "pgn" | "move", CommandOptionValue::String(given)) => text = Some(given),
+            ("rating", Value::Number(rating)) if rating.is_i64() => setup.rating = rating.as_i64(),
+            ("model", Value::String(name)) => setup.model = Some(name),
+            ("versus", Value::String(name)) => setup.versus = Some(name),
+            ("color", Value::String(color)) => setup.color = Some(color),
+            ("fen" | "pgn" | "move", Value::String(given)) => text = Some(given),
             _ => return Request::Unknown,
         }
     }
@@ -165,10 +207,8 @@ fn read_control(custom_id: &str, value: Option<String>) -> (Option<Control>, Req
     (control, request.unwrap_or(Request::Unknown))
 }
 
-fn typed_text(component: &ModalInteractionComponent) -> Option<String> {
-    match component {
-        ModalInteractionComponent::TextInput(input) => Some(input.value.clone()),
-        ModalInteractionComponent::Label(label) => typed_text(&label.component),
-        _ => None,
-    }
+/// A text field stands in a label, or in a row as in older forms.
+fn typed_text(component: &Value) -> Option<String> {
+    let fields = [component, &component["component"], &component["components"][0]];
+    fields.into_iter().find_map(|field| field["value"].as_str()).map(str::to_owned)
 }

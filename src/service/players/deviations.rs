@@ -1,4 +1,4 @@
-//! Where games leave the repertoire, and the drills for the positions that the player got wrong.
+//! Where games leave the repertoire.
 
 use std::{
     cmp::Reverse,
@@ -6,7 +6,7 @@ use std::{
 };
 
 use serde::Serialize;
-use shakmaty::{Chess, Move, Position};
+use shakmaty::Position;
 use utoipa::ToSchema;
 
 use super::{GameSelection, Page, Player, history::PlayedLine, write_id};
@@ -14,15 +14,10 @@ use crate::{
     chess::{MoveText, Side, Warning, fen, notation},
     coach::players::{
         exercise::position_key,
-        name_of,
         repertoire::{Departure, Repertoire},
-        setting,
     },
-    service::{Result, Service, Turn, coaching::Staff},
-    store::{
-        Body,
-        players::{GamePart, HistoryRow, NewDrill},
-    },
+    service::{Result, Service, Turn},
+    store::players::{GamePart, HistoryRow},
 };
 
 const GAMES_LISTED: usize = 20;
@@ -59,25 +54,20 @@ struct Exit {
 /// One side's games laid beside its repertoire.
 struct Survey {
     side: Side,
-    revision: i64,
     repertoire: Repertoire,
     exits: BTreeMap<(i64, String), Exit>,
 }
 
 impl Survey {
-    fn add(&mut self, id: i64, start: &Chess, moves: &[Move]) {
-        let Some(latest) = self.repertoire.departure(start, moves) else { return };
+    fn add(&mut self, row: &HistoryRow) -> Result<()> {
+        let (start, moves) = row.body.read::<PlayedLine>()?.replay()?;
+        let Some(latest) = self.repertoire.departure(&start, &moves) else { return Ok(()) };
         let key = (position_key(&latest.position), notation::uci(&latest.position, latest.played));
         let (count, mut games) =
             self.exits.remove(&key).map(|exit| (exit.count, exit.games)).unwrap_or_default();
-        games.push_front(id);
+        games.push_front(row.id);
         games.truncate(GAMES_LISTED);
         self.exits.insert(key, Exit { latest, count: count + 1, games });
-    }
-
-    fn add_row(&mut self, row: &HistoryRow) -> Result<()> {
-        let (start, moves) = row.body.read::<PlayedLine>()?.replay()?;
-        self.add(row.id, &start, &moves);
         Ok(())
     }
 
@@ -102,19 +92,6 @@ impl Survey {
             games: exit.games.iter().copied().map(write_id).collect(),
         }
     }
-
-    fn drills(&self, staff: &Staff, turn: &Turn) -> Result<Vec<NewDrill>> {
-        let own = self.exits.iter().filter(|(_, exit)| self.is_players(exit));
-        let one_for_each_position: BTreeMap<i64, &Exit> =
-            own.map(|(&(position, _), exit)| (position, exit)).collect();
-        let drill = |(position, exit): (i64, &Exit)| {
-            turn.checkpoint()?;
-            let expected = self.repertoire.expected(&exit.latest.position);
-            let drill = setting::drill(&exit.latest, &expected, &write_id(exit.games[0]), &staff.predictor)?;
-            Ok(NewDrill { position, drill: Body::new(&drill) })
-        };
-        one_for_each_position.into_iter().map(drill).collect()
-    }
 }
 
 impl Service {
@@ -130,11 +107,23 @@ impl Service {
             .into_iter()
             .filter(|&side| games.side.is_none_or(|asked| asked == side))
         {
-            match self.survey_history(player, side, games).await? {
-                Some(survey) => surveys.push(survey),
-                None => warnings
-                    .push(Warning::new("no_repertoire", format!("the player has no repertoire as {side}"))),
+            let Some(saved) = self.saved_repertoire(player, side).await? else {
+                warnings
+                    .push(Warning::new("no_repertoire", format!("the player has no repertoire as {side}")));
+                continue;
+            };
+            // Until then, it may expect a move that loses.
+            if !saved.state.is_searched() {
+                let detail = format!(
+                    "the repertoire as {side} has not been checked, so its deviations are not listed yet"
+                );
+                warnings.push(Warning::new("repertoire_unchecked", detail));
+                continue;
             }
+            let survey = Survey { side, repertoire: saved.stored.graph, exits: BTreeMap::new() };
+            surveys.push(
+                self.fold_history(player, &games.on_side(side), GamePart::Line, survey, Survey::add).await?,
+            );
         }
         let list = move |_: &Turn| {
             let mut all: Vec<_> = surveys
@@ -145,55 +134,6 @@ impl Service {
             let listed = all.iter().skip(page.offset as usize).take(page.limit as usize);
             Ok((all.len() as i64, listed.map(|(survey, exit)| survey.deviation(exit)).collect(), warnings))
         };
-        self.run_accepted(&player.tenant, list).await
-    }
-
-    pub(super) async fn drill_history(&self, player: &Player, side: Side) -> Result<()> {
-        let Some(survey) = self.survey_history(player, side, GameSelection::default()).await? else {
-            return Ok(());
-        };
-        self.set_drills(player, survey, false).await
-    }
-
-    /// `game` is its id, its start and its moves.
-    pub(super) async fn drill_game(
-        &self,
-        player: &Player,
-        side: Side,
-        game: (i64, Chess, Vec<Move>),
-        is_new: bool,
-    ) -> Result<()> {
-        let Some(mut survey) = self.start_survey(player, side).await? else { return Ok(()) };
-        survey.add(game.0, &game.1, &game.2);
-        self.set_drills(player, survey, is_new).await
-    }
-
-    /// `None`, like the next, if the side has no repertoire.
-    async fn start_survey(&self, player: &Player, side: Side) -> Result<Option<Survey>> {
-        let stored = self.stored_repertoire(player, side).await?;
-        Ok(stored.map(|(revision, stored)| Survey {
-            side,
-            revision,
-            repertoire: stored.graph,
-            exits: BTreeMap::new(),
-        }))
-    }
-
-    async fn survey_history(
-        &self,
-        player: &Player,
-        side: Side,
-        games: GameSelection,
-    ) -> Result<Option<Survey>> {
-        let Some(survey) = self.start_survey(player, side).await? else { return Ok(None) };
-        self.fold_history(player, games.on_side(side), GamePart::Line, survey, Survey::add_row)
-            .await
-            .map(Some)
-    }
-
-    async fn set_drills(&self, player: &Player, survey: Survey, is_missed_again: bool) -> Result<()> {
-        let (staff, side, revision) = (Staff::new(&self.registry)?, name_of(&survey.side), survey.revision);
-        let drills = self.run_accepted(&player.tenant, move |turn| survey.drills(&staff, turn)).await?;
-        Ok(self.store()?.set_drills(player.key, &side, revision, &drills, is_missed_again).await?)
+        self.run_accepted(player, list).await
     }
 }

@@ -74,7 +74,7 @@ pub struct ListedExercise {
 }
 
 impl ListedExercise {
-    fn new(row: &ExerciseRow, language: Language) -> Result<Self> {
+    pub(super) fn new(row: &ExerciseRow, language: Language) -> Result<Self> {
         let exercise: Exercise = row.exercise.read()?;
         let prompt = exercise.prompt(language);
         let Exercise { fen, chess960, side, kind, rating, game, ply, played, theme, motifs, .. } = exercise;
@@ -110,7 +110,7 @@ impl Service {
         let (total, rows) =
             self.store()?.exercises(player.key, &selection.filter(), page.offset, page.limit).await?;
         let list = move |_: &Turn| rows.iter().map(|row| ListedExercise::new(row, language)).collect();
-        Ok((total, self.run(&player.tenant, list).await?))
+        Ok((total, self.run(player, list).await?))
     }
 
     pub async fn exercise(&self, player: &Player, id: &str, language: Language) -> Result<ListedExercise> {
@@ -133,12 +133,14 @@ impl Service {
         let (total, rows) =
             self.store()?.exercises(player.key, &selection.filter(), page.offset, page.limit).await?;
         let chapter = move |(number, row): (i64, &ExerciseRow)| {
-            Ok(format!(
-                "{}\n",
-                study::chapter(&row.exercise.read()?, number, language).map_err(Error::internal)?
-            ))
+            let mut chapter =
+                study::chapter(&row.exercise.read()?, number, language).map_err(Error::internal)?;
+            if number == page.offset + 1 {
+                chapter.main_line.comments.insert(0, study::import_note(language));
+            }
+            Ok(format!("{chapter}\n"))
         };
         let write = move |_: &Turn| (page.offset + 1..).zip(&rows).map(chapter).collect();
-        Ok((total, self.run(&player.tenant, write).await?))
+        Ok((total, self.run(player, write).await?))
     }
 }

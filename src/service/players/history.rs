@@ -1,4 +1,6 @@
-//! The games of a player's history: what is stored of each, and reading them back.
+//! The games of a player's history: what is stored of each, reading them back, and removing them.
+
+use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Color, Move, Position, uci::UciMove};
@@ -9,16 +11,20 @@ use crate::{
     chess::{
         Side, fen,
         openings::Opening,
-        pgn::{Header, Speed},
+        pgn::{Header, PgnGame, Speed},
         rating::Rating,
     },
     coach::{
         Language,
-        report::{Encounter, winner},
+        players::rebuild,
+        report::{Encounter, kind, winner},
         review::ReviewedGame,
     },
-    service::{Error, Result, Service, Turn},
-    store::players::{GamePart, HistoryRow},
+    service::{
+        Error, Result, Service, Turn,
+        reviews::{Source, is_review_id},
+    },
+    store::players::{GamePart, HistoryRow, WholeGame},
 };
 
 /// Games held in memory at once while a whole history is read.
@@ -50,6 +56,14 @@ pub struct HistoryGame {
     pub moves: usize,
     #[schema(required)]
     pub speed: Option<Speed>,
+    /// Where the tags do not say, a game between two rated players counts as rated.
+    #[serde(default)]
+    #[schema(required)]
+    pub rated: bool,
+    /// Whether the opponent was a program.
+    #[serde(default)]
+    #[schema(required)]
+    pub bot: bool,
     #[schema(required)]
     pub rating: Option<Rating>,
     #[schema(required)]
@@ -70,16 +84,19 @@ impl HistoryGame {
             Some(side) if side == Side::from(color) => GameResult::Win,
             Some(_) => GameResult::Loss,
         };
+        let counts = !kind::is_aborted_game(game);
         Self {
             id,
             date: header.date().map(|date| date.to_string()),
             side: color.into(),
-            result: winner(game).map(result),
-            accuracy: figures.accuracy,
+            result: winner(game).map(result).filter(|_| counts),
+            accuracy: figures.accuracy.filter(|_| counts),
             mistakes: figures.mistakes,
             blunders: figures.blunders,
             moves: figures.moves,
             speed: header.speed(),
+            rated: kind::is_rated(header),
+            bot: kind::is_against_bot(header, color),
             rating: game.ratings.get(color),
             opponent: header.player(!color).map(str::to_owned),
             opponent_rating: game.ratings.get(!color),
@@ -111,6 +128,12 @@ impl PlayedLine {
         Self { start_fen: game.start_fen.clone(), chess960: game.chess960, moves: moves.join(" ") }
     }
 
+    /// `Less` if `other` goes on from this line, and `Greater` if this goes on from `other`.
+    pub fn compare(&self, other: &Self) -> Option<Ordering> {
+        let agree = self.moves.split_whitespace().zip(other.moves.split_whitespace()).all(|(a, b)| a == b);
+        (agree && self.start_fen == other.start_fen).then(|| self.moves.len().cmp(&other.moves.len()))
+    }
+
     pub fn replay(&self) -> Result<(Chess, Vec<Move>)> {
         let start = fen::parse(&self.start_fen, Some(self.chess960)).map_err(Error::internal)?.position;
         let mut position = start.clone();
@@ -127,6 +150,25 @@ impl PlayedLine {
     }
 }
 
+/// All that a history holds of one game.
+pub(super) struct StoredGame {
+    pub listed: HistoryGame,
+    pub reviewed: ReviewedGame,
+    pub pgn: PgnGame,
+}
+
+impl StoredGame {
+    pub fn read(row: &WholeGame, turn: &Turn) -> Result<Self> {
+        turn.checkpoint()?;
+        let reviewed = row.review.read()?;
+        let pgn = match &row.source {
+            Some(source) => source.read::<Source>()?.into_game(turn)?,
+            None => rebuild::game(&reviewed).map_err(Error::internal)?,
+        };
+        Ok(Self { listed: row.summary.read::<Summary>()?.game, reviewed, pgn })
+    }
+}
+
 impl Service {
     /// Newest first, with their number in all.
     pub async fn history(
@@ -135,7 +177,7 @@ impl Service {
         games: GameSelection,
         page: Page,
     ) -> Result<(i64, Vec<HistoryGame>)> {
-        let (store, filter) = (self.store()?, games.filter());
+        let (store, filter) = (self.store()?, games.listing_filter());
         let (total, _) = store.count_history(player.key, &filter).await?;
         let rows = store.list_history(player.key, &filter, page.offset, page.limit).await?;
         Ok((total, rows.iter().map(|row| Ok(row.body.read::<Summary>()?.game)).collect::<Result<_>>()?))
@@ -150,14 +192,28 @@ impl Service {
             game.word(language);
             Ok(game)
         };
-        self.run(&player.tenant, read).await
+        self.run(player, read).await
+    }
+
+    pub async fn remove_game(&self, player: &Player, id: &str) -> Result<()> {
+        let key = read_id(id).ok_or_else(|| not_found("game", id))?;
+        let was_there = self.store()?.remove_history_game(player.key, key).await?;
+        self.store()?.wipe_deleted().await;
+        if was_there { Ok(()) } else { Err(not_found("game", id)) }
+    }
+
+    /// Removes the games that the review brought.
+    pub async fn remove_upload(&self, player: &Player, review: &str) -> Result<()> {
+        let was_there = is_review_id(review) && self.store()?.remove_upload(player.key, review).await?;
+        self.store()?.wipe_deleted().await;
+        if was_there { Ok(()) } else { Err(not_found("upload of this player's with the id", review)) }
     }
 
     /// Applies `step` to each game, oldest first, a page at a time and on the pool.
     pub(super) async fn fold_history<State: Send + 'static>(
         &self,
         player: &Player,
-        games: GameSelection,
+        games: &GameSelection,
         part: GamePart,
         mut state: State,
         step: fn(&mut State, &HistoryRow) -> Result<()>,
@@ -175,9 +231,9 @@ impl Service {
                 Ok(state)
             };
             state = if is_first {
-                self.run(&player.tenant, fold).await?
+                self.run(player, fold).await?
             } else {
-                self.run_accepted(&player.tenant, fold).await?
+                self.run_accepted(player, fold).await?
             };
             if is_last {
                 return Ok(state);

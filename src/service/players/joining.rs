@@ -1,82 +1,173 @@
-//! A reviewed game joins a history, with its exercises.
+//! A reviewed game joins a history, or replaces a worse review of itself, with its exercises.
 //!
 //! This is a step of the game's own job, so it is as durable as the review, and done when the review says so.
 //! It may run twice for one game, and takes effect once.
 
-use std::collections::BTreeMap;
+use std::cmp::Ordering;
 
-use jiff::civil::Time;
 use shakmaty::{Chess, Color};
 
 use super::{
-    HistoryGame, Player, as_count,
-    history::{PlayedLine, Summary},
-    selection::to_ms,
+    Player, as_count,
+    history::PlayedLine,
+    records::{self, Quality},
     write_id,
 };
 use crate::{
-    chess::{Warning, pgn::Header, positions_along},
+    chess::{Side, Warning, positions_along},
     coach::{
-        players::{exercise::position_key, name_of, progress::PlayedGame, setting},
-        report::{Encounter, Exhibit, GameFacts, color_of, moves_key},
-        review::{ReviewedGame, ReviewedMove},
+        players::{exercise::position_key, setting},
+        report::{color_of, winner},
+        review::ReviewedMove,
     },
     service::{
         Code, Result, Service, Turn,
         pool::Class,
-        reviews::{Arrival, DEFAULT_NODES},
+        reviews::{Arrival, DEFAULT_NODES, LEFT_OUT, OwnerNames, Source, set_left_out},
     },
     store::{
         Body,
-        players::{Joined, NewHistoryGame, NewTask},
+        players::{Decision, Joined, KnownGame, Lookup, NewHistoryGame, NewTask, UploadedGame},
     },
 };
-
-/// How much of each game the opening tree holds.
-const TREE_PLIES: usize = 60;
 
 impl Service {
     /// Returns a warning for the game if it is left out.
     pub async fn add_to_history(&self, arrival: Arrival<'_>) -> Result<Option<Warning>> {
-        let (store, game) = (self.store()?, arrival.game);
-        let player = match self.player(arrival.tenant, arrival.player).await {
-            Err(error) if error.code == Code::NotFound => return Ok(None),
-            found => found?,
+        let engine = self.engine_key()?;
+        let uploaded = UploadedGame {
+            review: arrival.review_id,
+            number: arrival.game.index as i64,
+            engine: &engine,
+            result: None,
         };
-        let Some(color) = color_of(&player.profile.names, game) else {
-            // The names may have changed since the upload, which warns of the games that it can tell are left out.
-            let is_warned = game.warnings.iter().any(|warning| warning.code == "left_out");
-            let detail =
-                "none of the player's present names played this game, so it is left out of their history";
-            return Ok((!is_warned).then(|| Warning::new("left_out", detail)));
-        };
-        let encounter = Encounter::of(game, color);
-        let is_same = |summary: &Body| {
-            summary.read::<Summary>().is_ok_and(|known| known.encounter.could_be(&encounter))
-        };
-        let (start, moves) = PlayedLine::of(game).replay()?;
+        self.join(arrival, &uploaded).await
+    }
 
-        let (id, is_new) = match store.find_history_game(player.key, &moves_key(game), is_same).await? {
-            Some(id) => (id, false),
-            None => {
-                let (id, positions) = (rand::random(), positions_along(&start, &moves));
-                let tasks = self.set_tasks(&player, arrival, color, id, &positions).await?;
-                let (review_id, game) = (arrival.review_id.to_owned(), game.clone());
-                let rows = move |_: &Turn| Ok(rows(id, &review_id, &game, color, &positions, tasks));
-                let new = self.run_accepted(arrival.tenant, rows).await?;
-                match store
-                    .join_history(player.key, &new, as_count(self.limits.max_player_games), is_same)
-                    .await?
-                {
-                    Joined::Now => (id, true),
-                    Joined::Before(id) => (id, false),
-                    Joined::NoRoom => return Ok(Some(Warning::new("left_out", self.history_is_full()))),
+    /// Deciding takes searches, so it holds no lock, and is done again if the history has changed meanwhile.
+    pub(super) async fn join(
+        &self,
+        arrival: Arrival<'_>,
+        uploaded: &UploadedGame<'_>,
+    ) -> Result<Option<Warning>> {
+        loop {
+            let player = match self.player(arrival.tenant, arrival.player).await {
+                Err(error) if error.code == Code::NotFound => return Ok(None),
+                found => found?,
+            };
+            self.upgrade_player(&player).await?;
+            let left_out = |detail: &str| Ok(Some(Warning::new(LEFT_OUT, detail)));
+            match self.try_to_join(&player, arrival, uploaded).await? {
+                (Joined::Stale, _) => {}
+                (Joined::AsDecided, warning) => return Ok(warning),
+                (Joined::NotNeeded, _) => return Ok(None),
+                (Joined::HistoryFull, _) => return left_out(&self.history_is_full()),
+                (Joined::UploadWithdrawn, _) => {
+                    return left_out("the games of this upload were removed from the player's history");
                 }
             }
+        }
+    }
+
+    /// With the warning, if the decision was to leave the game out.
+    async fn try_to_join(
+        &self,
+        player: &Player,
+        arrival: Arrival<'_>,
+        uploaded: &UploadedGame<'_>,
+    ) -> Result<(Joined, Option<Warning>)> {
+        let (store, game, most) = (self.store()?, arrival.game, as_count(self.limits.max_player_games));
+        let names = &player.profile.names;
+        let (color, warning) = match arrival.refresh {
+            Some(refresh) => (Some(Color::from_white(refresh.side == Side::White)), None),
+            None => (
+                color_of(names, arrival.pgn.header()),
+                OwnerNames::new(names).left_out(game.index, arrival.pgn),
+            ),
         };
-        // After the game is stored, so that a repertoire put meanwhile either finds it or is found here.
-        self.drill_game(&player, color.into(), (id, start, moves), is_new).await?;
-        Ok(None)
+        let leave_out =
+            || store.join_history(player.key, &player.stored_profile, uploaded, Decision::LeaveOut, most);
+        let Some(color) = color.filter(|_| warning.is_none()) else {
+            return Ok((leave_out().await?, warning));
+        };
+
+        let (identity, line) = (records::identity(game, color), PlayedLine::of(game));
+        let is_other_stage = |known: &Body| known.read().is_ok_and(|known| line.compare(&known).is_some());
+        let lookup = match arrival.refresh {
+            Some(refresh) => Lookup::Id(refresh.game),
+            None => Lookup::Identity(&identity, &is_other_stage),
+        };
+        let known = store.find_history_game(player.key, lookup).await?;
+        let quality = Quality::new(uploaded.engine, arrival.settings.effort(), game);
+        let new;
+        let decision = match &known {
+            None if arrival.refresh.is_some() => {
+                let warning = Warning::new(LEFT_OUT, "the game has been removed from the player's history");
+                return Ok((leave_out().await?, Some(warning)));
+            }
+            None => {
+                new = self
+                    .history_rows(player, arrival, color, (rand::random(), arrival.review_id), quality)
+                    .await?;
+                Decision::Add(lookup, &new)
+            }
+            Some(known) if self.is_better(arrival, &quality, known)? => {
+                new = self.history_rows(player, arrival, color, (known.id, &known.upload), quality).await?;
+                Decision::Replace(lookup, known, &new)
+            }
+            Some(known) => Decision::Keep(lookup, known),
+        };
+        Ok((store.join_history(player.key, &player.stored_profile, uploaded, decision, most).await?, None))
+    }
+
+    /// A review of more of the game is better, as when a correspondence game has gone on or ended. Otherwise it needs
+    /// the present engine, and either more effort, or as much where the known one had another engine.
+    fn is_better(&self, arrival: Arrival<'_>, new: &Quality, known: &KnownGame) -> Result<bool> {
+        if let Some(stage) =
+            PlayedLine::of(arrival.game).compare(&known.line.read()?).filter(|stage| stage.is_ne())
+        {
+            return Ok(stage == Ordering::Greater);
+        }
+        if !known.has_result && winner(arrival.game).is_some() {
+            return Ok(true);
+        }
+        // A refresh asks for the known effort itself, and gets less only where the server's limit is lower now.
+        let has_enough_effort = new.nodes >= known.nodes || arrival.refresh.is_some();
+        let has_newer_engine = known.engine.as_ref() != Some(&new.engine);
+        let is_usable = new.engine == self.engine_key()? && !arrival.game.degraded;
+        Ok(is_usable && (new.nodes > known.nodes || has_newer_engine && has_enough_effort))
+    }
+
+    /// `place` is the game's id in the history, and the review that brought it.
+    async fn history_rows(
+        &self,
+        player: &Player,
+        arrival: Arrival<'_>,
+        color: Color,
+        place: (i64, &str),
+        quality: Quality,
+    ) -> Result<NewHistoryGame> {
+        let (id, upload, review_id) = (place.0, place.1.to_owned(), arrival.review_id.to_owned());
+        let (start, moves) = PlayedLine::of(arrival.game).replay()?;
+        let positions = positions_along(&start, &moves);
+        let tasks = self.set_tasks(player, arrival, color, id, &positions).await?;
+        let (repertoire, drill) = self.drill_game(player, color.into(), id, start, moves).await?;
+        let (mut game, mut pgn) = (arrival.game.clone(), arrival.pgn.clone());
+        let rows = move |_: &Turn| {
+            set_left_out(&mut game.warnings, None);
+            set_left_out(&mut pgn.warnings, None);
+            Ok(NewHistoryGame {
+                record: records::record(id, &upload, &game, color, quality),
+                review: Body::new(&game),
+                source: Body::new(&Source::new(pgn)),
+                examples: records::examples(&review_id, &game, color),
+                opening: records::opening(&game, &positions),
+                tasks,
+                repertoire,
+                drill,
+            })
+        };
+        self.run_accepted(player, rows).await
     }
 
     async fn set_tasks(
@@ -94,58 +185,15 @@ impl Service {
         if errors.is_empty() {
             return Ok(Vec::new());
         }
-        let nodes = setting::nodes(arrival.nodes.unwrap_or(DEFAULT_NODES));
+        let nodes = setting::nodes(arrival.settings.nodes.unwrap_or(DEFAULT_NODES));
         let work = self.with_analyst(player, Class::Background, nodes, move |analyst| {
             let mut tasks = Vec::new();
             for (position, error) in &errors {
                 let exercise = setting::from_error(position, error, &write_id(id), nodes, analyst)?;
-                tasks.extend(exercise.map(|exercise| NewTask {
-                    position: position_key(position),
-                    kind: name_of(&exercise.kind),
-                    theme: exercise.theme.as_ref().map(name_of),
-                    motifs: exercise.motifs.iter().map(name_of).collect(),
-                    task: Body::new(&exercise),
-                }));
+                tasks.extend(exercise.map(|exercise| records::task(position_key(position), &exercise)));
             }
             Ok(tasks)
         });
         work.await?.0
-    }
-}
-
-fn rows(
-    id: i64,
-    review_id: &str,
-    game: &ReviewedGame,
-    color: Color,
-    positions: &[Chess],
-    tasks: Vec<NewTask>,
-) -> NewHistoryGame {
-    let (header, listed) = (Header(&game.tags), HistoryGame::new(write_id(id), review_id, game, color));
-    let facts = GameFacts::of(game, color);
-    let examples = facts.iter().flat_map(GameFacts::example_plies);
-    let mut opening = BTreeMap::new();
-    for (position, m) in positions.iter().zip(&game.moves).take(TREE_PLIES) {
-        opening.entry(position_key(position)).or_insert_with(|| m.uci.clone());
-    }
-    NewHistoryGame {
-        id,
-        moves_key: moves_key(game),
-        played_at: header.date().map(|date| to_ms(date, header.time().unwrap_or(Time::MIN))),
-        side: name_of(&listed.side),
-        speed: listed.speed.as_ref().map(name_of),
-        result: listed.result.as_ref().map(name_of),
-        accuracy: listed.accuracy,
-        examples: examples.map(|ply| (ply as i64, Body::new(&Exhibit::new(review_id, game, ply)))).collect(),
-        facts: Body::new(&PlayedGame {
-            rating: listed.rating.map(|rating| rating.lichess_rapid),
-            speed: listed.speed,
-            facts,
-        }),
-        summary: Body::new(&Summary { game: listed, encounter: Encounter::of(game, color) }),
-        line: Body::new(&PlayedLine::of(game)),
-        review: Body::new(game),
-        opening: opening.into_iter().collect(),
-        tasks,
     }
 }

@@ -1,59 +1,51 @@
 //! Players: their profiles, histories, progress, homework and repertoires.
 
 mod attempts;
+mod chapters;
 mod deviations;
+mod drills;
 mod exercises;
+mod export;
 mod history;
+mod jobs;
 mod joining;
+mod left_out;
 mod openings;
+mod profiles;
 mod progress;
+mod records;
+mod refresh;
+mod repertoire_check;
 mod repertoires;
 mod selection;
+mod upgrade;
 
 use std::sync::Arc;
 
 pub use attempts::{Attempt, AttemptRequest};
 pub use deviations::Deviation;
 pub use exercises::{ExerciseSelection, ListedExercise};
+pub use export::PlayerExport;
 pub use history::HistoryGame;
 pub use openings::OpeningTree;
-pub use repertoires::RepertoireSummary;
-pub use selection::{GameSelection, Page};
-use serde::{Deserialize, Serialize};
+use profiles::{PlayerProfile, is_valid_id};
+pub use profiles::{ProfileChange, check_id};
+pub use repertoires::{RepertoireStatus, RepertoireSummary};
+pub use selection::{GameSelection, Page, parse_date};
+use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{
     Caller, CallerId, Code, Error, Result, Service,
     coaching::Staff,
-    counted,
     pool::{Class, Order},
     reviews::Owner,
 };
 use crate::{
-    chess::{
-        excerpt,
-        rating::{Rating, RatingScale},
-    },
-    coach::{
-        Analyst, Budget,
-        report::{MAX_NAME_CHARS, name_key},
-    },
+    chess::{excerpt, rating::Rating},
+    coach::{self, Analyst, Budget},
     store::{Body, players::PlayerRow, timestamp},
 };
-
-const MAX_ID_CHARS: usize = 128;
-const MAX_NAMES: usize = 100;
-const RATINGS: std::ops::RangeInclusive<i64> = 1..=4_000;
-
-/// It is also what is stored, so fields are only added, with defaults.
-#[derive(Clone, Serialize, Deserialize, ToSchema)]
-pub struct PlayerProfile {
-    /// Spellings in PGN tags; case, spacing and the encoding of accents are ignored.
-    pub names: Vec<String>,
-    #[schema(required)]
-    pub rating: Option<i64>,
-    pub rating_scale: RatingScale,
-}
 
 #[derive(Clone, Serialize, ToSchema)]
 #[schema(as = FollowedPlayer)]
@@ -65,6 +57,11 @@ pub struct Player {
     /// The token that the player is being read with, whose share the work on their data is charged to.
     #[serde(skip)]
     token: Option<Arc<str>>,
+    /// A change that rests on the profile is written only while this is still what is stored.
+    #[serde(skip)]
+    stored_profile: Body,
+    #[serde(skip)]
+    is_outdated: bool,
     pub id: String,
     #[serde(flatten)]
     pub profile: PlayerProfile,
@@ -73,23 +70,28 @@ pub struct Player {
     pub lichess_rapid: Option<i64>,
     /// In the history.
     pub games: i64,
+    /// Whether games that were left out are still joining the history, after a name was added.
+    pub adding_games: bool,
     #[schema(format = DateTime)]
     pub created_at: String,
 }
 
 impl Player {
-    fn new(tenant: &str, row: PlayerRow) -> Result<Self> {
+    fn new(row: PlayerRow) -> Result<Self> {
         let profile: PlayerProfile = row.profile.read()?;
         Ok(Self {
             key: row.key,
-            tenant: tenant.to_owned(),
+            tenant: row.tenant,
             token: None,
+            stored_profile: row.profile,
+            is_outdated: row.is_outdated,
             id: row.id,
             lichess_rapid: profile
                 .rating
                 .map(|rating| Rating::new(rating, profile.rating_scale).lichess_rapid),
             profile,
             games: row.games,
+            adding_games: row.names_job.is_some(),
             created_at: timestamp(row.created_at),
         })
     }
@@ -102,37 +104,6 @@ impl Player {
 impl From<&Player> for CallerId {
     fn from(player: &Player) -> Self {
         Self { tenant: player.tenant.as_str().into(), token: player.token.clone() }
-    }
-}
-
-fn is_valid_id(id: &str) -> bool {
-    let is_path_segment = !matches!(id, "" | "." | "..") && !id.contains('/');
-    is_path_segment && id == id.trim() && id.chars().count() <= MAX_ID_CHARS && !id.contains(char::is_control)
-}
-
-fn check(id: &str, profile: &PlayerProfile) -> Result<()> {
-    let invalid = |detail: String| Err(Error::new(Code::InvalidValue, detail));
-    if !is_valid_id(id) {
-        return invalid(format!(
-            "the id \"{}\" must be 1 to {MAX_ID_CHARS} characters, with no slash, no control character and no space at either end",
-            excerpt(id)
-        ));
-    }
-    counted("names", profile.names.len(), MAX_NAMES)?;
-    for (index, name) in profile.names.iter().enumerate() {
-        // A question mark is PGN's word for an unknown player.
-        if name.chars().count() > MAX_NAME_CHARS || matches!(name_key(name).as_str(), "" | "?") {
-            return invalid(format!(
-                "names[{index}], \"{}\", is no name of 1 to {MAX_NAME_CHARS} characters",
-                excerpt(name)
-            ));
-        }
-    }
-    match profile.rating.filter(|rating| !RATINGS.contains(rating)) {
-        Some(rating) => {
-            invalid(format!("rating must be {} to {}, got {rating}", RATINGS.start(), RATINGS.end()))
-        }
-        None => Ok(()),
     }
 }
 
@@ -150,25 +121,19 @@ fn not_found(kind: &str, id: &str) -> Error {
 }
 
 impl Service {
-    /// Creates the player, or replaces their profile and keeps the rest.
-    pub async fn put_player(&self, tenant: &str, id: &str, profile: &PlayerProfile) -> Result<Player> {
-        check(id, profile)?;
-        let most = self.limits.max_players;
-        if !self.store()?.put_player(tenant, id, &Body::new(profile), as_count(most)).await? {
-            return Err(Error::new(Code::LimitExceeded, format!("a tenant may have at most {most} players")));
-        }
-        self.player(tenant, id).await
-    }
-
     pub async fn player(&self, tenant: &str, id: &str) -> Result<Player> {
         let row = if is_valid_id(id) { self.store()?.player(tenant, id).await? } else { None };
-        Player::new(tenant, row.ok_or_else(|| not_found("player", id))?)
+        Player::new(row.ok_or_else(|| not_found("player", id))?)
+    }
+
+    async fn player_by_key(&self, key: i64) -> Result<Option<Player>> {
+        self.store()?.player_by_key(key).await?.map(Player::new).transpose()
     }
 
     /// With their number in all.
     pub async fn players(&self, tenant: &str, page: Page) -> Result<(i64, Vec<Player>)> {
         let (total, rows) = self.store()?.players(tenant, page.offset, page.limit).await?;
-        Ok((total, rows.into_iter().map(|row| Player::new(tenant, row)).collect::<Result<_>>()?))
+        Ok((total, rows.into_iter().map(Player::new).collect::<Result<_>>()?))
     }
 
     pub async fn delete_player(&self, player: &Player) -> Result<()> {
@@ -186,6 +151,11 @@ impl Service {
 
     fn history_is_full(&self) -> String {
         format!("the player's history is full: it may hold at most {} games", self.limits.max_player_games)
+    }
+
+    /// Names the weights, the search and the coach that review games now.
+    fn engine_key(&self) -> Result<String> {
+        Ok(format!("{}/{}", Staff::new(&self.registry)?.engine.fingerprint, coach::VERSION))
     }
 
     /// Runs `work` on the pool with a budget of `nodes` and an empty hash table, and says if it was cut short.
@@ -207,6 +177,6 @@ impl Service {
     }
 }
 
-fn as_count(limit: usize) -> i64 {
-    limit.try_into().unwrap_or(i64::MAX)
+fn as_count(number: impl TryInto<i64>) -> i64 {
+    number.try_into().unwrap_or(i64::MAX)
 }

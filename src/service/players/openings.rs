@@ -73,6 +73,6 @@ impl Service {
             let moves = rows.into_iter().filter_map(|row| OpeningMove::new(&position, row)).collect();
             Ok(OpeningTree { fen: fen::write(&position), moves, warnings })
         };
-        self.run(&player.tenant, describe).await
+        self.run(player, describe).await
     }
 }

@@ -38,9 +38,8 @@ impl Service {
         let (store, rating) = (self.store()?, player.lichess_rapid);
         let (_, dated) = store.count_history(player.key, &games.filter()).await?;
         let builder = ProgressBuilder::new(bucket, dated as usize);
-        let builder = self.fold_history(player, games, GamePart::Facts, builder, add_game).await?;
-        let mut report =
-            self.run_accepted(&player.tenant, move |_| Ok(builder.finish(rating, language))).await?;
+        let builder = self.fold_history(player, &games, GamePart::Facts, builder, add_game).await?;
+        let mut report = self.run_accepted(player, move |_| Ok(builder.finish(rating, language))).await?;
 
         let places: BTreeSet<_> = report.examples_mut().filter_map(|example| place(example)).collect();
         let exhibits = store.history_examples(player.key, &Vec::from_iter(places)).await?;
@@ -60,6 +59,6 @@ impl Service {
             }
             Ok(report)
         };
-        self.run_accepted(&player.tenant, fill_in).await
+        self.run_accepted(player, fill_in).await
     }
 }

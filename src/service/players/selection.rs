@@ -4,6 +4,7 @@ use jiff::{
     SignedDuration,
     civil::{self, Date, DateTime, Time},
 };
+use serde::{Serialize, Serializer};
 
 use crate::{
     chess::{Side, excerpt, pgn::Speed},
@@ -27,48 +28,72 @@ impl Page {
     }
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default, Serialize)]
 pub struct GameSelection {
-    from: Option<Date>,
-    to: Option<Date>,
-    speed: Option<Speed>,
-    pub(super) side: Option<Side>,
+    #[serde(serialize_with = "date_as_text")]
+    pub from: Option<Date>,
+    #[serde(serialize_with = "date_as_text")]
+    pub to: Option<Date>,
+    pub speed: Option<Speed>,
+    pub side: Option<Side>,
+    pub rated: Option<bool>,
+    pub bots: Option<bool>,
+    /// An ECO code, or the start of a name.
+    pub opening: Option<String>,
+}
+
+fn date_as_text<S: Serializer>(date: &Option<Date>, serializer: S) -> Result<S::Ok, S::Error> {
+    date.map(|date| date.to_string()).serialize(serializer)
+}
+
+pub fn parse_date(field: &str, text: Option<&str>) -> Result<Option<Date>> {
+    let parse = |text: &str| {
+        text.parse::<Date>().ok().filter(|date| date.to_string() == text).ok_or_else(|| {
+            Error::new(
+                Code::InvalidValue,
+                format!("{field}: \"{}\" is not a date such as 2025-01-31", excerpt(text)),
+            )
+        })
+    };
+    text.map(parse).transpose()
 }
 
 impl GameSelection {
-    pub fn new(
-        from: Option<&str>,
-        to: Option<&str>,
-        speed: Option<Speed>,
-        side: Option<Side>,
-    ) -> Result<Self> {
-        let date = |field: &str, text: &str| {
-            text.parse::<Date>().ok().filter(|date| date.to_string() == text).ok_or_else(|| {
-                Error::new(
-                    Code::InvalidValue,
-                    format!("{field}: \"{}\" is not a date such as 2025-01-31", excerpt(text)),
-                )
-            })
-        };
-        let (from, to) =
-            (from.map(|text| date("from", text)).transpose()?, to.map(|text| date("to", text)).transpose()?);
-        if let Some((from, to)) = from.zip(to).filter(|(from, to)| from > to) {
-            return Err(Error::new(Code::InvalidValue, format!("from, {from}, is after to, {to}")));
+    pub fn checked(self) -> Result<Self> {
+        let invalid = |detail: String| Err(Error::new(Code::InvalidValue, detail));
+        if let Some((from, to)) = self.from.zip(self.to).filter(|(from, to)| from > to) {
+            return invalid(format!("from, {from}, is after to, {to}"));
         }
-        Ok(Self { from, to, speed, side })
+        match self.opening.as_deref().filter(|text| text.trim().is_empty() || text.contains(char::is_control))
+        {
+            Some(text) => {
+                invalid(format!("opening: \"{}\" is neither an ECO code nor a name", excerpt(text)))
+            }
+            None => Ok(self),
+        }
     }
 
-    pub(super) fn on_side(self, side: Side) -> Self {
-        Self { side: Some(side), ..self }
+    pub(super) fn on_side(&self, side: Side) -> Self {
+        Self { side: Some(side), ..self.clone() }
     }
 
-    pub(super) fn filter(self) -> GameFilter {
+    /// For the games that count in figures.
+    pub(super) fn filter(&self) -> GameFilter {
         GameFilter {
             from: self.from.map(|date| to_ms(date, Time::MIN)),
             to: self.to.map(|date| to_ms(date, Time::MAX)),
             speed: self.speed.as_ref().map(name_of),
             side: self.side.as_ref().map(name_of),
+            is_rated: self.rated,
+            is_against_bot: self.bots,
+            opening: self.opening.as_ref().map(|text| text.trim().to_lowercase()),
+            with_aborted: false,
         }
+    }
+
+    /// For the games that are listed and exported.
+    pub(super) fn listing_filter(&self) -> GameFilter {
+        GameFilter { with_aborted: true, ..self.filter() }
     }
 }
 

@@ -1,4 +1,4 @@
-//! A review as annotated PGN, a piece at a time.
+//! Downloads that are written a piece at a time, such as a review as annotated PGN.
 
 use std::sync::Arc;
 
@@ -62,16 +62,21 @@ impl GameSlot {
     }
 }
 
+/// `row` must have its source.
+pub fn annotated_game(row: &GameRow, language: Language, turn: &Turn) -> Result<String> {
+    // The first release kept no source for a refused game.
+    let game = match row.source.as_ref().map(|body| body.read::<Source>()).transpose()? {
+        Some(source @ Source { unread: None, .. }) => Ok(source.into_game(turn)?),
+        refused => Err(refused.and_then(|source| source.unread).unwrap_or_default()),
+    };
+    Ok(GameSlot::new(row)?.annotated(game, language))
+}
+
 /// The text of the first rows, and the number of the last game in it.
 fn write_piece(rows: Vec<GameRow>, language: Language, turn: &Turn) -> Result<(String, i64)> {
     let (mut text, mut last) = (String::new(), 0);
     for row in rows {
-        // The first release kept no source for a refused game.
-        let game = match row.source.as_ref().map(|body| body.read::<Source>()).transpose()? {
-            Some(source @ Source { unread: None, .. }) => Ok(source.into_game(turn)?),
-            refused => Err(refused.and_then(|source| source.unread).unwrap_or_default()),
-        };
-        text += &GameSlot::new(&row)?.annotated(game, language);
+        text += &annotated_game(&row, language, turn)?;
         last = row.number;
         if text.len() >= PIECE_BYTES {
             break;
@@ -81,22 +86,50 @@ fn write_piece(rows: Vec<GameRow>, language: Language, turn: &Turn) -> Result<(S
 }
 
 impl Service {
+    /// The pieces that `write` makes as the client reads, each within the tenant's quota. Given a place, it returns
+    /// the piece from there, and the next place if there is one.
+    pub(in crate::service) fn download<Place, Write, F>(
+        self: &Arc<Self>,
+        tenant: Arc<str>,
+        first: Place,
+        write: Write,
+    ) -> impl Stream<Item = Result<Bytes>> + use<Place, Write, F>
+    where
+        Write: Fn(Place) -> F,
+        F: Future<Output = Result<(String, Option<Place>)>>,
+    {
+        let service = self.clone();
+        stream::try_unfold(Some(first), move |place| {
+            let (service, tenant, piece) = (service.clone(), tenant.clone(), place.map(&write));
+            async move {
+                let Some(piece) = piece else { return Ok(None) };
+                let mut room = service.downloads.0.wait_for(&tenant, WRITING_BYTES).await;
+                let (text, next) = piece.await?;
+                let room = room.split(text.len()).unwrap_or(room);
+                Ok(Some((Bytes::from_owner(Piece { text, _room: room }), next)))
+            }
+        })
+    }
+
     /// Ends in an error if the review is erased meanwhile, so that a part cannot pass for the whole.
     pub fn annotated_pgn(
         self: &Arc<Self>,
         review: ReviewSummary,
         language: Language,
     ) -> impl Stream<Item = Result<Bytes>> + use<> {
-        stream::try_unfold((self.clone(), review, 0), move |(service, review, written)| async move {
-            if written >= review.progress.total {
-                return Ok(None);
+        let (service, review) = (self.clone(), Arc::new(review));
+        self.download(review.tenant.clone(), 0, move |written| {
+            let (service, review) = (service.clone(), review.clone());
+            async move {
+                if written >= review.progress.total {
+                    return Ok((String::new(), None));
+                }
+                let rows = service.rows_from(&review, written, PIECE_GAMES, true).await?;
+                let (text, written) = service
+                    .run_accepted(&review.tenant, move |turn| write_piece(rows, language, turn))
+                    .await?;
+                Ok((text, Some(written)))
             }
-            let mut room = service.downloads.0.wait_for(&review.tenant, WRITING_BYTES).await;
-            let rows = service.rows_from(&review, written, PIECE_GAMES, true).await?;
-            let (text, written) =
-                service.run_accepted(&review.tenant, move |turn| write_piece(rows, language, turn)).await?;
-            let room = room.split(text.len()).unwrap_or(room);
-            Ok(Some((Bytes::from_owner(Piece { text, _room: room }), (service, review, written))))
         })
     }
 }

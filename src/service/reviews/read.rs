@@ -45,6 +45,18 @@ pub struct Progress {
     pub percent: f64,
 }
 
+/// What became of an upload's reviewed games in the player's history.
+#[derive(Clone, Debug, Serialize, ToSchema)]
+pub struct HistoryCounts {
+    pub added: i64,
+    /// The history had them, and this review is better.
+    pub replaced: i64,
+    /// The history had them, with as good a review.
+    pub known: i64,
+    /// Each has a warning with this code, which says why.
+    pub left_out: i64,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct Player {
     pub name: String,
@@ -61,6 +73,9 @@ pub struct ReviewSummary {
     pub player: Option<String>,
     pub status: ReviewStatus,
     pub progress: Progress,
+    /// `null` without a `player`, and for an upload that an earlier release reviewed.
+    #[schema(required)]
+    pub history: Option<HistoryCounts>,
     /// Those with the most games first, up to 200.
     pub players: Vec<Player>,
     /// About the upload as a whole. Each game has its own too.
@@ -74,10 +89,11 @@ pub struct ReviewSummary {
 
 impl ReviewSummary {
     pub(super) fn new(row: ReviewRow) -> Result<Self> {
-        let ReviewRow { done, failed, total, .. } = row;
+        let ReviewRow { done, failed, total, added, replaced, known, left_out, .. } = row;
+        let is_counted = row.player.is_some() && added + replaced + known + left_out >= done;
         let status = match (done + failed == total, done > 0) {
-            (true, true) => ReviewStatus::Done,
-            (true, false) => ReviewStatus::Failed,
+            (true, false) if failed > 0 => ReviewStatus::Failed,
+            (true, _) => ReviewStatus::Done,
             (false, has_begun) if has_begun || row.running_plies.is_some() => ReviewStatus::Running,
             _ => ReviewStatus::Queued,
         };
@@ -90,6 +106,7 @@ impl ReviewSummary {
             player: row.player,
             status,
             progress: Progress { done, failed, total, percent },
+            history: is_counted.then_some(HistoryCounts { added, replaced, known, left_out }),
             players: row.players.read()?,
             warnings: row.warnings.map(|body| body.read()).transpose()?.unwrap_or_default(),
             created_at: timestamp(row.created_at),
@@ -118,10 +135,14 @@ impl GameSlot {
     }
 }
 
+/// Whether it has the form of one.
+pub fn is_review_id(id: &str) -> bool {
+    id.len() == 32 && id.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
 impl Service {
     pub async fn review(&self, tenant: &str, id: &str) -> Result<ReviewSummary> {
-        let could_exist = id.len() == 32 && id.bytes().all(|byte| byte.is_ascii_hexdigit());
-        let row = if could_exist { self.store()?.review(tenant, id).await? } else { None };
+        let row = if is_review_id(id) { self.store()?.review(tenant, id).await? } else { None };
         ReviewSummary::new(row.ok_or_else(|| {
             Error::new(Code::NotFound, format!("there is no review {}", crate::chess::excerpt(id)))
         })?)
@@ -149,8 +170,20 @@ impl Service {
         }
     }
 
-    pub async fn reviews(&self, tenant: &str, offset: i64, limit: i64) -> Result<Vec<ReviewSummary>> {
-        self.store()?.reviews(tenant, offset, limit).await?.into_iter().map(ReviewSummary::new).collect()
+    /// Newest first. With `player`, only that player's.
+    pub async fn reviews(
+        &self,
+        tenant: &str,
+        player: Option<&str>,
+        offset: i64,
+        limit: i64,
+    ) -> Result<Vec<ReviewSummary>> {
+        self.store()?
+            .reviews(tenant, player, offset, limit)
+            .await?
+            .into_iter()
+            .map(ReviewSummary::new)
+            .collect()
     }
 
     pub async fn delete_review(&self, review: &ReviewSummary) -> Result<()> {

@@ -22,7 +22,7 @@ use crate::{
         self, Budget,
         annotate::without_earlier_review,
         rating,
-        review::{self, Ratings, Review},
+        review::{self, Ratings, Review, ReviewedGame},
     },
     digest::content_key,
     engines::Provenance,
@@ -35,6 +35,8 @@ use crate::{
 
 /// About seven seconds for 40 moves on one core.
 pub const DEFAULT_NODES: u64 = 60_000;
+/// About what one core searches in a review.
+const NODES_PER_MS: u64 = 1_000;
 /// Reviewed side lines nest in JSON, three levels to each, and many readers of JSON stop at 128.
 const DEEPEST_REVIEWED_VARIATION: usize = 32;
 /// A game's reviewed side lines may together be this many times as long as the longest game.
@@ -68,7 +70,7 @@ pub struct ReviewOptions {
 /// Checked options, stored with the review.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Settings {
-    pub(super) nodes: Option<u64>,
+    pub nodes: Option<u64>,
     movetime_ms: Option<u64>,
     white_rating: Option<i64>,
     black_rating: Option<i64>,
@@ -96,6 +98,35 @@ impl Settings {
             variations: options.variations,
             on_error: options.on_error,
         })
+    }
+
+    /// Nodes for a position, or what the time for one is worth in nodes.
+    pub fn effort(self) -> u64 {
+        self.nodes.unwrap_or(self.movetime_ms.unwrap_or(0).saturating_mul(NODES_PER_MS))
+    }
+
+    /// For reviewing a game again with this effort, or with `least_nodes` if that is more. It keeps the ratings and the
+    /// side lines that its `earlier` review had.
+    pub fn for_refresh(self, earlier: &ReviewedGame, game: &PgnGame, least_nodes: u64) -> Self {
+        let effort = if least_nodes > self.effort() {
+            Self { nodes: Some(least_nodes), movetime_ms: None, ..self }
+        } else {
+            self
+        };
+        let GameRatings { white, black } = earlier.ratings;
+        let on_scale = |rating_scale| Self {
+            white_rating: white.map(|rating| rating.given),
+            black_rating: black.map(|rating| rating.given),
+            rating_scale,
+            variations: earlier.moves.iter().any(|m| !m.variations.is_empty()),
+            ..effort
+        };
+        let candidates =
+            [None, white.map(|rating| rating.scale), black.map(|rating| rating.scale)].map(on_scale);
+        candidates
+            .into_iter()
+            .find(|settings| settings.given_ratings(game) == earlier.ratings)
+            .unwrap_or(candidates[0])
     }
 
     /// How games are read for this review.

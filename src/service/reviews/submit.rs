@@ -1,23 +1,15 @@
 //! Accepting an upload.
 
-use std::{cmp::Reverse, collections::HashSet, time::Duration};
+use std::time::Duration;
 
-use indexmap::IndexMap;
-use shakmaty::Color;
-
-use super::{Player, ReviewSummary, Settings, Source, read_upload};
+use super::{OwnerNames, ReviewDraft, ReviewSummary, Settings, read_upload};
 use crate::{
-    chess::{Warning, excerpt, import::Import, pgn::PgnGame},
-    coach::report::{MAX_NAME_CHARS, name_key},
+    chess::import::{GameFile, Import},
     digest::fingerprint,
     service::{Code, Error, Limits, Result, Service, Turn},
-    store::{Body, NewGame, NewReview, ReviewRow, now_ms},
+    store::{NewReview, ReviewRow},
 };
 
-const MAX_PLAYERS: usize = 200;
-/// Games that a review's own warnings name as left out. The others are only counted there.
-const MAX_LEFT_OUT_WARNINGS: usize = 20;
-const DAY_MS: f64 = 86_400_000.0;
 /// On one core, at the default effort.
 const TYPICAL_GAME: Duration = Duration::from_secs(5);
 const LONGEST_RETRY_AFTER: Duration = Duration::from_secs(3_600);
@@ -32,7 +24,7 @@ pub struct Owner {
 }
 
 pub struct Submission {
-    pub files: Vec<String>,
+    pub files: Vec<GameFile>,
     pub settings: Settings,
     pub owner: Option<Owner>,
     pub idempotency_key: Option<Vec<u8>>,
@@ -42,8 +34,18 @@ impl Service {
     /// Returns once the review is safely stored.
     pub async fn submit_review(&self, tenant: &str, mut submission: Submission) -> Result<ReviewSummary> {
         let no_room = submission.owner.as_mut().and_then(|owner| owner.no_room.take());
-        let (store, limits, own_tenant) = (self.store()?, self.limits.clone(), tenant.to_owned());
-        let review = self.run(tenant, move |turn| prepare(own_tenant, submission, &limits, turn)).await?;
+        let (limits, own_tenant) = (self.limits.clone(), tenant.to_owned());
+        let review = self.run(tenant, move |turn| prepare(&own_tenant, submission, &limits, turn)).await?;
+        self.queue_review(review, no_room).await
+    }
+
+    /// Stores the review and its jobs. `no_room` refuses it, unless it is the retry of one that was accepted.
+    pub(in crate::service) async fn queue_review(
+        &self,
+        review: NewReview,
+        no_room: Option<Error>,
+    ) -> Result<ReviewSummary> {
+        let (store, tenant) = (self.store()?, &review.tenant);
         if let Some(earlier) = self.earlier_attempt(&review).await? {
             return Ok(earlier);
         }
@@ -97,96 +99,21 @@ impl Service {
     }
 }
 
-fn prepare(tenant: String, submission: Submission, limits: &Limits, turn: &Turn) -> Result<NewReview> {
+fn prepare(tenant: &str, submission: Submission, limits: &Limits, turn: &Turn) -> Result<NewReview> {
     let Submission { files, settings, owner, idempotency_key } = submission;
-    let mut roster = Roster::new(owner.as_ref());
+    let mut draft = ReviewDraft::new(owner.as_ref().map(|owner| OwnerNames::new(&owner.names)));
     let import = Import { should_stop: &|| turn.checkpoint().is_err(), ..settings.import(limits) };
-    let games = read_upload(&files, import, limits.max_games, |number, game| {
-        let (plies, source, error) = match game {
-            Ok(mut game) => {
-                roster.add(number, &mut game);
-                (game.main_line.nodes.len(), Source::new(game), None)
-            }
-            Err(mut error) => {
-                (0, Source::refused(*error.unread.take().unwrap_or_default()), Some(Error::from(error)))
-            }
-        };
-        let (source, error) = (Body::new(&source), error.as_ref().map(Body::new));
-        Ok(NewGame { number: number as i64, plies: plies as i64, source, error })
+    read_upload(&files, import, limits.max_games, |_, game| {
+        draft.add(game);
+        Ok(())
     })?;
-    let (players, warnings) = roster.finish();
     let (player, settings_json) =
         (owner.map(|owner| owner.id), serde_json::to_vec(&settings).map_err(Error::internal)?);
     let request = files
         .iter()
-        .map(String::as_bytes)
+        .map(|file| file.text.as_bytes())
         .chain([&settings_json[..]])
         .chain(player.as_ref().map(String::as_bytes));
-    Ok(NewReview {
-        id: format!("{:032x}", rand::random::<u128>()),
-        tenant,
-        expires_at: (limits.retention_days > 0.0).then(|| now_ms() + (limits.retention_days * DAY_MS) as i64),
-        idempotency_key: idempotency_key.as_deref().map(fingerprint),
-        request_hash: request.map(fingerprint).collect(),
-        player,
-        settings: Body::new(&settings),
-        players: Body::new(&players),
-        warnings: Body::new(&warnings),
-        games,
-    })
-}
-
-/// Whole where it can be, since a report is asked for by this name.
-fn listed(name: &str) -> String {
-    let is_plain = name.chars().count() <= MAX_NAME_CHARS && !name.contains(char::is_control);
-    if is_plain { name.to_owned() } else { excerpt(name) }
-}
-
-/// Who played an upload's games, and which of them its owner did not.
-struct Roster {
-    /// By name key, as are `owners_names`.
-    players: IndexMap<String, Player>,
-    owners_names: Option<HashSet<String>>,
-    left_out: Vec<Warning>,
-}
-
-impl Roster {
-    fn new(owner: Option<&Owner>) -> Self {
-        let owners_names = owner.map(|owner| owner.names.iter().map(|name| name_key(name)).collect());
-        Self { players: IndexMap::new(), owners_names, left_out: Vec::new() }
-    }
-
-    fn add(&mut self, number: usize, game: &mut PgnGame) {
-        let names = [Color::White, Color::Black].map(|color| game.header().player(color));
-        let mut is_left_out = self.owners_names.is_some();
-        for name in names.into_iter().flatten() {
-            let key = name_key(name);
-            is_left_out &= self.owners_names.as_ref().is_some_and(|owners| !owners.contains(&key));
-            self.players.entry(key).or_insert_with(|| Player { name: listed(name), games: 0 }).games += 1;
-        }
-        if is_left_out {
-            let [white, black] = names.map(|name| excerpt(name.unwrap_or("?")));
-            let detail = format!(
-                "game {number} ({white} - {black}) was played by none of the player's names and is left out of their history"
-            );
-            self.left_out.push(Warning::new("left_out", detail));
-            game.warnings.extend(self.left_out.last().cloned());
-        }
-    }
-
-    fn finish(self) -> (Vec<Player>, Vec<Warning>) {
-        let (mut players, mut warnings): (Vec<Player>, _) =
-            (self.players.into_values().collect(), self.left_out);
-        players.sort_by_key(|player| Reverse(player.games));
-        players.truncate(MAX_PLAYERS);
-        let more = warnings.len().saturating_sub(MAX_LEFT_OUT_WARNINGS);
-        warnings.truncate(MAX_LEFT_OUT_WARNINGS);
-        if more > 0 {
-            warnings.push(Warning::new(
-                "left_out",
-                format!("{more} more games are left out; each has its own warning"),
-            ));
-        }
-        (players, warnings)
-    }
+    let request_hash = request.map(fingerprint).collect();
+    Ok(draft.finish(tenant, player, settings, idempotency_key.as_deref(), request_hash, limits))
 }

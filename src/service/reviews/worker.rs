@@ -16,11 +16,14 @@ use futures_util::FutureExt;
 use tokio::time::sleep;
 use tokio_util::sync::CancellationToken;
 
-use super::{Settings, Source};
+use super::{Refresh, Settings, Source, set_left_out};
 use crate::{
-    chess::{Warning, pgn::Location},
+    chess::{
+        Warning,
+        pgn::{Location, PgnGame},
+    },
     coach::review::{Review, ReviewedGame},
-    service::{Code, Error, Result, Service, coaching::Staff},
+    service::{Code, Error, Result, Service, Turn, coaching::Staff},
     store::{Attempt, Body, ClaimedGame, Ending, GameJob, Handler, Store, StoreError},
 };
 
@@ -39,8 +42,9 @@ pub struct Arrival<'a> {
     pub player: &'a str,
     pub review_id: &'a str,
     pub game: &'a ReviewedGame,
-    /// The review's nodes for a position; `None` for one by time.
-    pub nodes: Option<u64>,
+    pub pgn: &'a PgnGame,
+    pub settings: Settings,
+    pub refresh: Option<Refresh>,
 }
 
 /// For a step that waits out an outage, so that an outage costs no finished work. Any other error is not retried.
@@ -134,7 +138,12 @@ impl Service {
     ) -> Result<Ending> {
         let ClaimedGame { tenant, player, settings, source, .. } = claimed;
         let (index, settings) = (job.game as usize, settings.read::<Settings>()?);
-        let game = self.run_accepted(&tenant, move |turn| source.read::<Source>()?.into_game(turn)).await?;
+        let read = move |turn: &Turn| {
+            let source: Source = source.read()?;
+            Ok((source.refresh, source.into_game(turn)?))
+        };
+        let (refresh, game) = self.run_accepted(&tenant, read).await?;
+        let settings = refresh.map_or(settings, |refresh| refresh.settings);
         let owner = self.limits.cache_owner(&tenant);
         let work_key = settings.work_key(&game, &Staff::new(&self.registry)?.engine, owner);
         let stored = match &work_key {
@@ -158,10 +167,10 @@ impl Service {
             }
         };
         if let Some(player) = &player {
-            let (review_id, game, nodes) = (&job.review, &review.game, settings.nodes);
-            let arrival = Arrival { tenant: &tenant, player, review_id, game, nodes };
+            let (review_id, game, pgn) = (&job.review, &review.game, &game);
+            let arrival = Arrival { tenant: &tenant, player, review_id, game, pgn, settings, refresh };
             let warning = self.join_history(arrival).await?;
-            review.game.warnings.extend(warning);
+            set_left_out(&mut review.game.warnings, warning);
         }
         // A review that got less work than was asked for must not serve anyone again.
         let work_key = work_key.filter(|_| !review.game.degraded);

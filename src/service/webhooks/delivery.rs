@@ -2,11 +2,17 @@
 
 use std::{sync::Arc, time::Duration};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow};
+use apalis::prelude::BoxDynError;
 use base64::{Engine, engine::general_purpose::STANDARD};
 use futures_util::FutureExt;
 use hmac::{Hmac, KeyInit, Mac};
-use reqwest::{Client, header::CONTENT_TYPE, redirect::Policy};
+use jiff::{Timestamp, fmt::rfc2822::DateTimeParser};
+use reqwest::{
+    Client, Response, StatusCode,
+    header::{CONTENT_TYPE, RETRY_AFTER},
+    redirect::Policy,
+};
 use serde_json::json;
 use sha2::Sha256;
 use url::Url;
@@ -16,7 +22,7 @@ use crate::{
         Service,
         reviews::{Progress, ReviewStatus},
     },
-    store::{Handler, Store, WebhookJob, now_ms, timestamp},
+    store::{Handler, RetryAfter, Store, WebhookJob, now_ms, timestamp},
 };
 
 /// Deliveries in flight to one receiver for one tenant, on each replica.
@@ -24,11 +30,12 @@ const AT_ONCE: usize = 16;
 /// The first attempt is short, so that the first retry comes within ten seconds even if the receiver hangs.
 const FIRST_PATIENCE: Duration = Duration::from_secs(5);
 const LATER_PATIENCE: Duration = Duration::from_secs(15);
-const GIVE_UP_AFTER_MS: i64 = 24 * 3_600 * 1_000;
+const GIVE_UP_AFTER: Duration = Duration::from_hours(24);
 
 pub struct Courier {
     client: Client,
-    key: Vec<u8>,
+    /// Each signs, so that receivers can move from an old secret to a new one at their own pace.
+    keys: Vec<Vec<u8>>,
 }
 
 /// For calls to other servers. It follows no redirect, so a request goes only where the operator said.
@@ -45,20 +52,19 @@ pub fn http_client() -> Result<Client> {
 }
 
 impl Courier {
-    pub fn new(key: Vec<u8>) -> Result<Self> {
-        Ok(Self { client: http_client()?, key })
+    pub fn new(keys: Vec<Vec<u8>>) -> Result<Self> {
+        Ok(Self { client: http_client()?, keys })
     }
 
-    async fn send(&self, url: &Url, job: &WebhookJob, patience: Duration) -> Result<()> {
+    async fn send(&self, url: &Url, job: &WebhookJob, patience: Duration) -> Result<Response> {
         let (id, seconds, body) = (format!("msg_{}", job.review.id), now_ms() / 1_000, body(job));
+        let signatures: Vec<_> = self.keys.iter().map(|key| signature(key, &id, seconds, &body)).collect();
         let request = (self.client.post(url.clone()).timeout(patience))
             .header(CONTENT_TYPE, "application/json")
-            .header("webhook-signature", signature(&self.key, &id, seconds, &body))
+            .header("webhook-signature", signatures.join(" "))
             .header("webhook-id", id)
             .header("webhook-timestamp", seconds);
-        let status = request.body(body).send().await.map_err(reqwest::Error::without_url)?.status();
-        ensure!(status.is_success(), "the receiver answered {status}");
-        Ok(())
+        Ok(request.body(body).send().await.map_err(reqwest::Error::without_url)?)
     }
 }
 
@@ -76,6 +82,13 @@ fn signature(key: &[u8], id: &str, seconds: i64, body: &str) -> String {
     format!("v1,{}", STANDARD.encode(signed.into_bytes()))
 }
 
+/// The wait that a `Retry-After` header asks for, in seconds or as a date.
+fn requested_wait(header: &str, now: Timestamp) -> Option<Duration> {
+    let until_date =
+        || DateTimeParser::new().parse_timestamp(header).ok()?.duration_since(now).try_into().ok();
+    header.parse().ok().map(Duration::from_secs).or_else(until_date)
+}
+
 impl Service {
     /// Runs for ever. A replica with no webhooks leaves the outbox to the others.
     pub(in crate::service) async fn deliver_webhooks(self: &Arc<Self>, store: &Store) {
@@ -85,43 +98,49 @@ impl Service {
         let service = self.clone();
         let handler: Handler<WebhookJob> = Arc::new(move |job, attempt| {
             let service = service.clone();
-            async move { Ok(service.deliver(&job, attempt).await?) }.boxed()
+            async move { service.deliver(&job, attempt).await }.boxed()
         });
         store.work(AT_ONCE, self.review_bell.subscribe(), handler).await;
     }
 
     /// An error means that it is to be tried again.
-    async fn deliver(&self, job: &WebhookJob, attempt: usize) -> Result<()> {
+    async fn deliver(&self, job: &WebhookJob, attempt: usize) -> Result<(), BoxDynError> {
         let (tenant, review) = (&job.review.tenant, &job.review.id);
         let send = async {
             let route = self.webhooks.courier.as_ref().zip(self.webhooks.receivers(tenant).get(job.receiver));
             let (courier, url) = route.context("--webhooks no longer names this receiver")?;
             courier.send(url, job, if attempt <= 1 { FIRST_PATIENCE } else { LATER_PATIENCE }).await
         };
-        let (result, outcome) = match send.await {
-            Ok(()) => ("delivered", Ok(())),
-            Err(error) if now_ms() - job.ended_at < GIVE_UP_AFTER_MS => {
-                tracing::warn!(
-                    tenant,
-                    attempt,
-                    error = format!("{error:#}"),
-                    "a webhook will be tried again"
-                );
-                ("failed", Err(error))
-            }
-            Err(error) => {
-                tracing::error!(
-                    tenant,
-                    review,
-                    error = format!("{error:#}"),
-                    "a webhook was given up after a day"
-                );
-                ("given_up", Ok(()))
-            }
+        let finish = |result| {
+            count(result);
+            Ok(())
         };
-        metrics::counter!("kibitz_webhooks_total", "result" => result).increment(1);
-        outcome
+        let answer = send.await;
+        let wait = answer.as_ref().ok().and_then(|response| {
+            requested_wait(response.headers().get(RETRY_AFTER)?.to_str().ok()?, Timestamp::now())
+        });
+        let error = match answer.map(|response| response.status()) {
+            Ok(status) if status.is_success() => return finish("delivered"),
+            Ok(StatusCode::GONE) => {
+                tracing::warn!(tenant, review, "a webhook's receiver is gone; take it out of --webhooks");
+                return finish("gone");
+            }
+            Ok(status) => anyhow!("the receiver answered {status}"),
+            Err(error) => error,
+        };
+        let error = format!("{error:#}");
+        if now_ms() - job.ended_at >= GIVE_UP_AFTER.as_millis() as i64 {
+            tracing::error!(tenant, review, error, "a webhook was given up after a day");
+            return finish("given_up");
+        }
+        tracing::warn!(tenant, attempt, error, "a webhook will be tried again");
+        count("failed");
+        Err(RetryAfter(wait.unwrap_or_default().min(GIVE_UP_AFTER)).into())
     }
+}
+
+fn count(result: &'static str) {
+    metrics::counter!("kibitz_webhooks_total", "result" => result).increment(1);
 }
 
 #[cfg(test)]
@@ -140,8 +159,21 @@ mod tests {
     }
 
     #[test]
-    fn retries_start_at_once_and_settle_at_one_an_hour() {
-        let seconds = [1, 2, 3, 11, 12, 1_000].map(|attempt| WebhookJob::retry_delay(attempt).as_secs());
-        assert_eq!(seconds, [2, 4, 8, 2_048, 3_600, 3_600]);
+    fn retries_start_at_once_settle_below_an_hour_and_are_spread_out() {
+        for (attempt, least_s) in [(1, 2), (2, 4), (3, 8), (10, 1_024), (11, 1_800), (1_000_000, 1_800)] {
+            let mut delays: Vec<_> = (0..100).map(|_| WebhookJob::retry_delay(attempt).as_secs()).collect();
+            delays.sort_unstable();
+            assert!(
+                least_s <= delays[0] && delays[0] < delays[99] && delays[99] <= 2 * least_s,
+                "{delays:?}"
+            );
+        }
+    }
+
+    #[test]
+    fn retry_after_is_seconds_or_a_date() {
+        let wait = |header| Some(requested_wait(header, "2025-03-01T12:00:00Z".parse().unwrap())?.as_secs());
+        let headers = ["120", "Sat, 01 Mar 2025 12:05:00 GMT", "Sat, 01 Mar 2025 11:00:00 GMT", "-5", "soon"];
+        assert_eq!(headers.map(wait), [Some(120), Some(300), None, None, None]);
     }
 }

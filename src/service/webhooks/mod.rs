@@ -2,22 +2,24 @@
 
 mod delivery;
 
-use std::collections::HashMap;
+use std::{collections::HashMap, ops::RangeInclusive};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
 use delivery::Courier;
 pub use delivery::http_client;
 use url::Url;
+
+const KEY_BYTES: RangeInclusive<usize> = 24..=64;
 
 #[derive(Clone, clap::Args)]
 pub struct WebhookOptions {
     /// Comma-separated URL or TENANT=URL, told when a review ends; a bare URL serves the tenants that have none
     #[arg(long, env = "KIBITZ_WEBHOOKS", value_delimiter = ',', hide_env_values = true)]
     webhooks: Vec<String>,
-    /// Signs webhooks: whsec_ and then random bytes in base64
-    #[arg(long, env = "KIBITZ_WEBHOOK_SECRET", hide_env_values = true)]
-    webhook_secret: Option<String>,
+    /// Signs webhooks: whsec_ and then 24 to 64 random bytes in base64; during a rotation, two with a comma between
+    #[arg(long, env = "KIBITZ_WEBHOOK_SECRET", value_delimiter = ',', hide_env_values = true)]
+    webhook_secret: Vec<String>,
 }
 
 /// Where each tenant's webhooks go. The default is nowhere.
@@ -50,9 +52,11 @@ impl Webhooks {
         if receivers.is_empty() {
             return Ok(Self::default());
         }
-        let secret = options.webhook_secret.as_deref().map(str::trim).filter(|secret| !secret.is_empty());
-        let key = signing_key(secret.context("--webhooks needs --webhook-secret")?)?;
-        Ok(Self { receivers, courier: Some(Courier::new(key)?) })
+        let secrets = options.webhook_secret.iter().flat_map(|secrets| secrets.split(' '));
+        let secrets = secrets.map(str::trim).filter(|secret| !secret.is_empty());
+        let keys = secrets.map(signing_key).collect::<Result<Vec<_>>>()?;
+        ensure!(!keys.is_empty(), "--webhooks needs --webhook-secret");
+        Ok(Self { receivers, courier: Some(Courier::new(keys)?) })
     }
 
     pub fn named_tenants(&self) -> impl Iterator<Item = &str> {
@@ -71,6 +75,13 @@ fn signing_key(secret: &str) -> Result<Vec<u8>> {
     ensure!(
         !key.is_empty(),
         "--webhook-secret must be whsec_ and then base64, such as whsec_$(openssl rand -base64 32)"
+    );
+    ensure!(
+        KEY_BYTES.contains(&key.len()),
+        "--webhook-secret must hold {} to {} bytes, and has {}; make one with whsec_$(openssl rand -base64 32)",
+        KEY_BYTES.start(),
+        KEY_BYTES.end(),
+        key.len()
     );
     Ok(key)
 }

@@ -22,6 +22,18 @@ pub struct ExerciseRow {
     pub exercise: Body,
 }
 
+/// All that is stored of an exercise. With neither a task nor a drill, it is a schedule that has been kept.
+#[derive(sqlx::FromRow)]
+pub struct StoredExercise {
+    pub position: i64,
+    pub due_at: i64,
+    pub attempts: i64,
+    pub hint: i64,
+    pub memory: Option<Body>,
+    pub task: Option<Body>,
+    pub drill: Option<Body>,
+}
+
 pub struct AttemptRecord {
     pub memory: Body,
     pub due_at: i64,
@@ -39,7 +51,7 @@ macro_rules! select_exercises {
 /// The condition that `filtered!` binds, as `$1` to `$6`. The index on due times answers it alone.
 macro_rules! matching {
     () => {
-        "WHERE player = $1 AND due_at BETWEEN $2 AND $3
+        "WHERE player = $1 AND due_at BETWEEN $2 AND $3 AND (task_kind IS NOT NULL OR drill_revision IS NOT NULL)
             AND ($4 IS NULL OR $4 = CASE WHEN drill_revision IS NULL THEN task_kind ELSE 'repertoire' END)
             AND ($5 IS NULL OR (theme = $5 AND drill_revision IS NULL))
             AND ($6 IS NULL OR (motifs LIKE '%,' || $6 || ',%' AND drill_revision IS NULL)) "
@@ -78,11 +90,27 @@ impl Store {
     }
 
     pub async fn exercise(&self, player: i64, position: i64) -> Result<Option<ExerciseRow>> {
-        let select = select_exercises!("WHERE player = $1 AND position = $2");
+        let select =
+            select_exercises!("WHERE player = $1 AND position = $2 AND COALESCE(drill, task) IS NOT NULL");
         let work = async {
             Ok(on_pool!(self, |pool| {
                 sqlx::query_as(select).bind(player).bind(position).fetch_optional(pool).await?
             }))
+        };
+        self.within(PATIENCE, work).await
+    }
+
+    /// The next `limit` by position, starting at `from`.
+    pub async fn stored_exercises(&self, player: i64, from: i64, limit: i64) -> Result<Vec<StoredExercise>> {
+        let select = "SELECT position, due_at, attempts, hint, memory, task, drill FROM player_exercises
+            WHERE player = $1 AND position >= $2 ORDER BY position LIMIT $3";
+        let work = async {
+            Ok(on_pool!(self, |pool| sqlx::query_as(select)
+                .bind(player)
+                .bind(from)
+                .bind(limit)
+                .fetch_all(pool)
+                .await)?)
         };
         self.within(PATIENCE, work).await
     }

@@ -11,6 +11,12 @@ pub struct GameFilter {
     pub to: Option<i64>,
     pub speed: Option<String>,
     pub side: Option<String>,
+    pub is_rated: Option<bool>,
+    pub is_against_bot: Option<bool>,
+    /// An ECO code or the start of a name, in lower case.
+    pub opening: Option<String>,
+    /// An earlier release let aborted games in. They are listed and exported, and count for nothing.
+    pub with_aborted: bool,
 }
 
 impl GameFilter {
@@ -22,13 +28,16 @@ impl GameFilter {
     }
 }
 
-/// SQL around the condition that `filtered!` binds, as `$1` to `$5`.
+/// SQL around the condition that `filtered!` binds, as `$1` to `$9`.
 macro_rules! matching {
-    ($before:literal, $after:literal) => {
+    ($before:expr, $after:literal) => {
         concat!(
             $before,
             " WHERE g.player = $1 AND g.played_at BETWEEN $2 AND $3",
-            " AND ($4 IS NULL OR g.speed = $4) AND ($5 IS NULL OR g.side = $5) ",
+            " AND ($4 IS NULL OR g.speed = $4) AND ($5 IS NULL OR g.side = $5)",
+            " AND ($6 IS NULL OR g.is_rated = $6) AND ($7 IS NULL OR g.is_against_bot = $7)",
+            " AND ($8 IS NULL OR lower(g.eco) = $8 OR substr(g.opening, 1, length($8)) = $8)",
+            " AND ($9 OR NOT g.is_aborted) ",
             $after
         )
     };
@@ -37,8 +46,17 @@ macro_rules! matching {
 macro_rules! filtered {
     ($sql:expr, $player:expr, $filter:expr) => {{
         let (from, to) = $filter.times();
-        sqlx::query_as($sql).bind($player).bind(from).bind(to).bind(&$filter.speed).bind(&$filter.side)
+        let query = sqlx::query_as($sql).bind($player).bind(from).bind(to);
+        let query = query.bind(&$filter.speed).bind(&$filter.side).bind($filter.is_rated);
+        query.bind($filter.is_against_bot).bind(&$filter.opening).bind($filter.with_aborted)
     }};
+}
+
+macro_rules! select_whole_games {
+    () => {
+        "SELECT g.id, g.played_at, g.nodes, g.summary, r.review, r.source
+        FROM player_games g JOIN player_reviews r ON r.player = g.player AND r.game = g.id"
+    };
 }
 
 /// One of the records that are kept for each game.
@@ -60,6 +78,32 @@ pub struct HistoryRow {
 pub struct Cursor {
     played_at: i64,
     id: i64,
+}
+
+impl Cursor {
+    /// The filter for the games from here on, and the place before the first of them.
+    fn resume(after: Option<Self>, filter: &GameFilter) -> (GameFilter, Self) {
+        let rest = GameFilter { from: after.map(|after| after.played_at).or(filter.from), ..filter.clone() };
+        (rest, after.unwrap_or(Self { played_at: i64::MIN, id: 0 }))
+    }
+}
+
+/// A game with its review.
+#[derive(sqlx::FromRow)]
+pub struct WholeGame {
+    pub id: i64,
+    played_at: i64,
+    pub nodes: i64,
+    pub summary: Body,
+    pub review: Body,
+    /// `None` if an earlier release stored the game, and its upload was gone by the upgrade.
+    pub source: Option<Body>,
+}
+
+impl WholeGame {
+    pub fn cursor(&self) -> Cursor {
+        Cursor { played_at: self.played_at, id: self.id }
+    }
 }
 
 impl HistoryRow {
@@ -85,7 +129,7 @@ pub struct TreeRow {
 impl Store {
     /// How many games match, and how many of those have a date.
     pub async fn count_history(&self, player: i64, filter: &GameFilter) -> Result<(i64, i64)> {
-        let select = matching!("SELECT COUNT(*), COUNT(NULLIF(g.played_at, $6)) FROM player_games g", "");
+        let select = matching!("SELECT COUNT(*), COUNT(NULLIF(g.played_at, $10)) FROM player_games g", "");
         let work = async {
             Ok(on_pool!(self, |pool| {
                 filtered!(select, player, filter).bind(GameFilter::UNDATED).fetch_one(pool).await?
@@ -104,7 +148,7 @@ impl Store {
     ) -> Result<Vec<HistoryRow>> {
         let select = matching!(
             "SELECT id, played_at, summary AS body FROM player_games g",
-            "ORDER BY played_at DESC, id DESC LIMIT $6 OFFSET $7"
+            "ORDER BY played_at DESC, id DESC LIMIT $10 OFFSET $11"
         );
         let work = async {
             Ok(on_pool!(self, |pool| {
@@ -126,19 +170,42 @@ impl Store {
         let select = match part {
             GamePart::Facts => matching!(
                 "SELECT id, played_at, facts AS body FROM player_games g",
-                "AND (played_at > $6 OR id > $7) ORDER BY played_at, id LIMIT $8"
+                "AND (played_at > $10 OR id > $11) ORDER BY played_at, id LIMIT $12"
             ),
             GamePart::Line => matching!(
                 "SELECT id, played_at, line AS body FROM player_games g",
-                "AND (played_at > $6 OR id > $7) ORDER BY played_at, id LIMIT $8"
+                "AND (played_at > $10 OR id > $11) ORDER BY played_at, id LIMIT $12"
             ),
         };
-        let rest = GameFilter { from: after.map(|after| after.played_at).or(filter.from), ..filter.clone() };
-        let after = after.unwrap_or(Cursor { played_at: i64::MIN, id: 0 });
+        let (rest, after) = Cursor::resume(after, filter);
         let work = async {
             Ok(on_pool!(self, |pool| {
                 let query = filtered!(select, player, rest).bind(after.played_at).bind(after.id);
                 query.bind(limit).fetch_all(pool).await?
+            }))
+        };
+        self.within(PATIENCE, work).await
+    }
+
+    /// The next `limit` games, oldest first. With `short_of`, only those whose review had another engine or fewer nodes.
+    pub async fn scan_whole_games(
+        &self,
+        player: i64,
+        filter: &GameFilter,
+        short_of: Option<(&str, i64)>,
+        after: Option<Cursor>,
+        limit: i64,
+    ) -> Result<Vec<WholeGame>> {
+        let select = matching!(
+            select_whole_games!(),
+            "AND (g.played_at > $10 OR g.id > $11) AND ($12 IS NULL OR g.engine <> $12 OR g.nodes < $13)
+            ORDER BY g.played_at, g.id LIMIT $14"
+        );
+        let ((rest, after), (engine, nodes)) = (Cursor::resume(after, filter), short_of.unzip());
+        let work = async {
+            Ok(on_pool!(self, |pool| {
+                let query = filtered!(select, player, rest).bind(after.played_at).bind(after.id);
+                query.bind(engine).bind(nodes).bind(limit).fetch_all(pool).await?
             }))
         };
         self.within(PATIENCE, work).await
@@ -190,7 +257,7 @@ impl Store {
                 COUNT(*) FILTER (WHERE g.result = 'draw') AS draws,
                 COUNT(*) FILTER (WHERE g.result = 'loss') AS losses
             FROM player_moves m CROSS JOIN player_games g",
-            "AND m.player = $1 AND m.position = $6 AND g.id = m.game GROUP BY m.uci ORDER BY games DESC, m.uci"
+            "AND m.player = $1 AND m.position = $10 AND g.id = m.game GROUP BY m.uci ORDER BY games DESC, m.uci"
         );
         let work = async {
             Ok(on_pool!(self, |pool| filtered!(select, player, filter)

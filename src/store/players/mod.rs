@@ -1,77 +1,53 @@
 //! Players, and all that is theirs: games, exercises and repertoires.
 
-mod exercises;
+// These two come first, because the others use their macros.
+#[macro_use]
+mod transaction;
+#[macro_use]
 mod history;
+
+mod exercises;
 mod joining;
+mod lookup;
+mod profiles;
+mod removal;
 mod repertoires;
+mod tasks;
+mod upgrade;
+mod uploads;
 
-pub use exercises::{AttemptRecord, ExerciseFilter, ExerciseRow};
-pub use history::{GameFilter, GamePart, HistoryRow, TreeRow};
-pub use joining::{Joined, NewHistoryGame, NewTask};
-pub use repertoires::{NewDrill, RepertoireRow};
+pub use exercises::{AttemptRecord, ExerciseFilter, ExerciseRow, StoredExercise};
+pub use history::{Cursor, GameFilter, GamePart, HistoryRow, TreeRow, WholeGame};
+pub use joining::{Decision, GameRecord, Joined, NewHistoryGame};
+pub use lookup::{GameIdentity, KnownGame, Lookup, TagKey};
+pub use profiles::PlayerRow;
+pub use repertoires::{NewRepertoire, RepertoireState};
+pub use tasks::{NewDrill, NewTask};
+use transaction::Transaction;
+pub use upgrade::UpgradedGame;
+pub use uploads::{UnjoinedGame, UploadedGame};
 
-use super::{BULK_PATIENCE, Body, PATIENCE, Result, Store, erase::ReviewTables, now_ms};
+use super::{BULK_PATIENCE, PlayerJob, Result, Store, erase::ReviewTables};
 
 /// Keeps a statement under both engines' limits on parameters.
 const ROWS_PER_STATEMENT: usize = 500;
 
-#[derive(sqlx::FromRow)]
-pub struct PlayerRow {
-    pub key: i64,
-    pub id: String,
-    pub profile: Body,
-    pub games: i64,
-    pub created_at: i64,
-}
-
 impl Store {
-    /// Creates the player or replaces their profile. `false` if they are new and the tenant has `most` already.
-    pub async fn put_player(&self, tenant: &str, id: &str, profile: &Body, most: i64) -> Result<bool> {
-        let upsert = "INSERT INTO players (key, tenant, id, profile, created_at) SELECT $1, $2, $3, $4, $5
-            WHERE EXISTS (SELECT 1 FROM players WHERE tenant = $2 AND id = $3)
-                OR (SELECT COUNT(*) FROM players WHERE tenant = $2) < $6
-            ON CONFLICT (tenant, id) DO UPDATE SET profile = excluded.profile";
-        let work = async {
-            Ok(on_pool!(self, |pool| {
-                let query = sqlx::query(upsert).bind(rand::random::<i64>()).bind(tenant).bind(id);
-                query.bind(profile).bind(now_ms()).bind(most).execute(pool).await?.rows_affected() > 0
-            }))
-        };
-        self.within(PATIENCE, work).await
-    }
-
-    pub async fn player(&self, tenant: &str, id: &str) -> Result<Option<PlayerRow>> {
-        let select = "SELECT key, id, profile, games, created_at FROM players WHERE tenant = $1 AND id = $2";
-        let work = async {
-            Ok(on_pool!(self, |pool| sqlx::query_as(select)
-                .bind(tenant)
-                .bind(id)
-                .fetch_optional(pool)
-                .await)?)
-        };
-        self.within(PATIENCE, work).await
-    }
-
-    /// How many the tenant has, and one page of them by id.
-    pub async fn players(&self, tenant: &str, offset: i64, limit: i64) -> Result<(i64, Vec<PlayerRow>)> {
-        let count = "SELECT COUNT(*) FROM players WHERE tenant = $1";
-        let select = "SELECT key, id, profile, games, created_at FROM players WHERE tenant = $1 ORDER BY id LIMIT $2 OFFSET $3";
-        let work = async {
-            Ok(on_pool!(self, |pool| (
-                sqlx::query_scalar(count).bind(tenant).fetch_one(pool).await?,
-                sqlx::query_as(select).bind(tenant).bind(limit).bind(offset).fetch_all(pool).await?,
-            )))
-        };
-        self.within(PATIENCE, work).await
-    }
-
-    /// Erases the player, all that hangs from their row, and the reviews that were uploaded for them.
+    /// Erases the player, all that hangs from their row, their jobs, and the reviews that were uploaded for them.
     pub async fn delete_player(&self, tenant: &str, id: &str) -> Result<()> {
-        let delete = "DELETE FROM players WHERE tenant = $1 AND id = $2";
+        let delete = "DELETE FROM players WHERE tenant = $1 AND id = $2 RETURNING key";
+        let delete_jobs = format!(
+            "DELETE FROM {} WHERE job_type LIKE 'kibitz.players/%' AND substr(idempotency_key, 1, 16) = $1",
+            self.jobs_table()
+        );
         let work = async {
             on_pool!(self, |pool| {
                 let mut transaction = pool.begin().await?;
-                sqlx::query(delete).bind(tenant).bind(id).execute(&mut *transaction).await?;
+                let erased = sqlx::query_scalar(delete).bind(tenant).bind(id);
+                if let Some(key) = erased.fetch_optional(&mut *transaction).await? {
+                    let query = sqlx::query(sqlx::AssertSqlSafe(delete_jobs));
+                    query.bind(PlayerJob::key_prefix(key)).execute(&mut *transaction).await?;
+                }
                 transaction.erase_reviews_of(tenant, id).await?;
                 transaction.commit().await?;
             });

@@ -42,6 +42,25 @@ fn only_fresh_requests_that_discord_signed_are_obeyed() {
 }
 
 #[test]
+fn only_the_fields_that_the_bot_uses_need_to_be_there() {
+    let (discord, database) = (Discord::start(1), Database::sqlite());
+    let app = discord.replica(&database);
+    let challenge = |user: Value| {
+        let mut interaction =
+            discord.interaction(ALICE, 2, Discord::command_data("chess", json!({"opponent": "12"})));
+        // The member lacks `pending`, and the role is nothing that a client knows.
+        interaction["data"]["resolved"] =
+            json!({"users": {"12": user}, "members": {"12": {"roles": []}}, "roles": {"1": {}}});
+        interaction["member"] = json!({"user": {"id": "11"}});
+        discord.exchange(&app, &interaction, None);
+    };
+    challenge(json!({"id": "12", "bot": true}));
+    discord.tells("bot");
+    challenge(json!({"id": "12"}));
+    discord.shows(0, "<@12>");
+}
+
+#[test]
 fn the_endpoint_needs_a_good_key() {
     let discord = Discord::start(1);
     let api = ["--discord-api-url", &discord.url];

@@ -8,8 +8,9 @@ use std::{
 
 use axum::{
     Json, Router,
-    extract::{Path, State},
+    extract::{Path, Request, State},
     http::StatusCode,
+    middleware::map_request,
     routing::{patch, post},
 };
 use ring::signature::{Ed25519KeyPair, KeyPair};
@@ -56,6 +57,13 @@ async fn edit(state: State<Shared>, token: Path<String>, message: Json<Value>) -
     (StatusCode::OK, Json(json!({})))
 }
 
+async fn block_other_agents(request: Request) -> Result<Request, StatusCode> {
+    let agent = request.headers()["user-agent"].to_str().unwrap();
+    let version = concat!(", ", env!("CARGO_PKG_VERSION"), ")");
+    let is_bot = agent.starts_with("DiscordBot (https://") && agent.ends_with(version);
+    if is_bot { Ok(request) } else { Err(StatusCode::FORBIDDEN) }
+}
+
 async fn follow_up(state: State<Shared>, message: Json<Value>) {
     state.lock().unwrap().notices.push(text(&message["content"]).to_owned());
 }
@@ -88,6 +96,7 @@ impl Discord {
         let routes = Router::new()
             .route("/api/v10/webhooks/7/{token}/messages/@original", patch(edit))
             .route("/api/v10/webhooks/7/{token}", post(follow_up))
+            .layer(map_request(block_other_agents))
             .with_state(channel.clone());
         let server =
             tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();

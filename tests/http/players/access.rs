@@ -32,6 +32,7 @@ fn every_route_refuses_other_tenants_and_other_players_tokens() {
                 ("POST", "attempts") => r#"{"give_up": true}"#,
                 ("POST", _) => &pgn,
                 ("PUT", "ann") => profile,
+                ("PATCH", _) => "{}",
                 ("PUT", _) => "1. d4 d5",
                 _ => "",
             };
@@ -49,7 +50,7 @@ fn every_route_refuses_other_tenants_and_other_players_tokens() {
             routes += 1;
         }
     }
-    assert!(routes >= 16, "{routes}");
+    assert!(routes >= 23, "{routes}");
 
     // The same id in another tenant is another player.
     assert_eq!(call("rival-key", "GET", "/v1/players", "").ok()["total"], 0);

@@ -147,6 +147,7 @@ fn the_study_reads_back_with_solutions_and_the_games_moves() {
         words.contains("{ White to move. Mate in one. } 4. Qxf7#") && words.contains("( 3... Nf6 $2"),
         "{words}"
     );
+    assert_eq!(words.matches("with the analysis mode \"Interactive lesson\"").count(), 1, "{words}");
     let read = app.upload("/v1/games/parse", &study.text).ok();
     assert_eq!(
         pluck(&pluck(&read["games"], "tags"), "FEN"),

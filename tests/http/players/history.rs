@@ -86,3 +86,62 @@ fn the_opening_tree_counts_results_across_transpositions() {
         assert_eq!(level(transposed), json!([["Nf6", 2, 1, 0, 1]]));
     });
 }
+
+#[test]
+fn aborted_games_count_for_nothing() {
+    on_both_databases(|database| {
+        let app = with_student(TestApp::on(&database.url, &[]));
+        let review = add_games(&app, &case("aborted-games-accuracy"));
+        assert_eq!(counts(&review), [1, 0, 0, 2]);
+        assert!(text(&review["warnings"][0]["detail"]).contains("aborted"));
+        let side = |name| json!({"user": {"name": name}});
+        let no_start = json!({"id": "abcd1234", "status": "noStart", "winner": "white", "moves": "d4",
+            "players": {"white": side("Student"), "black": side("Bob")}});
+        assert_eq!(counts(&add_games(&app, &format!("{no_start}\n"))), [0, 0, 0, 1]);
+        patch(&app, json!({"names": ["Student", "Opponent 2"]})).ok();
+
+        let of_review =
+            app.post("/v1/reports", json!({"reviews": [review["id"]], "names": ["Student"]})).ok();
+        for report in [get(&app, "/report"), of_review] {
+            assert_eq!(report["overall"]["accuracy"], review["games"][0]["white"]["accuracy"]);
+        }
+        assert_eq!(pluck(&get(&app, "/games")["games"], "result"), json!(["loss"]));
+        assert_eq!(pluck(&get(&app, "/openings")["moves"], "wins"), json!([0]));
+    });
+}
+
+#[test]
+fn games_are_chosen_by_stakes_opponent_and_opening() {
+    on_both_databases(|database| {
+        let app = with_student(TestApp::on(&database.url, &[]));
+        put_repertoire(&app, "white", "1. d4").ok();
+        add_games(&app, &case("bot-and-casual-games"));
+        let games = &get(&app, "/games")["games"];
+        assert_eq!(
+            [pluck(games, "rated"), pluck(games, "bot")],
+            [json!([false, false, true]), json!([true, true, false])]
+        );
+        let eco = format!("opening={}", text(&games[2]["opening"]["eco"]).to_lowercase());
+        for (query, games, wins) in [
+            ("rated=true", 1, 0),
+            ("bots=false", 1, 0),
+            ("rated=false", 2, 2),
+            ("bots=true", 2, 2),
+            (&eco, 1, 0),
+            ("opening=KING'S+knight", 1, 0),
+        ] {
+            let read = |route: &str, pointer: &str| {
+                get(&app, &format!("/{route}?{query}")).pointer(pointer).cloned()
+            };
+            for (route, pointer) in
+                [("games", "/total"), ("report", "/games"), ("deviations", "/deviations/0/count")]
+            {
+                assert_eq!(read(route, pointer), Some(json!(games)), "{route}?{query}");
+            }
+            assert_eq!(read("openings", "/moves/0/wins"), Some(json!(wins)), "{query}");
+        }
+        for query in ["rated=true&bots=true", "opening=%25", "opening=Sicilian"] {
+            assert_eq!(get(&app, &format!("/games?{query}"))["total"], 0, "{query}");
+        }
+    });
+}

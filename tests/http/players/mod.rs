@@ -1,10 +1,13 @@
 //! The routes under `/v1/players`.
 
 mod access;
+mod corrections;
 mod exercises;
+mod export;
 mod history;
 mod profiles;
 mod progress;
+mod releases;
 mod repertoires;
 
 use serde_json::{Value, json};
@@ -50,4 +53,30 @@ fn put_repertoire(app: &TestApp, side: &str, pgn: &str) -> Reply {
 
 fn attempt(app: &TestApp, exercise: &Value, body: Value) -> Reply {
     app.post(&format!("{ANN}/exercises/{}/attempts", text(&exercise["id"])), body)
+}
+
+fn with_student(app: TestApp) -> TestApp {
+    put(&app, ANN, json!({"names": ["Student"]})).ok();
+    app
+}
+
+fn case(name: &str) -> String {
+    String::from_utf8(fixture(&format!("history/{name}.pgn"))).unwrap()
+}
+
+fn patch(app: &TestApp, body: Value) -> Reply {
+    app.send("PATCH", ANN, &[("content-type", "application/json")], body.to_string())
+}
+
+fn delete(app: &TestApp, rest: &str) -> Reply {
+    app.send("DELETE", &format!("{ANN}{rest}"), &[], "")
+}
+
+fn refresh(app: &TestApp, query: &str) -> Value {
+    app.send("POST", &format!("{ANN}/games/refresh?{query}&wait_ms=240000"), &[], "").ok()
+}
+
+/// The games of a review that were added, replaced, known and left out.
+fn counts(review: &Value) -> [i64; 4] {
+    ["added", "replaced", "known", "left_out"].map(|name| review["history"][name].as_i64().unwrap())
 }

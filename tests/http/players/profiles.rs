@@ -50,6 +50,8 @@ fn bad_input_is_named_and_changes_nothing() {
         ("report?to=yesterday", "to: \"yesterday\""),
         ("deviations?from=2025-02-02&to=2025-02-01", "is after"),
         ("games?speed=fast", "speed"),
+        ("games?rated=maybe", "rated"),
+        ("report?opening=a%00b", "opening"),
         ("report?bucket=day", "bucket"),
         ("exercises?motif=swindle", "motif"),
         ("openings?side=red", "side"),
@@ -114,4 +116,36 @@ fn deleting_one_player_spares_another() {
     let before = get(&app, "/report");
     assert_eq!(app.send("DELETE", "/v1/players/bob", &[], "").status, 204);
     assert_eq!((get(&app, "/report"), items(&app.get("/v1/reviews").ok()["reviews"]).len()), (before, 1));
+}
+
+#[test]
+fn a_patch_changes_only_what_it_names() {
+    on_both_databases(|database| {
+        let app = TestApp::on(&database.url, &[]);
+        patch(&app, json!({"names": ["Ann"]})).problem(404, "not_found");
+        let mut expected =
+            put(&app, ANN, json!({"names": ["Ann"], "rating": 1_200, "rating_scale": "fide"})).ok();
+        assert_eq!(patch(&app, json!({})).ok(), expected);
+        (expected["names"], expected["groups"]) = (json!(["Ann Lee"]), json!(["Under 12", "team-a"]));
+        std::thread::scope(|scope| {
+            scope.spawn(|| patch(&app, json!({"names": ["Ann Lee"]})).ok());
+            scope.spawn(|| patch(&app, json!({"groups": ["Under 12", "team-a", "Under 12"]})).ok());
+        });
+        for (body, code, named) in [
+            (json!({"names": []}), "invalid_value", "names"),
+            (json!({"names": null}), "invalid_value", "names"),
+            (json!({"rating": 0, "groups": []}), "invalid_value", "rating"),
+            (json!({"groups": ["a", "b/c"]}), "invalid_value", "groups[1]"),
+            (json!({"groups": vec!["a"; 101]}), "limit_exceeded", "groups"),
+            (json!({"games": 0}), "unknown_field", "games"),
+        ] {
+            assert!(patch(&app, body).problem(422, code).contains(named), "{named}");
+        }
+        assert_eq!(get(&app, ""), expected);
+
+        let cleared = patch(&app, json!({"rating": null})).ok();
+        assert_eq!([&cleared["rating"], &cleared["rating_scale"]], [&Value::Null, &json!("fide")]);
+        assert_eq!(put(&app, ANN, json!({"names": ["Ann"]})).ok()["groups"], expected["groups"]);
+        assert_eq!(patch(&app, json!({"groups": null})).ok()["groups"], json!([]));
+    });
 }

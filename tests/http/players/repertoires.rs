@@ -103,3 +103,124 @@ fn a_bad_repertoire_is_named_and_leaves_the_old_one() {
     }
     assert_eq!(get(&app, "/repertoires/white"), kept);
 }
+
+#[test]
+fn a_move_that_loses_is_never_expected_or_drilled() {
+    on_both_databases(|database| {
+        let app = with_ann(TestApp::on(&database.url, &CHEAP));
+        let black =
+            |date, last: &str| game("black", date, &format!("1. e4 e5 2. Bc4 Nc6 3. Qh5 {last}"), "*");
+        add_games(&app, &black("2025.01.06", "g6"));
+        let marked = case("repertoire-blunder-drilled");
+        for (pgn, mistakes, date) in
+            [(&marked, 0, "2025.01.07"), (&marked.replace("Nf6??", "Nf6"), 1, "2025.01.08")]
+        {
+            assert_eq!(items(&put_repertoire(&app, "black", pgn).ok()["mistakes"]).len(), mistakes);
+            add_games(&app, &black(date, "g6"));
+            assert_eq!([&get(&app, "/deviations")["total"], &get(&app, "/exercises")["total"]], [0, 0]);
+        }
+
+        put_repertoire(&app, "black", "1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 (3... Qe7)").ok();
+        assert_eq!(pluck(&get(&app, "/deviations")["deviations"][0]["expected"], "san"), json!(["Qe7"]));
+        let drill = &get(&app, "/exercises")["exercises"][0];
+        let answer = |played| attempt(&app, drill, json!({"moves": [played]})).ok()["result"].clone();
+        assert_eq!(["Nf6", "Qe7"].map(answer), ["wrong", "solved"]);
+    });
+}
+
+#[test]
+fn a_chapter_for_the_other_side_is_left_out() {
+    let app = with_ann(TestApp::start(&[]));
+    add_games(&app, &game("white", "2025.01.06", "1. d4 d5 2. c4", "*"));
+    let pgn = case("repertoire-other-colour-chapter");
+    for pgn in [&pgn, &pgn.replace("\"black\"", "\"Black\"")] {
+        let set = put_repertoire(&app, "white", pgn).ok();
+        assert_eq!(pluck(&set["warnings"], "code"), json!(["chapter_for_other_side"]));
+        let deviation = &get(&app, "/deviations")["deviations"][0];
+        assert_eq!([&deviation["played"]["san"], &deviation["expected"][0]["san"]], ["c4", "Bf4"]);
+    }
+    let all_black = pgn.replace("\"white\"", "\"black\"");
+    assert!(put_repertoire(&app, "white", &all_black).problem(422, "no_game").contains("Orientation"));
+}
+
+#[test]
+fn a_chapter_of_text_is_skipped() {
+    let app = with_ann(TestApp::start(&[]));
+    let (pgn, empty) = (case("repertoire-text-only-chapter"), "8/8/8/8/8/8/8/8");
+    let from_start =
+        pgn.replace(&format!("{empty} w -"), "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq");
+    let with_pass = from_start.replace("{Welcome.", "1. -- {Welcome.");
+    for pgn in [&pgn, &pgn.replace(empty, "8/8/8/3N4/8/8/8/8"), &from_start, &with_pass] {
+        let set = put_repertoire(&app, "white", pgn).ok();
+        assert_eq!(
+            [&set["positions"], &pluck(&set["warnings"], "code")],
+            [&json!(6), &json!(["chapter_without_moves"])]
+        );
+    }
+    put_repertoire(&app, "white", &pgn.replace("{Welcome.", "1. e4 {Welcome.")).problem(422, "invalid_fen");
+}
+
+#[test]
+fn a_repertoire_is_saved_first_and_its_check_outlives_the_server() {
+    on_both_databases(|database| {
+        let app = with_ann(TestApp::on(&database.url, &["--workers", "1", CHEAP[0], CHEAP[1]]));
+        add_games(&app, &game("black", "2025.01.06", "1. e4 e5", "*"));
+        put_repertoire(&app, "black", "1. e4 c5").ok();
+        let drill = get(&app, "/exercises")["exercises"][0].clone();
+        let due_at = attempt(&app, &drill, json!({"moves": ["c5"]})).ok()["due_at"].clone();
+
+        // This holds the only thread for background work, so the check cannot begin.
+        let busy = app.upload("/v1/reviews?nodes=10000000", SCHOLARS_MATE).json(202);
+        eventually(|| {
+            app.metric("kibitz_games_searched_total") == 2.0 && app.metric("kibitz_workers_busy") > 0.0
+        });
+        let path = format!("{ANN}/repertoires/black");
+        let saved = app.send("PUT", &format!("{path}?wait_ms=0"), &[], "1. e4 c6").json(202);
+        assert_eq!([&saved["status"], &saved["positions"]], [&json!("checking"), &json!(3)]);
+        let waiting = app.begin("", "PUT", &path, json!({"pgn": "1. e4 e6 2. d4 Ba3 (2... d5)"}));
+        eventually(|| app.get(&path).ok()["positions"] == 6);
+        assert_eq!(get(&app, "/exercises")["total"], 0);
+        assert_eq!(
+            pluck(&get(&app, "/deviations?side=black")["warnings"], "code"),
+            json!(["repertoire_unchecked"])
+        );
+        drop((waiting, app));
+
+        database.query(&format!("DELETE FROM reviews WHERE id = '{}'", text(&busy["id"])));
+        let app = TestApp::on(&database.url, &CHEAP);
+        let checked = app.get(&format!("{path}?wait_ms=240000")).ok();
+        assert_eq!([&checked["status"], &checked["mistakes"][0]["move"]["san"]], ["done", "Ba3"]);
+        let drills = &get(&app, "/exercises")["exercises"];
+        assert_eq!([pluck(drills, "due_at"), pluck(drills, "attempts")], [json!([due_at]), json!([1])]);
+        assert_eq!(attempt(&app, &drill, json!({"moves": ["e6"]})).ok()["result"], "solved");
+    });
+}
+
+#[test]
+fn a_check_that_keeps_failing_ends_and_says_so() {
+    let database = Database::sqlite();
+    let app = with_ann(TestApp::on(&database.url, &[]));
+    add_games(&app, &game("black", "2025.01.06", "1. e4 e5", "*"));
+    database
+        .query("CREATE TRIGGER reject BEFORE INSERT ON player_tasks BEGIN SELECT RAISE(ABORT, 'no'); END");
+    assert_eq!(put_repertoire(&app, "black", "1. e4 c5").ok()["status"], "failed");
+    database.query("DROP TRIGGER reject");
+    assert_eq!(put_repertoire(&app, "black", "1. e4 c5").ok()["status"], "done");
+    assert_eq!(get(&app, "/exercises")["total"], 1);
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn real_repertoires_are_stored_and_come_back_whole() {
+    let app = with_ann(TestApp::start(&[]));
+    let set = |side: &str, pgn: &[u8]| {
+        app.send("PUT", &format!("{ANN}/repertoires/{side}?wait_ms=0"), &[], pgn).json(202)
+    };
+    for (side, name) in [("white", "London_System"), ("black", "French_Exchange_for_Black")] {
+        let file = fixture(&format!("../../../shared/cases/public/chessforge/{name}.pgn"));
+        let positions = set(side, &file)["positions"].clone();
+        assert!(positions.as_u64() > Some(500), "{positions}");
+        let exported = app.get(&format!("{ANN}/repertoires/{side}/pgn")).text;
+        assert_eq!(set(side, exported.as_bytes())["positions"], positions);
+    }
+}

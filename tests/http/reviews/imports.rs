@@ -65,6 +65,47 @@ fn clocks_are_read_in_every_form_and_against_each_sides_own_start() {
     }
 }
 
+fn history_case(name: &str) -> String {
+    String::from_utf8(fixture(&format!("history/{name}.pgn"))).unwrap()
+}
+
+#[test]
+fn time_trouble_is_no_daily_game_and_counts_from_before_a_long_first_think() {
+    let app = TestApp::start(&[]);
+    let time_trouble = |pgn: &str| report(&app, &app.review(pgn), "Student")["time_trouble"].take();
+    assert_eq!(time_trouble(&history_case("daily-clocks")), Value::Null);
+    let long_think = history_case("long-first-think");
+    assert_eq!(time_trouble(&long_think)["count"], 2);
+    // Half the time is what a berserk player begins with.
+    assert_eq!(
+        time_trouble(&long_think.replace("0:11:00", "0:10:00").replace("0:07:30", "0:08:30"))["count"],
+        2
+    );
+}
+
+#[test]
+fn a_history_has_each_games_own_day_speed_and_result() {
+    let app = TestApp::start(&[]);
+    let in_minutes =
+        "[White \"Student\"][TimeControl \"90+30\"] 1. e4 {[%clk 1:30:00]} e5 {[%clk 1:29:50]} 2. d4 1-0";
+    for (id, (pgn, field, expected)) in [
+        (history_case("study-export-date"), "date", "2025-03-08"),
+        (history_case("time-control-in-minutes"), "speed", "classical"),
+        (in_minutes.to_owned(), "speed", "classical"),
+        (history_case("result-joined-to-last-move").replace("[Result \"0-1\"]", ""), "result", "loss"),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        app.send("PUT", &format!("/v1/players/{id}"), &[], json!({"names": ["Student"]}).to_string());
+        app.upload(&format!("/v1/players/{id}/games?nodes=300&wait_ms=240000"), pgn).ok();
+        assert_eq!(
+            pluck(&app.get(&format!("/v1/players/{id}/games")).ok()["games"], field),
+            json!([expected])
+        );
+    }
+}
+
 #[test]
 fn names_results_and_rematches_count_as_people_count_them() {
     let app = TestApp::start(&[]);

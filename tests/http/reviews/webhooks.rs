@@ -4,7 +4,7 @@ use std::{
     net::{TcpListener, TcpStream},
     sync::mpsc,
     thread,
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use base64::{Engine, engine::general_purpose::STANDARD};
@@ -16,6 +16,7 @@ use super::{TWO_TENANTS, send_as};
 use crate::support::*;
 
 const KEY: &[u8] = b"twenty-four random bytes";
+const NEXT_KEY: &[u8] = &[7; 64];
 
 /// A site's endpoint, which answers only when the test does.
 struct Receiver {
@@ -56,9 +57,11 @@ impl Delivery {
         let mut body = String::new();
         reader.by_ref().take(headers["content-length"].parse().unwrap()).read_to_string(&mut body).unwrap();
         let signed = format!("{}.{}.{body}", headers["webhook-id"], headers["webhook-timestamp"]);
-        let signature =
-            Hmac::<Sha256>::new_from_slice(KEY).unwrap().chain_update(signed).finalize().into_bytes();
-        assert_eq!(headers["webhook-signature"], format!("v1,{}", STANDARD.encode(signature)));
+        let signature = |key| {
+            let hash = Hmac::<Sha256>::new_from_slice(key).unwrap().chain_update(&signed).finalize();
+            format!("v1,{}", STANDARD.encode(hash.into_bytes()))
+        };
+        assert_eq!(headers["webhook-signature"], [KEY, NEXT_KEY].map(signature).join(" "));
         Self {
             request_line: head[0].clone(),
             id: headers["webhook-id"].to_owned(),
@@ -67,15 +70,24 @@ impl Delivery {
         }
     }
 
-    fn answer(mut self, status: u16) -> Self {
-        let headers = "Location: /elsewhere\r\nContent-Length: 0\r\nConnection: close";
+    fn answer(self, status: u16) -> Self {
+        self.answer_with(status, "Location: /elsewhere")
+    }
+
+    fn answer_with(mut self, status: u16, header: &str) -> Self {
+        let headers = format!("{header}\r\nContent-Length: 0\r\nConnection: close");
         write!(self.connection, "HTTP/1.1 {status} X\r\n{headers}\r\n\r\n").unwrap();
         self
     }
 }
 
+fn secret(key: &[u8]) -> String {
+    format!("whsec_{}", STANDARD.encode(key))
+}
+
+/// In the middle of a rotation, so that both keys sign.
 fn server(database: &Database, webhooks: &str) -> TestApp {
-    let secret = format!("whsec_{}", STANDARD.encode(KEY));
+    let secret = [KEY, NEXT_KEY].map(secret).join(",");
     TestApp::on(
         &database.url,
         &[TWO_TENANTS, ["--webhooks", webhooks], ["--webhook-secret", &secret]].concat(),
@@ -145,6 +157,26 @@ fn a_delivery_is_given_up_after_a_day() {
 }
 
 #[test]
+fn a_receiver_can_ask_for_a_later_attempt_or_for_none() {
+    on_both_databases(|database| {
+        let receiver = Receiver::start();
+        let app = server(database, &receiver.url);
+        review(&app, "a", "1. e4");
+        let (first, asked_at) = (receiver.next(), Instant::now());
+        first.answer_with(503, "Retry-After: 7");
+        let second = receiver.next();
+        assert!(asked_at.elapsed() >= Duration::from_secs(7));
+        second.answer(410);
+        eventually(|| count(&app, "gone") == 1.0);
+        let jobs = if database.url.starts_with("sqlite") { "Jobs" } else { "apalis.jobs" };
+        eventually(|| {
+            database.query(&format!("SELECT COUNT(*) FROM {jobs} WHERE status <> 'Done'")) == Some(0)
+        });
+        assert!(receiver.deliveries.try_recv().is_err());
+    });
+}
+
+#[test]
 fn bad_settings_stop_the_start_by_name() {
     let database = Database::sqlite();
     let refusal = |flags: &[&str]| {
@@ -155,5 +187,8 @@ fn bad_settings_stop_the_start_by_name() {
     let url = Receiver::start().url;
     assert!(refusal(&["--webhooks", &url]).contains("needs --webhook-secret"));
     assert!(refusal(&["--webhooks", &url, "--webhook-secret", "hunter2"]).contains("whsec_"));
+    for secrets in [secret(&[1; 23]), secret(&[1; 65]), format!("{},{}", secret(KEY), secret(b"short"))] {
+        assert!(refusal(&["--webhooks", &url, "--webhook-secret", &secrets]).contains("24 to 64 bytes"));
+    }
     assert!(refusal(&["--webhooks", &format!("{url},a=no-url")]).contains("entry 2"));
 }

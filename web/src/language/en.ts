@@ -273,7 +273,7 @@ export const en = {
   "upload.intro": "Every move is judged, and mistakes come with their reasons.",
   "upload.pgn": "PGN",
   "upload.forPlayer": "Add games, as PGN",
-  "upload.placeholder": "Paste one game or a whole season, or drop files here",
+  "upload.placeholder": "Paste one game or a whole season, or drop files here: PGN, JSON or archives such as ZIP",
   "upload.choose": "Choose files",
   "upload.send": "Review",
   "upload.sending": "Sending…",

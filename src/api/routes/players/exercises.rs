@@ -6,7 +6,7 @@ use axum::{
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::{Path, page};
+use super::{PGN, Path, page};
 use crate::{
     api::{
         State,
@@ -78,6 +78,7 @@ pub async fn list_exercises(
 /// Exercises as a study
 ///
 /// One chapter each, with its solution, for a Lichess study to import. The default page is as many as a study holds.
+/// Import it with the analysis mode "Interactive lesson" and the orientation "Automatic", or Lichess shows the solutions.
 #[utoipa::path(get, path = "/v1/players/{id}/exercises/pgn", tag = "Players", params(("id" = String, Path), ExercisesQuery, LanguageQuery),
     responses((status = 200, description = "UTF-8 PGN", content_type = "application/x-chess-pgn", body = String,
         headers(("X-Total-Count" = i64, description = "The exercises on all pages")))))]
@@ -91,7 +92,7 @@ pub async fn exercises_pgn(
     let page = page(query.offset, query.limit.or(Some(STUDY_CHAPTERS)))?;
     let (total, pgn) = app.service.exercises_as_study(&player, query.selection(), page, language).await?;
     let headers = [
-        (header::CONTENT_TYPE, "application/x-chess-pgn; charset=utf-8"),
+        (header::CONTENT_TYPE, PGN),
         (header::CONTENT_DISPOSITION, "attachment; filename=\"exercises.pgn\""),
     ];
     Ok((headers, [("x-total-count", total.to_string())], pgn).into_response())

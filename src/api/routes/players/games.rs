@@ -1,8 +1,8 @@
 use axum::{Json, http::HeaderMap, response::Response};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{PagedGamesQuery, Path, games_query, page};
+use super::{GamePath, PagedGamesQuery, Path, games_query, page};
 use crate::{
     api::{
         State,
@@ -24,7 +24,8 @@ use crate::{
 /// Review a player's games
 ///
 /// As `POST /v1/reviews`. The games that one of the player's names played join their history, each once, and their
-/// errors become exercises. Any other game gets the warning `left_out`.
+/// errors become exercises. A better review of a known game replaces the old one. Any other game, and one that was
+/// aborted, gets the warning `left_out`. The answer's `history` counts each kind.
 #[utoipa::path(post, path = "/v1/players/{id}/games", tag = "Players",
     params(("id" = String, Path), ReviewRequest, LanguageQuery,
         ("Idempotency-Key" = Option<String>, Header, nullable = false, description = "A retry with the same key and request gets the same review")),
@@ -65,11 +66,6 @@ pub async fn list_player_games(
     let page = page(query.offset, query.limit)?;
     let (total, games) = app.service.history(&player, query.games()?, page).await?;
     Ok(Json(History { total, games, next_offset: page.next_offset(total) }))
-}
-
-#[derive(Deserialize)]
-pub struct GamePath {
-    game: String,
 }
 
 /// Read a game of a player's history

@@ -1,17 +1,20 @@
 //! The routes under `/v1/players`, and what they read from a request's path.
 
+mod corrections;
 mod exercises;
+mod export;
 mod games;
 mod openings;
 mod profiles;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use axum::{
     extract::{FromRequestParts, RawPathParams},
     http::request::Parts,
 };
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, de::DeserializeOwned};
+use utoipa::IntoParams;
 
 use crate::{
     api::{
@@ -20,15 +23,19 @@ use crate::{
         problem::{Problem, Result},
         routing::{Routes, scoped_routes},
     },
+    chess::Side,
     service::{
         Caller, Code,
         players::{Page, Player},
     },
 };
 
+const PGN: &str = "application/x-chess-pgn; charset=utf-8";
+
 pub(super) fn routes() -> Routes {
     scoped_routes![
         profiles::put_player,
+        profiles::patch_player,
         profiles::get_player,
         profiles::list_players,
         profiles::delete_player,
@@ -36,6 +43,12 @@ pub(super) fn routes() -> Routes {
         games::list_player_games,
         games::get_player_game,
         games::player_report,
+        corrections::delete_player_game,
+        corrections::delete_player_games,
+        corrections::refresh_player_games,
+        export::player_games_pgn,
+        export::repertoire_pgn,
+        export::export_player,
         exercises::list_exercises,
         exercises::exercises_pgn,
         exercises::get_exercise,
@@ -63,9 +76,33 @@ impl<T: DeserializeOwned> FromRequestParts<Arc<App>> for Path<T> {
     }
 }
 
-#[derive(serde::Deserialize)]
+#[derive(Deserialize)]
 pub struct PlayerPath {
     id: String,
+}
+
+#[derive(Deserialize)]
+pub struct GamePath {
+    game: String,
+}
+
+#[derive(Deserialize)]
+pub struct RepertoirePath {
+    side: Side,
+}
+
+/// For a change that is saved at once, and finished by a job.
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct WaitQuery {
+    /// How long to wait for the work that follows the change; five minutes by default.
+    #[param(maximum = 300_000)]
+    wait_ms: Option<u64>,
+}
+
+fn wait_for_job(wait_ms: Option<u64>) -> Result<Duration> {
+    super::reviews::patience(wait_ms.or(Some(super::reviews::MAX_WAIT_MS)))
 }
 
 /// The player that the path names, if they are the caller's.
@@ -75,7 +112,9 @@ impl FromRequestParts<Arc<App>> for Player {
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
         let caller = Caller::from_request_parts(parts, app).await?;
         let Path(PlayerPath { id }) = Path::from_request_parts(parts, app).await?;
-        Ok(app.service.player(&caller.tenant, &id).await?.read_by(&caller))
+        let player = app.service.player(&caller.tenant, &id).await?;
+        app.service.upgrade_player(&player).await?;
+        Ok(player.read_by(&caller))
     }
 }
 
@@ -101,17 +140,28 @@ macro_rules! games_query {
             /// The player's.
             #[param(inline)]
             side: Option<$crate::chess::Side>,
+            /// Only the rated games, or with `false` only the casual ones.
+            rated: Option<bool>,
+            /// Only the games against bots, or with `false` only those against people.
+            bots: Option<bool>,
+            /// An ECO code such as `B90`, or the start of a name such as `Sicilian`, in any case.
+            opening: Option<String>,
             $($fields)*
         }
 
         impl $name {
             fn games(&self) -> $crate::service::Result<$crate::service::players::GameSelection> {
-                $crate::service::players::GameSelection::new(self.from.as_deref(), self.to.as_deref(), self.speed, self.side)
+                use $crate::service::players::{GameSelection, parse_date};
+                let (from, to) = (parse_date("from", self.from.as_deref())?, parse_date("to", self.to.as_deref())?);
+                let Self { speed, side, rated, bots, .. } = *self;
+                GameSelection { from, to, speed, side, rated, bots, opening: self.opening.clone() }.checked()
             }
         }
     };
 }
 use games_query;
+
+games_query!(GamesQuery {});
 
 games_query!(PagedGamesQuery {
     offset: Option<u32>,

@@ -1,8 +1,8 @@
 use axum::{Json, http::StatusCode};
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 
-use super::{PagedGamesQuery, Path, games_query, page};
+use super::{PagedGamesQuery, Path, RepertoirePath, WaitQuery, games_query, page, wait_for_job};
 use crate::{
     api::{
         State,
@@ -10,27 +10,24 @@ use crate::{
         extract::Query,
         language::LanguageQuery,
         problem::Result,
+        routes::reviews::patience,
         upload::Upload,
     },
     chess::{Side, Warning},
     coach::Language,
-    service::players::{Deviation, OpeningTree, Player, RepertoireSummary},
+    service::players::{Deviation, OpeningTree, Player, RepertoireStatus, RepertoireSummary},
 };
-
-#[derive(Deserialize)]
-pub struct RepertoirePath {
-    side: Side,
-}
 
 /// Set a repertoire
 ///
-/// A PGN with variations, such as a Lichess study. It replaces the side's repertoire. The player's moves in it are
-/// searched before the answer comes, which takes some seconds.
+/// A PGN with variations, such as a Lichess study. It replaces the side's repertoire at once. A durable job then
+/// searches the player's moves in it and sets its drills, which can take a minute. The answer waits for that.
 #[utoipa::path(put, path = "/v1/players/{id}/repertoires/{side}", tag = "Players",
-    params(("id" = String, Path), ("side" = inline(Side), Path), LanguageQuery),
+    params(("id" = String, Path), ("side" = inline(Side), Path), WaitQuery, LanguageQuery),
     request_body(content((String = "application/x-chess-pgn"),
         (inline(RepertoireRequest) = "application/json"), (inline(RepertoireRequest) = "multipart/form-data"))),
-    responses((status = 200, description = "Its size, and the moves in it that are mistakes", body = RepertoireSummary)))]
+    responses((status = 200, description = "Its size, and the moves in it that are mistakes", body = RepertoireSummary),
+        (status = 202, description = "It is saved, and its check is under way", body = RepertoireSummary)))]
 pub async fn put_repertoire(
     _: KeyScope,
     app: State,
@@ -38,8 +35,15 @@ pub async fn put_repertoire(
     Path(path): Path<RepertoirePath>,
     language: Language,
     upload: Upload,
-) -> Result<Json<RepertoireSummary>> {
-    Ok(Json(app.service.put_repertoire(&player, path.side, upload.files, language).await?))
+) -> Result<(StatusCode, Json<RepertoireSummary>)> {
+    let Upload { files, options, room } = upload;
+    let wait = wait_for_job(options.wait_ms)?;
+    app.service.put_repertoire(&player, path.side, files).await?;
+    drop(room);
+    let summary = app.service.repertoire(&player, path.side, wait, language).await?;
+    let status =
+        if summary.status == RepertoireStatus::Checking { StatusCode::ACCEPTED } else { StatusCode::OK };
+    Ok((status, Json(summary)))
 }
 
 /// The part of an [`Upload`] that a repertoire uses.
@@ -49,18 +53,28 @@ pub struct RepertoireRequest {
     pgn: String,
 }
 
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct RepertoireQuery {
+    /// How long to wait for its check to end.
+    #[param(maximum = 300_000)]
+    wait_ms: Option<u64>,
+}
+
 /// Read what a repertoire's check found
 #[utoipa::path(get, path = "/v1/players/{id}/repertoires/{side}", tag = "Players",
-    params(("id" = String, Path), ("side" = inline(Side), Path), LanguageQuery),
-    responses((status = 200, description = "As when it was set", body = RepertoireSummary)))]
+    params(("id" = String, Path), ("side" = inline(Side), Path), RepertoireQuery, LanguageQuery),
+    responses((status = 200, description = "Its size, and what its check has found", body = RepertoireSummary)))]
 pub async fn get_repertoire(
     _: PlayerScope,
     app: State,
     player: Player,
     Path(path): Path<RepertoirePath>,
     language: Language,
+    Query(query): Query<RepertoireQuery>,
 ) -> Result<Json<RepertoireSummary>> {
-    Ok(Json(app.service.repertoire(&player, path.side, language).await?))
+    Ok(Json(app.service.repertoire(&player, path.side, patience(query.wait_ms)?, language).await?))
 }
 
 /// Erase a repertoire and its drills

@@ -94,3 +94,4 @@ attempt-given-up = Hier ist die Lösung.
 
 study-chapter = Aufgabe { $number }
 study-played = Der Partiezug.
+study-import = Importiere diese Datei in eine Lichess-Studie mit dem Analysemodus „Interaktive Übung“ und der Ausrichtung „Automatisch“. In jedem anderen Modus sind die Lösungen sichtbar.

@@ -92,3 +92,4 @@ attempt-given-up = Here is the solution.
 
 study-chapter = Exercise { $number }
 study-played = Played in the game.
+study-import = Import this file into a Lichess study with the analysis mode "Interactive lesson" and the orientation "Automatic". In any other mode the solutions are shown.

@@ -94,3 +94,4 @@ attempt-given-up = Esta es la solución.
 
 study-chapter = Ejercicio { $number }
 study-played = La jugada de la partida.
+study-import = Importa este archivo en un estudio de Lichess con el modo de análisis «Lección interactiva» y la orientación «Automática». En cualquier otro modo se ven las soluciones.

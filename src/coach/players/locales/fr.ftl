@@ -94,3 +94,4 @@ attempt-given-up = Voici la solution.
 
 study-chapter = Exercice { $number }
 study-played = Le coup de la partie.
+study-import = Importez ce fichier dans une étude Lichess avec le mode d'analyse « Leçon interactive » et l'orientation « Automatique ». Dans tout autre mode, les solutions sont visibles.

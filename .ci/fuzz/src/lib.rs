@@ -2,6 +2,6 @@
 
 #![cfg(not(test))]
 
-#[path = "../../src/chess/mod.rs"]
+#[path = "../../../src/chess/mod.rs"]
 #[allow(dead_code, reason = "only the readers are used here")]
 pub mod chess;

@@ -1,0 +1,320 @@
+//! A player's data as downloads, written a piece at a time as the client reads.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use bytes::Bytes;
+use futures_util::{
+    Stream, StreamExt,
+    stream::{self, BoxStream},
+};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{
+    GameSelection, HistoryGame, ListedExercise, Player, RepertoireSummary, history::StoredGame, not_found,
+    repertoires::no_repertoire, write_id,
+};
+use crate::{
+    chess::{MoveText, Side},
+    coach::{
+        Language,
+        annotate::annotate_in,
+        players::{
+            exercise::{Exercise, worded},
+            name_of,
+            schedule::Memory,
+        },
+        reason::Reason,
+        review::ReviewedGame,
+    },
+    service::{
+        Code, Error, Result, Service, Turn,
+        reviews::{ReviewSummary, annotated_game},
+    },
+    store::{
+        Body, GameRow, now_ms,
+        players::{Cursor, ExerciseRow, StoredExercise},
+        timestamp,
+    },
+};
+
+/// What one piece holds. A game with its review can take megabytes.
+const PIECE_GAMES: i64 = 4;
+const PIECE_EXERCISES: i64 = 100;
+
+/// The shape of the download, which is never in memory as a whole.
+#[derive(Serialize, ToSchema)]
+pub struct PlayerExport {
+    #[schema(format = DateTime)]
+    exported_at: String,
+    player: Player,
+    /// Oldest first.
+    games: Vec<ExportedGame>,
+    exercises: Vec<ExportedExercise>,
+    /// Of every exercise that has been tried, also one that no game gives any more.
+    schedules: Vec<ExportedSchedule>,
+    repertoires: Vec<ExportedRepertoire>,
+    /// The uploads that are still kept. They may hold other people's games, so a browser token gets none.
+    reviews: Vec<ReviewSummary>,
+    /// The games of those uploads, whether or not they are in the history.
+    uploaded_games: Vec<ExportedUpload>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct ExportedGame {
+    #[serde(flatten)]
+    listed: HistoryGame,
+    /// As it was uploaded.
+    pgn: String,
+    analysis: ReviewedGame,
+}
+
+#[derive(Serialize, ToSchema)]
+struct ExportedExercise {
+    #[serde(flatten)]
+    listed: ListedExercise,
+    /// The solver's moves and the replies between them.
+    solution: Vec<MoveText>,
+    /// Why the game's move failed.
+    #[schema(required)]
+    fault: Option<Reason>,
+    /// What the solution does.
+    #[schema(required)]
+    idea: Option<Reason>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct ExportedSchedule {
+    exercise: String,
+    #[schema(format = DateTime)]
+    due_at: String,
+    attempts: i64,
+    /// The furthest hint since the last attempt ended.
+    hint: i64,
+    #[schema(required)]
+    memory: Option<Memory>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct ExportedRepertoire {
+    #[serde(flatten)]
+    summary: RepertoireSummary,
+    pgn: String,
+}
+
+#[derive(Serialize, ToSchema)]
+struct ExportedUpload {
+    review: String,
+    index: i64,
+    /// With its review in it.
+    pgn: String,
+}
+
+fn to_json(value: &impl Serialize) -> Result<String> {
+    serde_json::to_string(value).map_err(Error::internal)
+}
+
+fn exercise_json(row: &StoredExercise, language: Language) -> Result<Option<String>> {
+    let Some(body) = row.drill.as_ref().or(row.task.as_ref()) else { return Ok(None) };
+    let (exercise, &StoredExercise { position, due_at, attempts, hint, .. }): (Exercise, _) =
+        (body.read()?, row);
+    let row = ExerciseRow { position, due_at, attempts, hint, memory: None, exercise: body.clone() };
+    let (listed, solution) = (ListedExercise::new(&row, language)?, exercise.solution());
+    let [fault, idea] = [exercise.fault, exercise.idea].map(|reason| worded(reason, language));
+    to_json(&ExportedExercise { listed, solution, fault, idea }).map(Some)
+}
+
+fn schedule_json(row: &StoredExercise, _: Language) -> Result<Option<String>> {
+    let schedule = ExportedSchedule {
+        exercise: write_id(row.position),
+        due_at: timestamp(row.due_at),
+        attempts: row.attempts,
+        hint: row.hint,
+        memory: row.memory.as_ref().map(Body::read).transpose()?,
+    };
+    (row.attempts > 0 || row.hint > 0).then(|| to_json(&schedule)).transpose()
+}
+
+fn game_json(game: StoredGame, language: Language) -> Result<String> {
+    let StoredGame { listed, mut reviewed, pgn } = game;
+    reviewed.word(language);
+    to_json(&ExportedGame { listed, pgn: pgn.to_string(), analysis: reviewed })
+}
+
+fn game_pgn(game: StoredGame, language: Language) -> Result<String> {
+    Ok(format!("{}\n", annotate_in(game.pgn, &game.reviewed, language)))
+}
+
+/// Some items of a list, and where the next ones start.
+type Page<Place> = (Vec<String>, Option<Place>);
+
+#[derive(Clone)]
+struct Exporter {
+    service: Arc<Service>,
+    player: Arc<Player>,
+    language: Language,
+}
+
+impl Exporter {
+    /// The items of all pages between `open` and `close`. It ends in an error if the player is erased meanwhile, so
+    /// that a part cannot pass for the whole.
+    fn list<Place: Send + 'static, F: Future<Output = Result<Page<Place>>> + Send + 'static>(
+        &self,
+        [open, separator, close]: [&'static str; 3],
+        first: Place,
+        page: impl Fn(Self, Place) -> F + Send + 'static,
+    ) -> BoxStream<'static, Result<Bytes>> {
+        let exporter = self.clone();
+        let write = move |(place, mut has_items): (Place, bool)| {
+            let (exporter, page) = (exporter.clone(), page(exporter.clone(), place));
+            async move {
+                let ((items, next), mut text) = (page.await?, String::new());
+                for item in items {
+                    text.extend([if has_items { separator } else { "" }, &item]);
+                    has_items = true;
+                }
+                if next.is_none() {
+                    let player = exporter.service.player_by_key(exporter.player.key).await?;
+                    player.ok_or_else(|| not_found("player", &exporter.player.id))?;
+                    text += close;
+                }
+                Ok((text, next.map(|place| (place, has_items))))
+            }
+        };
+        let pieces = self.service.download(self.player.tenant.as_str().into(), (first, false), write);
+        stream::iter([Ok(Bytes::from(open))]).chain(pieces).boxed()
+    }
+
+    async fn games(
+        self,
+        games: GameSelection,
+        after: Option<Cursor>,
+        write: fn(StoredGame, Language) -> Result<String>,
+    ) -> Result<Page<Option<Cursor>>> {
+        let Self { service, player, language } = self;
+        let filter = games.listing_filter();
+        let rows = service.store()?.scan_whole_games(player.key, &filter, None, after, PIECE_GAMES).await?;
+        let next = rows.last().map(|last| Some(last.cursor()));
+        let write_all =
+            move |turn: &Turn| rows.iter().map(|row| write(StoredGame::read(row, turn)?, language)).collect();
+        Ok((service.run_accepted(&*player, write_all).await?, next))
+    }
+
+    async fn exercises(
+        self,
+        from: i64,
+        write: fn(&StoredExercise, Language) -> Result<Option<String>>,
+    ) -> Result<Page<i64>> {
+        let Self { service, player, language } = self;
+        let rows = service.store()?.stored_exercises(player.key, from, PIECE_EXERCISES).await?;
+        let next = rows.last().and_then(|last| last.position.checked_add(1));
+        let write_all =
+            move |_: &Turn| rows.iter().filter_map(|row| write(row, language).transpose()).collect();
+        Ok((service.run_accepted(&*player, write_all).await?, next))
+    }
+
+    async fn repertoire(self, side: Side) -> Result<Page<Side>> {
+        let (Self { service, player, language }, next) = (self, (side == Side::White).then_some(Side::Black));
+        let Some(saved) = service.saved_repertoire(&player, side).await? else {
+            return Ok((Vec::new(), next));
+        };
+        let pgn = service.repertoire_pgn(&player, side).await?;
+        let write = move |_: &Turn| {
+            to_json(&ExportedRepertoire { summary: RepertoireSummary::new(side, saved, language), pgn })
+        };
+        Ok((vec![service.run_accepted(&*player, write).await?], next))
+    }
+
+    async fn review(self, mut ids: VecDeque<String>) -> Result<Page<VecDeque<String>>> {
+        let Some(id) = ids.pop_front() else { return Ok((Vec::new(), None)) };
+        let items = match self.service.review(&self.player.tenant, &id).await {
+            // It has expired since the download began.
+            Err(error) if error.code == Code::NotFound => Vec::new(),
+            review => vec![to_json(&review?)?],
+        };
+        Ok((items, Some(ids)))
+    }
+
+    /// The games of the first review of `ids`, after game `after`.
+    async fn uploaded_games(
+        self,
+        mut ids: VecDeque<String>,
+        after: i64,
+    ) -> Result<Page<(VecDeque<String>, i64)>> {
+        let Self { service, player, language } = self;
+        let Some(review) = ids.front().cloned() else { return Ok((Vec::new(), None)) };
+        let rows = service.store()?.games(&review, after, PIECE_GAMES, true).await?;
+        let Some(last) = rows.last().map(|row| row.number) else {
+            ids.pop_front();
+            return Ok((Vec::new(), Some((ids, 0))));
+        };
+        let write_all = move |turn: &Turn| {
+            let write = |row: &GameRow| {
+                let pgn = annotated_game(row, language, turn)?;
+                to_json(&ExportedUpload { review: review.clone(), index: row.number, pgn })
+            };
+            rows.iter().map(write).collect()
+        };
+        Ok((service.run_accepted(&*player, write_all).await?, Some((ids, last))))
+    }
+}
+
+impl Service {
+    /// The selected games with their reviews in them, oldest first.
+    pub fn history_pgn(
+        self: &Arc<Self>,
+        player: Player,
+        games: GameSelection,
+        language: Language,
+    ) -> impl Stream<Item = Result<Bytes>> + use<> {
+        let exporter = Exporter { service: self.clone(), player: Arc::new(player), language };
+        exporter.list([""; 3], None, move |exporter, after| exporter.games(games.clone(), after, game_pgn))
+    }
+
+    pub async fn download_repertoire(
+        self: &Arc<Self>,
+        player: Player,
+        side: Side,
+    ) -> Result<impl Stream<Item = Result<Bytes>> + use<>> {
+        self.store()?
+            .repertoire_state(player.key, &name_of(&side))
+            .await?
+            .ok_or_else(|| no_repertoire(side))?;
+        let (service, tenant) = (self.clone(), player.tenant.as_str().into());
+        Ok(self.download(tenant, player, move |player| {
+            let service = service.clone();
+            async move { Ok((service.repertoire_pgn(&player, side).await?, None)) }
+        }))
+    }
+
+    /// The JSON of a [`PlayerExport`].
+    pub async fn export_player(
+        self: &Arc<Self>,
+        player: Player,
+        language: Language,
+    ) -> Result<impl Stream<Item = Result<Bytes>> + use<>> {
+        let reviews: VecDeque<String> = match player.token {
+            Some(_) => VecDeque::new(),
+            None => self.store()?.uploads(player.key).await?.into(),
+        };
+        let head = format!(r#"{{"exported_at":"{}","player":{}"#, timestamp(now_ms()), to_json(&player)?);
+        let all = Exporter { service: self.clone(), player: Arc::new(player), language };
+        let lists = [
+            all.list([r#","games":["#, ",\n", "]"], None, |all, after| {
+                all.games(GameSelection::default(), after, game_json)
+            }),
+            all.list([r#","exercises":["#, ",\n", "]"], i64::MIN, |all, from| {
+                all.exercises(from, exercise_json)
+            }),
+            all.list([r#","schedules":["#, ",\n", "]"], i64::MIN, |all, from| {
+                all.exercises(from, schedule_json)
+            }),
+            all.list([r#","repertoires":["#, ",\n", "]"], Side::White, Exporter::repertoire),
+            all.list([r#","reviews":["#, ",\n", "]"], reviews.clone(), Exporter::review),
+            all.list([r#","uploaded_games":["#, ",\n", "]}\n"], (reviews, 0), |all, (ids, after)| {
+                all.uploaded_games(ids, after)
+            }),
+        ];
+        Ok(stream::iter([Ok(Bytes::from(head))]).chain(stream::iter(lists).flatten()))
+    }
+}

@@ -1,0 +1,124 @@
+//! When a player gains a name, the games that were left out for want of it join from their stored reviews.
+
+use std::time::Duration;
+
+use super::Player;
+use crate::{
+    chess::{Warning, pgn::PgnGame},
+    coach::review::Review,
+    service::{
+        Code, Result, Service, Turn,
+        reviews::{Arrival, LEFT_OUT, LeftOutList, OwnerNames, Settings, Source, set_left_out},
+    },
+    store::{
+        Body,
+        players::{UnjoinedGame, UploadedGame},
+    },
+};
+
+/// Games held in memory at once.
+const PAGE: i64 = 8;
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
+
+enum Verdict {
+    /// It is in the history, or its own job has yet to decide.
+    NothingToDo,
+    StillLeftOut(Warning),
+    /// Its job has left it out, and is about to store its review.
+    Finishing,
+    /// With the review as it is to be stored.
+    Joins(Box<(PgnGame, Review)>, Body),
+}
+
+fn judge(row: &UnjoinedGame, names: &OwnerNames, turn: &Turn) -> Result<Verdict> {
+    let source: Source = row.source.read()?;
+    if source.refresh.is_some() {
+        return Ok(Verdict::NothingToDo);
+    }
+    let pgn = source.into_game(turn)?;
+    // An earlier release recorded nothing but the warning.
+    let was_left_out =
+        |warnings: &[Warning]| row.is_left_out || warnings.iter().any(|warning| warning.code == LEFT_OUT);
+    Ok(match (names.left_out(row.number as usize, &pgn), &row.result) {
+        (Some(warning), _) if was_left_out(&pgn.warnings) => Verdict::StillLeftOut(warning),
+        (None, None) if row.is_left_out => Verdict::Finishing,
+        (Some(_), _) | (None, None) => Verdict::NothingToDo,
+        (None, Some(result)) => {
+            let mut review: Review = result.read()?;
+            if !was_left_out(&review.game.warnings) {
+                return Ok(Verdict::NothingToDo);
+            }
+            set_left_out(&mut review.game.warnings, None);
+            let result = Body::new(&review);
+            Verdict::Joins(Box::new((pgn, review)), result)
+        }
+    })
+}
+
+impl Service {
+    /// The work of the job that has `revision`.
+    pub(super) async fn join_left_out(&self, player: &Player, revision: i64) -> Result<()> {
+        let store = self.store()?;
+        for review in store.incomplete_uploads(player.key).await? {
+            // A later job starts from the beginning, with the later names.
+            if store.player_by_key(player.key).await?.and_then(|row| row.names_job) != Some(revision) {
+                return Ok(());
+            }
+            match self.join_left_out_of(player, &review).await {
+                // The review has expired meanwhile.
+                Err(error) if error.code == Code::NotFound => {}
+                outcome => outcome?,
+            }
+        }
+        Ok(store.finish_names_job(player.key, revision).await?)
+    }
+
+    async fn join_left_out_of(&self, player: &Player, review_id: &str) -> Result<()> {
+        let store = self.store()?;
+        let Some(settings) = store.review_settings(review_id).await? else { return Ok(()) };
+        let (settings, mut left_out, mut after): (Settings, _, _) =
+            (settings.read()?, LeftOutList::default(), 0);
+        loop {
+            let rows = store.unjoined_games(review_id, after, PAGE).await?;
+            if rows.is_empty() {
+                break;
+            }
+            let names = OwnerNames::new(&player.profile.names);
+            let judge_all = move |turn: &Turn| {
+                rows.into_iter().map(|row| Ok((judge(&row, &names, turn)?, row))).collect::<Result<Vec<_>>>()
+            };
+            for (verdict, row) in self.run_accepted(player, judge_all).await? {
+                match verdict {
+                    Verdict::NothingToDo => {}
+                    Verdict::StillLeftOut(warning) => left_out.push(warning),
+                    Verdict::Finishing => {
+                        tokio::time::sleep(POLL_INTERVAL).await;
+                        break;
+                    }
+                    Verdict::Joins(reviewed, result) => {
+                        let (pgn, Review { game, .. }) = &*reviewed;
+                        let (tenant, refresh) = (&player.tenant, None);
+                        let arrival =
+                            Arrival { tenant, player: &player.id, review_id, game, pgn, settings, refresh };
+                        let engine = row.engine.as_deref().unwrap_or_default();
+                        let uploaded = UploadedGame {
+                            review: review_id,
+                            number: row.number,
+                            engine,
+                            result: Some(&result),
+                        };
+                        self.join(arrival, &uploaded)
+                            .await?
+                            .into_iter()
+                            .for_each(|warning| left_out.push(warning));
+                    }
+                }
+                after = row.number;
+            }
+        }
+        let mut warnings = self.review(&player.tenant, review_id).await?.warnings;
+        set_left_out(&mut warnings, None);
+        warnings.extend(left_out.finish());
+        Ok(store.set_review_warnings(review_id, &Body::new(&warnings)).await?)
+    }
+}
