@@ -27,8 +27,13 @@ pub const ENTRY: Entry = Entry {
 fn load(bytes: &[u8], runtime: &Runtime) -> Result<Parts, Cause> {
     let quantised = Arc::new(Quantised::new(&Nnue::read(bytes, &Device::Cpu)?)?);
     let [batcher] = Batcher::start_on(NAME, runtime.max_batch, &runtime.device, |device| {
-        let net = Nnue::read(bytes, device)?;
-        Ok::<_, Cause>(move |positions: &[_]| net.evaluate(positions))
+        // On a CPU the search's integers are many times faster than candle's floats.
+        let on_gpu = (!device.is_cpu()).then(|| Nnue::read(bytes, device)).transpose()?;
+        let quantised = quantised.clone();
+        Ok::<_, Cause>(move |positions: &[_]| match &on_gpu {
+            Some(net) => net.evaluate(positions),
+            None => Ok(NnueEvaluator::new(quantised.clone()).evaluate_all(positions)),
+        })
     })?;
     Ok(Parts {
         searcher: Some(Arc::new(move || NnueEvaluator::new(quantised.clone()))),

@@ -1,12 +1,16 @@
 //! What is known about bare endgames, laid over any evaluator's score.
 
-use shakmaty::{Bitboard, Board, Chess, Color, File, Position, Rank, Square};
+use shakmaty::{Bitboard, Board, Chess, Color, File, Position, Rank, Role, Square};
 
 use super::king_and_pawn;
-use crate::chess::exchange::material;
+use crate::chess::exchange::{material, value};
 
 /// More than a network gives for material, so that a search heads for an ending that it knows how to win.
 const KNOWN_WIN: i32 = 3_000;
+/// What a rook against a bare king is reported as. It is also what a mate counts as in a game's accuracy.
+pub const WON: i32 = 1_000;
+/// Networks seldom give as much as this, and a known win gives more until the fifty-move draw is near.
+pub const MORE_THAN_EVALUATED: i32 = 2_000;
 /// The most that a side gets when its pieces cannot normally win.
 const DRAWISH_CAP: i32 = 40;
 
@@ -17,10 +21,13 @@ pub fn adjust(position: &Chess, score: i32) -> i32 {
     let turn = position.turn();
     let strong = if score > 0 { turn } else { !turn };
     if board.pawns().intersects(board.white()) && board.pawns().intersects(board.black()) {
-        // A pawn on the file beside the rook's can be made to run into a capture, which ends the fortress.
+        // A pawn on the file beside the rook's can be made to run into a capture, which ends that fortress.
         let holds = board.rooks_and_queens().is_empty()
-            && is_rook_pawn_fortress(board, strong)
-            && board.pawns().is_disjoint(Bitboard::from_file(File::B) | Bitboard::from_file(File::G));
+            && if board.pawns().is_disjoint(Bitboard::from_file(File::B) | Bitboard::from_file(File::G)) {
+                is_rook_pawn_fortress(board, strong)
+            } else {
+                is_knight_pawn_fortress(board, strong)
+            };
         return if holds { 0 } else { score };
     }
     for (strong, sign) in [(turn, 1), (!turn, -1)] {
@@ -35,7 +42,7 @@ pub fn adjust(position: &Chess, score: i32) -> i32 {
     if board.by_piece(strong.pawn()).any() {
         return if is_rook_pawn_fortress(board, strong) { 0 } else { score };
     }
-    if ours <= 300 {
+    if ours <= 300 || has_only_like_bishops(board, strong) {
         return 0;
     }
     let is_hard_to_win =
@@ -43,6 +50,52 @@ pub fn adjust(position: &Chess, score: i32) -> i32 {
             || (ours == 600 && board.by_piece(strong.knight()).count() == 2)
             || is_queen_held_by_pawn(board, strong);
     if is_hard_to_win { (score / 8).clamp(-DRAWISH_CAP, DRAWISH_CAP) } else { score }
+}
+
+/// The side that can force mate against a bare king, and its lead as people are shown it.
+pub fn known_win(board: &Board) -> Option<(Color, i32)> {
+    let strong = Color::ALL.into_iter().find(|&color| !board.by_color(!color).more_than_one())?;
+    can_force_mate(board, strong).then(|| (strong, WON + (material(board, strong) - value(Role::Rook)) / 2))
+}
+
+/// Against a bare king.
+fn can_force_mate(board: &Board, strong: Color) -> bool {
+    board.rooks_and_queens().any()
+        || has_both_bishops(board, strong)
+        || (board.knights().any() && board.bishops().any())
+        || board.knights().count() > 2
+}
+
+/// Bishops on one colour cannot force mate, however many there are.
+fn has_only_like_bishops(board: &Board, color: Color) -> bool {
+    (board.by_color(color) & !board.kings()).is_subset(board.bishops()) && !has_both_bishops(board, color)
+}
+
+/// A bishop and a knight's pawn on the sixth rank, against a king in the corner behind an unmoved pawn. The king
+/// steps between two squares, and taking one away is stalemate.
+fn is_knight_pawn_fortress(board: &Board, strong: Color) -> bool {
+    let holds = |(file, edge): (File, File)| {
+        let square = |file, rank| Square::from_coords(file, strong.relative_rank(rank));
+        let corner = Bitboard::from(square(file, Rank::Eighth)).with(square(edge, Rank::Eighth));
+        board.by_piece(strong.pawn()) == square(file, Rank::Sixth).into()
+            && board.by_piece((!strong).pawn()) == square(file, Rank::Seventh).into()
+            && board.by_piece((!strong).king()).is_subset(corner)
+    };
+    board.by_color(!strong).count() == 2
+        && (board.by_color(strong) & !board.kings() & !board.pawns()).is_subset(board.bishops())
+        && !has_both_bishops(board, strong)
+        && [(File::B, File::A), (File::G, File::H)].into_iter().any(holds)
+}
+
+/// A bishop shut in behind its own knight's pawn, as on h7 and g6, with the bare king in that corner.
+fn is_shut_in_bishop_fortress(board: &Board, strong: Color, lone: Square) -> bool {
+    let holds = |(file, edge): (File, File)| {
+        let square = |file, rank| Square::from_coords(file, strong.relative_rank(rank));
+        board.pawns() == square(file, Rank::Sixth).into()
+            && board.bishops() == square(edge, Rank::Seventh).into()
+            && [square(edge, Rank::Eighth), square(file, Rank::Seventh)].contains(&lone)
+    };
+    board.occupied().count() == 4 && [(File::B, File::A), (File::G, File::H)].into_iter().any(holds)
 }
 
 /// A rook's or a bishop's pawn one step from queening, beside its king, with the queen's king too far to help.
@@ -70,15 +123,11 @@ fn has_both_bishops(board: &Board, color: Color) -> bool {
 /// The score for `strong`, where a rule knows better than the evaluator's `score`.
 fn against_bare_king(board: &Board, strong: Color, turn: Color, score: i32) -> Option<i32> {
     let (king, lone) = (board.king_of(strong)?, board.king_of(!strong)?);
-    let can_force_mate = board.rooks_and_queens().any()
-        || has_both_bishops(board, strong)
-        || (board.knights().any() && board.bishops().any())
-        || board.knights().count() > 2;
-    if can_force_mate {
+    if can_force_mate(board, strong) {
         let closeness = 14 - taxicab(king, lone);
         return Some(KNOWN_WIN + material(board, strong) / 2 + 12 * closeness + cornering(board, lone));
     }
-    if board.pawns().is_empty() || is_rook_pawn_fortress(board, strong) {
+    if board.pawns().is_empty() || is_rook_pawn_fortress(board, strong) || is_shut_in_bishop_fortress(board, strong, lone) {
         return Some(0);
     }
     let pawn = board.pawns().single_square().filter(|_| board.occupied().count() == 3)?;

@@ -1,9 +1,11 @@
 //! What a search calls at a node.
 
+mod basic_mates;
 pub mod batched;
 pub mod cage;
 pub mod classic;
 pub mod endgame;
+pub mod fifty_moves;
 mod king_and_pawn;
 pub mod material;
 pub mod nnue;

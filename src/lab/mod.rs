@@ -24,4 +24,5 @@ pub mod scorers;
 pub mod spsa;
 pub mod train;
 pub mod uci_client;
+mod verdicts;
 pub mod wdl;

@@ -148,6 +148,10 @@ impl UciEngine {
         Ok(engine)
     }
 
+    pub fn process_id(&self) -> u32 {
+        self.child.id()
+    }
+
     pub fn has_option(&self, name: &str) -> bool {
         self.option_names.iter().any(|known| known.eq_ignore_ascii_case(name))
     }

@@ -86,7 +86,7 @@ impl<E: Evaluator> Worker<'_, E> {
         let is_whole_node = self.frames[ply].excluded.is_none();
         let entry = self.probe(node, ply);
         if is_whole_node {
-            if !PV && let Some(entry) = entry.filter(|entry| entry.depth >= depth && entry.cuts(node, beta)) {
+            if !PV && let Some(entry) = entry.filter(|entry| entry.depth >= depth && entry.settles(beta)) {
                 if entry.score >= beta {
                     self.learn_from_hash_cut(node, ply, depth, &entry);
                 }

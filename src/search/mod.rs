@@ -15,6 +15,7 @@ mod prover;
 mod proving;
 mod pruning;
 mod quiescence;
+mod reporting;
 mod root;
 mod root_move;
 mod screening;
@@ -52,7 +53,7 @@ use crate::{
 };
 
 /// Part of every cache key. Raise it with any change that can alter an answer.
-pub const VERSION: u32 = 4;
+pub const VERSION: u32 = 5;
 pub const MAX_DEPTH: u32 = 100;
 /// A fifty-move count below this is searched as 0, so that it need not split the cache.
 const RELEVANT_CLOCK: u32 = 20;
@@ -67,7 +68,7 @@ pub struct Task<'a> {
     /// The moves to consider; all of them if empty.
     pub root_moves: &'a [Move],
     pub threads: usize,
-    /// Whether to work extra for a mate, at the price of large scores that no longer count material.
+    /// Whether to work extra for a mate, at the price of a rougher count of material in won positions.
     pub hunts_mates: bool,
     pub tablebases: Option<&'a Tablebases>,
 }
@@ -189,12 +190,13 @@ pub fn run<E: Evaluator>(
 ) -> Report {
     let tuning = if E::BATCHED { memory.tuning.shallow() } else { memory.tuning };
     let tuning = if task.hunts_mates { tuning } else { tuning.without_hunting() };
-    run_tuned(task, tuning, new_evaluator, memory, monitor)
+    run_tuned(task, tuning, true, new_evaluator, memory, monitor)
 }
 
 fn run_tuned<E: Evaluator>(
     task: &Task,
     tuning: Tuning,
+    hides_bonuses: bool,
     new_evaluator: impl Fn() -> E,
     memory: &mut Memory,
     monitor: &dyn Monitor,
@@ -209,6 +211,7 @@ fn run_tuned<E: Evaluator>(
         past: task.past(),
         table: &memory.table,
         tuning,
+        hides_bonuses,
         monitor,
         stop: AtomicBool::new(false),
         nodes: AtomicU64::new(0),

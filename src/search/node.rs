@@ -52,6 +52,17 @@ impl Node {
         }
     }
 
+    /// The key in the hash table. Near the fifty-move draw a score holds only for its own count of plies.
+    #[inline(always)]
+    pub fn table_key(&self) -> u64 {
+        let stage = match self.clock {
+            ..40 => 0,
+            40..64 => self.clock / 8,
+            64.. => self.clock,
+        };
+        self.hash ^ u64::from(stage).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    }
+
     /// Right unless castling rights, en passant or a promotion come into it. Early enough to hide a cache miss.
     #[inline(always)]
     pub fn likely_hash_after(&self, m: Move) -> u64 {

@@ -24,7 +24,7 @@ impl<E: Evaluator> Worker<'_, E> {
             return if node.in_check { 0 } else { self.raw_eval(node, None) };
         }
         let entry = self.probe(node, ply);
-        if !PV && let Some(entry) = entry.filter(|entry| entry.cuts(node, beta)) {
+        if !PV && let Some(entry) = entry.filter(|entry| entry.settles(beta)) {
             return entry.score;
         }
         let was_pv = entry.is_some_and(|entry| entry.was_pv);

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, time::Instant};
 use shakmaty::{Move, Position};
 
 use super::{
-    MAX_DEPTH, RankedLine, Report, StopReason,
+    MAX_DEPTH, Report, StopReason,
     depth::ONE_PLY,
     movegen,
     node::Node,
@@ -44,14 +44,14 @@ impl<E: Evaluator> Worker<'_, E> {
             if self.stopped.is_some() {
                 // Being mated holds only once every defence has been tried at this depth.
                 if moves[..wanted].iter().any(|root_move| root_move.score <= -value::LEAST_WIN) {
-                    return self.report(&proven, &provers, finished);
+                    return self.report(&root, &proven, &provers, finished);
                 }
                 break;
             }
             finished += 1;
             stable_for = if moves[0].line[0] == previous_best { stable_for + 1 } else { 0 };
             if self.thread == 0 {
-                let report = self.report(&moves[..wanted], &provers, finished);
+                let report = self.report(&root, &moves[..wanted], &provers, finished);
                 self.shared.monitor.depth_finished(&report);
                 let urge =
                     self.urge_to_think(&moves, stable_for, previous_score, self.nodes - provers.nodes());
@@ -67,7 +67,7 @@ impl<E: Evaluator> Worker<'_, E> {
                 break;
             }
         }
-        self.report(&moves[..wanted], &provers, finished)
+        self.report(&root, &moves[..wanted], &provers, finished)
     }
 
     /// The moves with a first rough score each, so that even a search stopped at once has an answer.
@@ -90,7 +90,8 @@ impl<E: Evaluator> Worker<'_, E> {
             } else if self.is_draw(&child, 1) || child.chess.is_stalemate() {
                 0
             } else {
-                -self.raw_eval(&child, None) - exchange::loss_on(child.chess.board(), m.to())
+                let raw = self.raw_eval(&child, None);
+                -self.corrected(&child, raw, 0) - exchange::loss_on(child.chess.board(), m.to())
             };
             self.evaluator.pop();
             moves.push(RootMove::new(m, score, verdicts.as_ref().map(|all| all[index])));
@@ -246,15 +247,10 @@ impl<E: Evaluator> Worker<'_, E> {
         (effort * f64::from(wavering) * f64::from(falling) / 1e6).max(0.0)
     }
 
-    fn report(&mut self, lines: &[RootMove], provers: &Provers, depth: i32) -> Report {
-        let line = |root_move: &RootMove| RankedLine {
-            score: value::to_score(root_move.reported_score()),
-            is_scored: true,
-            moves: root_move.line.clone(),
-        };
+    fn report(&mut self, root: &Node, lines: &[RootMove], provers: &Provers, depth: i32) -> Report {
         let proved = provers.line_beyond(lines[0].reported_score());
         Report {
-            lines: proved.map_or_else(|| lines.iter().map(line).collect(), |proved| vec![proved]),
+            lines: proved.map_or_else(|| self.ranked_lines(root, lines), |proved| vec![proved]),
             depth: depth as u32,
             nodes: self.share_nodes(),
             used_tablebases: self.used_tablebases,

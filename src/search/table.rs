@@ -2,13 +2,11 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::node::Node;
 use crate::nets::kernels;
 
 const WAYS: usize = 3;
 const KEY_BITS: usize = 21;
 const KEY_MASK: u64 = (1 << KEY_BITS) - 1;
-const TRUSTED_CLOCK: u32 = 90;
 const AGES: u8 = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,12 +35,6 @@ impl Entry {
     pub fn settles(&self, threshold: i32) -> bool {
         self.bound == Bound::Exact
             || self.bound == if self.score >= threshold { Bound::Lower } else { Bound::Upper }
-    }
-
-    /// Whether the score can stand for a search of `node`. Near the fifty-move draw it may be out of date.
-    #[inline]
-    pub fn cuts(&self, node: &Node, beta: i32) -> bool {
-        self.settles(beta) && node.clock < TRUSTED_CLOCK
     }
 
     #[inline]

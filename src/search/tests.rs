@@ -169,6 +169,13 @@ fn textbook_draws_score_as_draws() {
         // A queen against a rook's or a bishop's pawn on the seventh rank.
         "7K/8/7Q/8/8/8/pk6/8 w - - 0 1",
         "7K/8/6Q1/8/8/8/1kp5/8 w - - 0 1",
+        // A knight's pawn on the sixth rank: blocked, with either bishop, and with its bishop shut in.
+        "8/8/3k4/8/2b5/6p1/6P1/7K b - - 0 1",
+        "1k6/1p6/1P6/8/3K4/4B3/8/8 w - - 0 1",
+        "7k/7B/6P1/8/4K3/8/8/8 w - - 0 1",
+        // Bishops of one colour.
+        "8/8/3k4/3p4/8/2B1B3/3K4/8 w - - 0 1",
+        "8/3k4/4b3/8/8/1b3K2/2b5/5N2 w - - 0 1",
         // The opposition, a rook against a minor piece, and Philidor's defence.
         "8/8/4k3/8/4K3/4P3/8/8 w - - 0 1",
         "8/8/3kb3/8/8/3K4/8/R7 w - - 0 1",
@@ -177,6 +184,58 @@ fn textbook_draws_score_as_draws() {
         for nodes in [5_000, 150_000] {
             let score = best_lines(position, nodes, 1)[0].score;
             assert!(score.capped_cp().abs() < 100, "{position} at {nodes} nodes: {score:?}");
+        }
+    }
+}
+
+#[test]
+fn the_neighbours_of_fortresses_are_still_won() {
+    for position in [
+        // A knight mates the king in its corner, and so do bishops of both colours.
+        "8/8/3k4/8/2n5/6p1/6P1/7K b - - 0 1",
+        "8/8/3k4/8/1bb5/6p1/6P1/7K b - - 0 1",
+        "8/8/3k4/3p4/8/2BB4/3K4/8 w - - 0 1",
+    ] {
+        let score = best_lines(position, 100_000, 1)[0].score;
+        assert!(score.capped_cp() > 200, "{position}: {score:?}");
+    }
+}
+
+#[test]
+fn the_bonuses_that_lead_to_mate_stay_out_of_reported_scores() {
+    for position in [
+        "8/8/8/4k3/8/8/8/R3K3 w - - 0 1",
+        "8/8/8/4k3/8/8/8/R3K3 b - - 0 1",
+        "8/8/8/4k3/8/8/8/1B2K1N1 w - - 0 1",
+        "6k1/5ppp/8/8/8/8/5PPP/2B2RK1 b - - 0 1",
+        "rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1",
+    ] {
+        for (nodes, lines) in [(1, 1), (2_000, 1), (20_000, 1), (20_000, 3)] {
+            let scores: Vec<i32> = (best_lines(position, nodes, lines).iter())
+                .map(|line| if let Score::Cp(cp) = line.score { cp } else { panic!("{position}: {line:?}") })
+                .collect();
+            assert!((600..1_300).contains(&scores[0].abs()), "{position} at {nodes} nodes: {scores:?}");
+            assert!(scores.is_sorted_by(|a, b| a >= b), "{position}: {scores:?}");
+        }
+    }
+}
+
+#[test]
+fn a_win_that_the_fifty_move_rule_comes_before_is_a_draw() {
+    for (position, is_won) in [
+        ("8/8/8/5k2/3R4/3K4/8/8 w - - 60 118", true),
+        ("8/8/8/5k2/3R4/3K4/8/8 w - - 86 118", false),
+        ("8/8/8/4k3/8/8/8/Q3K3 w - - 80 118", true),
+        ("8/8/8/4k3/8/8/8/Q3K3 w - - 92 118", false),
+        ("8/8/8/4k3/8/8/8/1B2K1N1 w - - 10 118", true),
+        ("8/8/8/4k3/8/8/8/1B2K1N1 w - - 80 118", false),
+        ("8/8/8/3rk3/8/8/8/2Q1K3 w - - 88 118", false),
+        // A pawn move starts the count again.
+        ("8/8/8/5k2/3R4/3K4/P7/8 w - - 96 118", true),
+    ] {
+        for nodes in [3_000, 40_000] {
+            let cp = best_lines(position, nodes, 1)[0].score.capped_cp();
+            assert!(if is_won { cp > 600 } else { cp.abs() < 100 }, "{position} at {nodes} nodes: {cp}");
         }
     }
 }

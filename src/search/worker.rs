@@ -15,7 +15,7 @@ use super::{
     table::{Entry, Table},
     value::{self, MAX_EVAL, MAX_PLY, NONE},
 };
-use crate::eval::{Evaluator, cage, endgame};
+use crate::eval::{Evaluator, cage, endgame, fifty_moves};
 
 const NODES_BETWEEN_CHECKS: u64 = 512;
 
@@ -32,6 +32,8 @@ pub struct Shared<'a> {
     pub past: Past,
     pub table: &'a Table,
     pub tuning: Tuning,
+    /// Whether reported scores leave out the bonuses that lead the search to a mate.
+    pub hides_bonuses: bool,
     pub monitor: &'a dyn Monitor,
     pub stop: AtomicBool,
     pub nodes: AtomicU64,
@@ -218,7 +220,7 @@ impl<'a, E: Evaluator> Worker<'a, E> {
     /// The table's entry, with its score counted from the root.
     #[inline(always)]
     pub fn probe(&self, node: &Node, ply: usize) -> Option<Entry> {
-        let mut entry = self.shared.table.probe(node.hash)?;
+        let mut entry = self.shared.table.probe(node.table_key())?;
         // A mate found with a fresher clock may not come before the fifty-move draw.
         if value::plies_to_mate(entry.score).is_some_and(|plies| plies + node.clock as i32 > 100) {
             entry.bound = super::table::Bound::None;
@@ -229,7 +231,7 @@ impl<'a, E: Evaluator> Worker<'a, E> {
 
     #[inline]
     pub fn store(&self, node: &Node, ply: usize, entry: Entry) {
-        self.shared.table.store(node.hash, Entry { score: value::shift(entry.score, ply as i32), ..entry });
+        self.shared.table.store(node.table_key(), Entry { score: value::shift(entry.score, ply as i32), ..entry });
     }
 
     /// The evaluator's score, from the table where it is there.
@@ -255,7 +257,7 @@ impl<'a, E: Evaluator> Worker<'a, E> {
             return 0;
         }
         let fade = (node.clock as i32 - self.tuning.fade_from).max(0) * self.tuning.fade_rate;
-        raw * (512 - fade).max(0) / 512 + correction
+        fifty_moves::fade(&node.chess, node.clock, raw * (512 - fade).max(0) / 512 + correction)
     }
 
     pub fn extend_line(&mut self, ply: usize, m: Move) {

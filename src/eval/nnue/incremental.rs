@@ -36,6 +36,15 @@ impl NnueEvaluator {
         Self { net, frames: Vec::new(), sums: ByColor::default(), remembered }
     }
 
+    /// Centipawns for the side to move in each. A score does not depend on the positions before it.
+    pub fn evaluate_all(&mut self, positions: &[Chess]) -> Vec<i32> {
+        let evaluate = |position| {
+            self.set_root(position);
+            self.evaluate(position)
+        };
+        positions.iter().map(evaluate).collect()
+    }
+
     #[inline]
     fn push_frame(&mut self, played: Option<(Move, Color)>, board: &Board) {
         let views = match (self.frames.last(), played) {

@@ -13,7 +13,7 @@ pub mod tests {
     use std::sync::{Arc, LazyLock};
 
     use candle_core::Device;
-    use rand::{Rng, SeedableRng};
+    use rand::{Rng, SeedableRng, seq::SliceRandom};
     use rand_chacha::ChaCha8Rng;
 
     use super::*;
@@ -59,6 +59,16 @@ pub mod tests {
                     evaluator.pop();
                 }
             }
+        }
+    }
+
+    #[test]
+    fn a_batch_equals_its_singles_in_any_order() {
+        let mut positions = random::positions(4, 600);
+        for _ in 0..2 {
+            let singles: Vec<i32> = positions.iter().map(|position| fresh(&shipped(), position)).collect();
+            assert_eq!(NnueEvaluator::new(shipped()).evaluate_all(&positions), singles);
+            positions.shuffle(&mut ChaCha8Rng::seed_from_u64(1));
         }
     }
 

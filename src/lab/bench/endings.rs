@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use shakmaty::{Board, CastlingMode, Chess, Color, Position, Role, Setup, Square};
-use shakmaty_syzygy::{Tablebase, Wdl};
+use shakmaty_syzygy::{AmbiguousWdl, Tablebase};
 
 use super::percent;
 use crate::{
@@ -28,6 +28,9 @@ pub struct Options {
     count: usize,
     #[arg(long, default_value_t = 30_000)]
     nodes: u64,
+    /// Plies already played without a capture or a pawn move
+    #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u32).range(..100))]
+    clock: u32,
     #[arg(long, default_value_t = 1)]
     seed: u64,
     #[command(flatten)]
@@ -43,9 +46,10 @@ pub fn run(options: &Options) -> Result<()> {
     let names: BTreeSet<_> = paths.iter().filter(is_table).map(|path| files::stem(path)).collect();
     let searcher = Registry::open(&options.models)?.searcher(DEFAULT_MODEL)?.1;
     let result = |position: &Chess| {
-        anyhow::Ok(match tables.probe_wdl_after_zeroing(position)? {
-            Wdl::Win => 1,
-            Wdl::Loss => -1,
+        anyhow::Ok(match tables.probe_wdl(position)? {
+            // A result that depends on how the tables round a distance counts as decisive.
+            AmbiguousWdl::Win | AmbiguousWdl::MaybeWin => 1,
+            AmbiguousWdl::Loss | AmbiguousWdl::MaybeLoss => -1,
             _ => 0,
         })
     };
@@ -54,7 +58,7 @@ pub fn run(options: &Options) -> Result<()> {
     let (mut false_wins, mut missed_wins, mut spoiled) = (0, 0, 0);
     for name in &names {
         for position in
-            std::iter::repeat_with(|| random_position(name, &mut rng)).flatten().take(options.count)
+            std::iter::repeat_with(|| random_position(name, options.clock, &mut rng)).flatten().take(options.count)
         {
             memory.reset(Memory::bytes_for(options.nodes));
             let game = Game::new(position.clone());
@@ -84,7 +88,7 @@ pub fn run(options: &Options) -> Result<()> {
 }
 
 /// The men of a table such as `KRvKP` on random squares, if that is legal and leaves a move.
-fn random_position(table: &str, rng: &mut impl Rng) -> Option<Chess> {
+fn random_position(table: &str, halfmoves: u32, rng: &mut impl Rng) -> Option<Chess> {
     let mut board = Board::empty();
     for (letters, color) in table.split('v').zip([Color::White, Color::Black]) {
         for role in letters.chars().filter_map(Role::from_char) {
@@ -93,6 +97,6 @@ fn random_position(table: &str, rng: &mut impl Rng) -> Option<Chess> {
             board.set_piece_at(square, role.of(color));
         }
     }
-    let setup = Setup { board, turn: Color::from_white(rng.random()), ..Setup::empty() };
+    let setup = Setup { board, turn: Color::from_white(rng.random()), halfmoves, ..Setup::empty() };
     setup.position::<Chess>(CastlingMode::Standard).ok().filter(|position| !position.legal_moves().is_empty())
 }

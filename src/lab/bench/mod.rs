@@ -11,6 +11,7 @@ mod review;
 mod solving;
 pub mod sparring;
 mod speed;
+mod verdicts;
 
 use std::path::{Path, PathBuf};
 
@@ -48,6 +49,8 @@ pub enum Suite {
     Arithmetic(Source),
     /// Review games that Lichess has reviewed, and compare
     Review(review::Options),
+    /// Compare our reviews, and another engine's at equal CPU time, with the [%eval] comments of a PGN file
+    Verdicts(verdicts::Options),
     /// How well `human` predicts the moves of a PGN file
     Human(Source),
     /// Compare the motifs of explained mistakes with Lichess's puzzle themes
@@ -104,6 +107,7 @@ pub fn run(suite: Option<&Suite>) -> Result<()> {
         Some(Suite::Agreement(options)) => solving::agreement(options),
         Some(Suite::Arithmetic(source)) => review::arithmetic(source),
         Some(Suite::Review(options)) => review::compare(options),
+        Some(Suite::Verdicts(options)) => verdicts::run(options),
         Some(Suite::Human(source)) => human::predictions(source),
         Some(Suite::Motifs(options)) => coaching::motifs(options),
         Some(Suite::Reasons(options)) => reasons::run(options),
