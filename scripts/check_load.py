@@ -160,16 +160,28 @@ def hostile_student(student: Caller) -> Caller:
             time.sleep(3)
 
     def loop() -> None:
-        """With no pause after a refusal."""
-        with contextlib.suppress(OSError, http.client.HTTPException), student.request("/v1/models") as connection:
-            student.outcomes.append(str(connection.getresponse().status))
+        """For three seconds with no pause after a refusal."""
+        until = time.monotonic() + 3
+        while time.monotonic() < until:
+            with contextlib.suppress(OSError, http.client.HTTPException), student.request("/v1/models") as connection:
+                student.outcomes.append(str(connection.getresponse().status))
+            time.sleep(0.004)
+
+    def flood() -> None:
+        """One kind at a time, so that the rate limit, which is asked first, does not hide the other limits."""
+        random.choice(floods)()
 
     deep = {"depth": 40, "cache": False}
+    floods: list[Callable[[], None]] = [
+        loop,
+        lambda: open_many(200, attempts, {"moves": [random.choice(["Ke7", "a6", "Nd4"])]}),
+        lambda: open_many(256, "/v1/analyze/stream", student.position(**deep)),
+        lambda: open_many(60, "/v1/evaluate", {"fens": student.fens[:1_024], "model": "cnn"}),
+        lambda: open_many(60, f"/v1/players/{student.name}/export", None),
+    ]
     return student.run(
         [
-            (loop, 0.004),
-            (lambda: open_many(200, attempts, {"moves": [random.choice(["Ke7", "a6", "Nd4"])]}), 4),
-            (lambda: open_many(256, "/v1/analyze/stream", student.position(**deep)), 4),
+            (flood, 1),
             (lambda: student.call("/v1/analyze", student.position(nodes=1_000_000_000)), 0),
             (lambda: student.call("/v1/analyze/batch", {"positions": random.sample(student.fens, 64), **deep}), 0),
             *[(lambda: student.call("/v1/analyze", student.position(movetime_ms=5_000, threads=64)), 0)] * 4,
@@ -379,9 +391,10 @@ def main() -> None:
             time.sleep(3)
             review = replace(club, reviews=[]).submit(compared_game.encode(), f"nodes={options.nodes}")
             memory = watch(server, postgres, options.seconds - 3)
+            was_in_time = club.fetch_json(f"/v1/reviews/{review}?limit=0").get("status") == "done"
         verdicts = judge(server, [caller.result() for caller in running], memory)
         is_same = "moves" in (idle_review or {}) and reviewed_game(club, review) == idle_review
-        verdicts.append((is_same, "a review made under this load equals one made on an idle server"))
+        verdicts.append((is_same and was_in_time, "a review made under this load equals one made on an idle server"))
     for holds, text in verdicts:
         print("ok    " if holds else "FAILED", text)
     sys.exit(0 if all(holds for holds, _ in verdicts) else 1)

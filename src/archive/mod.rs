@@ -25,6 +25,7 @@ const FORMATS: &str = "only zip, gzip, zstd and bzip2 are read";
 const CHUNK_BYTES: u64 = 64 << 10;
 /// Enough for a zip of zips of compressed files.
 const MAX_DEPTH: usize = 3;
+const MIN_ENTRY_LIMIT: usize = 1_000;
 const MAX_NAME_CHARS: usize = 200;
 
 #[derive(Debug, PartialEq, Error)]
@@ -160,7 +161,15 @@ impl<'a> Unpacker<'a> {
     fn add_zip(&mut self, archive_name: Option<&str>, bytes: &[u8], depth: usize) -> Result<()> {
         let damaged = |error| unreadable(archive_name, error);
         let source = Paced { source: Cursor::new(bytes), should_stop: self.should_stop };
+        // Opening it loads the whole directory, in which folders and hidden files take memory too.
+        let entries = bytes.windows(4).filter(|start| start == b"PK\x01\x02").count();
+        if entries > self.max_files.saturating_mul(4).max(MIN_ENTRY_LIMIT) {
+            return Err(UnpackError::TooManyFiles(self.max_files));
+        }
         let mut archive = ZipArchive::new(source).map_err(damaged)?;
+        if archive.has_duplicate_names() {
+            return Err(unreadable(archive_name, "several of its files have the same name"));
+        }
         let mut packed_bytes = 0_u64;
         for index in 0..archive.len() {
             let listing = archive.by_index_data(index).map_err(damaged)?;

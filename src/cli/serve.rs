@@ -47,7 +47,10 @@ pub struct Options {
 pub async fn run(mut options: Options) -> Result<()> {
     let cannot_listen = || format!("cannot listen on {}", options.listen);
     let addresses = Vec::from_iter(lookup_host(&options.listen).await.with_context(cannot_listen)?);
-    addresses.iter().try_for_each(|address| options.http.access.check_address(address.ip()))?;
+    let serves_discord = options.http.discord.discord_public_key.is_some();
+    addresses
+        .iter()
+        .try_for_each(|address| options.http.access.check_exposure(address.ip(), serves_discord))?;
     let tenants = options.http.access.tenants()?;
     options.limits.tenant_share =
         options.limits.tenant_share.or((tenants.len() > 1).then_some(SHARE_AMONG_TENANTS));

@@ -61,7 +61,8 @@ fn defender_loses(shorter: &Positions, king: Square, piece: Square, role: Role) 
 
 fn attacker_wins(shorter: &Positions, king: Square, piece: Square, role: Role) -> Bitboard {
     let moves = reach(role, piece, king.into());
-    let by_king = king_attacks(king).without(piece).into_iter().map(|to| shorter[to as usize][piece as usize]);
+    let by_king =
+        king_attacks(king).without(piece).into_iter().map(|to| shorter[to as usize][piece as usize]);
     let by_piece = moves.without(king).into_iter().map(|to| shorter[king as usize][to as usize]);
     // The lone king cannot be in check here, so it never blocks the piece.
     by_king.chain(by_piece).fold(Bitboard::EMPTY, |all, wins| all | wins) & !moves
@@ -82,7 +83,8 @@ mod tests {
     #[test]
     fn the_longest_mates_take_ten_moves_with_a_queen_and_sixteen_with_a_rook() {
         for (table, moves) in [(&QUEEN, 10), (&ROOK, 16)] {
-            let count = |plies: usize| table[plies].as_flattened().iter().map(|lone| lone.count()).sum::<usize>();
+            let count =
+                |plies: usize| table[plies].as_flattened().iter().map(|lone| lone.count()).sum::<usize>();
             assert!(count(2 * moves - 3) < count(2 * moves - 1));
             assert_eq!(count(2 * moves - 1), count(LONGEST as usize - 1));
         }
@@ -90,7 +92,8 @@ mod tests {
 
     #[test]
     fn short_mates_are_exact_and_stalemate_or_a_lost_piece_is_none() {
-        let shortest = |attacker, lone, to_move| (0..100).find(|&plies| mates_within(plies, attacker, lone, to_move));
+        let shortest =
+            |attacker, lone, to_move| (0..100).find(|&plies| mates_within(plies, attacker, lone, to_move));
         assert_eq!(shortest((G6, A1, Role::Rook), H8, true), Some(1));
         assert_eq!(shortest((G6, A1, Role::Rook), H8, false), Some(2));
         assert_eq!(shortest((F6, A1, Role::Rook), H8, true), Some(3));

@@ -127,7 +127,10 @@ fn against_bare_king(board: &Board, strong: Color, turn: Color, score: i32) -> O
         let closeness = 14 - taxicab(king, lone);
         return Some(KNOWN_WIN + material(board, strong) / 2 + 12 * closeness + cornering(board, lone));
     }
-    if board.pawns().is_empty() || is_rook_pawn_fortress(board, strong) || is_shut_in_bishop_fortress(board, strong, lone) {
+    if board.pawns().is_empty()
+        || is_rook_pawn_fortress(board, strong)
+        || is_shut_in_bishop_fortress(board, strong, lone)
+    {
         return Some(0);
     }
     let pawn = board.pawns().single_square().filter(|_| board.occupied().count() == 3)?;

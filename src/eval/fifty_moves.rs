@@ -58,5 +58,10 @@ fn mates_in_time(position: &Chess, clock: u32) -> Option<bool> {
     let square = board.rooks_and_queens().single_square().filter(|_| board.occupied().count() == 3)?;
     let piece = board.piece_at(square)?;
     let (attacker, lone) = ((board.king_of(piece.color)?, square, piece.role), board.king_of(!piece.color)?);
-    Some(basic_mates::mates_within(100_u32.saturating_sub(clock), attacker, lone, position.turn() == piece.color))
+    Some(basic_mates::mates_within(
+        100_u32.saturating_sub(clock),
+        attacker,
+        lone,
+        position.turn() == piece.color,
+    ))
 }

@@ -34,7 +34,8 @@ pub struct EvaluatedGame {
 
 impl GameOptions {
     pub fn read(&self) -> Result<Vec<EvaluatedGame>> {
-        let evaluated = files::games(&self.games)?.filter_map(|pgn| pgn.map(|pgn| EvaluatedGame::of(&pgn)).transpose());
+        let evaluated =
+            files::games(&self.games)?.filter_map(|pgn| pgn.map(|pgn| EvaluatedGame::of(&pgn)).transpose());
         let games = evaluated.skip(self.skip).take(self.count).collect::<Result<Vec<_>>>()?;
         ensure!(!games.is_empty(), "{} has too few games with [%eval] comments", self.games.display());
         Ok(games)

@@ -31,7 +31,8 @@ impl Sieve {
         let depth = task.limits.depth.unwrap_or(u32::MAX);
         let limits = Limits { depth: Some(depth.min(self.depth)), ..task.limits };
         let (every_move, silent) = (Task { limits, lines: usize::MAX, threads: 1, ..*task }, Silent(monitor));
-        let mut report = super::run_tuned(&every_move, Tuning::thorough(), false, || Material, memory, &silent);
+        let mut report =
+            super::run_tuned(&every_move, Tuning::thorough(), false, || Material, memory, &silent);
         let has_more_to_give = report.stopped_by == Some(StopReason::Depth) && report.depth < depth;
         let sound = match report.best().score {
             Score::Cp(best) if best.abs() < DECIDED => {

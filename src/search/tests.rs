@@ -225,8 +225,8 @@ fn a_win_that_the_fifty_move_rule_comes_before_is_a_draw() {
     for (position, is_won) in [
         ("8/8/8/5k2/3R4/3K4/8/8 w - - 60 118", true),
         ("8/8/8/5k2/3R4/3K4/8/8 w - - 86 118", false),
-        ("8/8/8/4k3/8/8/8/Q3K3 w - - 80 118", true),
-        ("8/8/8/4k3/8/8/8/Q3K3 w - - 92 118", false),
+        ("8/8/8/4k3/8/8/8/1Q2K3 w - - 80 118", true),
+        ("8/8/8/4k3/8/8/8/1Q2K3 w - - 92 118", false),
         ("8/8/8/4k3/8/8/8/1B2K1N1 w - - 10 118", true),
         ("8/8/8/4k3/8/8/8/1B2K1N1 w - - 80 118", false),
         ("8/8/8/3rk3/8/8/8/2Q1K3 w - - 88 118", false),

@@ -231,7 +231,9 @@ impl<'a, E: Evaluator> Worker<'a, E> {
 
     #[inline]
     pub fn store(&self, node: &Node, ply: usize, entry: Entry) {
-        self.shared.table.store(node.table_key(), Entry { score: value::shift(entry.score, ply as i32), ..entry });
+        self.shared
+            .table
+            .store(node.table_key(), Entry { score: value::shift(entry.score, ply as i32), ..entry });
     }
 
     /// The evaluator's score, from the table where it is there.

@@ -1,6 +1,6 @@
 //! Analysis of one position: from the cache where it can be, from the pool where not.
 
-use std::{collections::HashSet, sync::Arc};
+use std::{collections::HashSet, sync::Arc, time::Duration};
 
 use futures_util::{FutureExt, future::BoxFuture};
 use serde::Serialize;
@@ -95,6 +95,10 @@ pub struct Question {
 }
 
 impl Question {
+    pub fn movetime(&self) -> Duration {
+        Duration::from_millis(self.effort.movetime_ms.unwrap_or(0))
+    }
+
     pub fn new(
         request: &AnalyzeRequest,
         registry: &Registry,

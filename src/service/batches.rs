@@ -12,6 +12,7 @@ use crate::{
 
 /// Inputs that one tenant may have at the batchers without holding a core.
 pub(super) const DIRECT_INPUTS: usize = 128;
+pub(super) const TOKEN_DIRECT_INPUTS: usize = 16;
 /// A prediction looks at every legal move, so it counts for so many inputs.
 const INPUTS_PER_PREDICTION: usize = 8;
 /// Inputs between checkpoints.
@@ -25,10 +26,10 @@ impl Service {
         batcher: Batcher<I, O>,
         inputs: Vec<I>,
     ) -> Result<Vec<O>> {
-        if let Some(_room) = self.direct_inputs.reserve(&caller.tenant, inputs.len()) {
+        if let Some(_room) = self.direct_inputs.reserve(&caller.into(), inputs.len()) {
             return Ok(batcher.run(inputs).await?);
         }
-        self.run(&caller.tenant, move |turn| {
+        self.run(caller, move |turn| {
             let (mut inputs, mut outputs) = (inputs.into_iter(), Vec::new());
             while inputs.len() > 0 {
                 turn.checkpoint()?;
@@ -48,11 +49,11 @@ impl Service {
         timing: Timing,
     ) -> Result<Vec<Prediction>> {
         let predictor = self.registry.predictor()?.1.timed(timing);
-        if let Some(_room) = self.direct_inputs.reserve(&caller.tenant, INPUTS_PER_PREDICTION * ratings.len())
+        if let Some(_room) = self.direct_inputs.reserve(&caller.into(), INPUTS_PER_PREDICTION * ratings.len())
         {
             return Ok(predictor.predict(game, ratings).await?);
         }
         let (game, ratings) = (game.clone(), ratings.to_vec());
-        self.run(&caller.tenant, move |_| Ok(predictor.predict_all_blocking(&game, &ratings)?)).await
+        self.run(caller, move |_| Ok(predictor.predict_all_blocking(&game, &ratings)?)).await
     }
 }

@@ -50,13 +50,12 @@ pub struct Answers<T> {
 impl Service {
     pub async fn evaluate(&self, caller: &Caller, request: EvaluateRequest) -> Result<Answers<Evaluation>> {
         let name = request.model.as_deref().unwrap_or(DEFAULT_MODEL);
-        self.load_model(&caller.tenant, name).await?;
+        self.load_model(caller, name).await?;
         let (model, batcher) = self.registry.evaluator(name)?;
         let (bytes, limits) =
             (text_bytes(request.fens.iter().flatten().chain(&request.pgn)), self.limits.clone());
-        let (mut results, positions) = self
-            .read_text(&caller.tenant, bytes, move |should_stop| read(&request, &limits, should_stop))
-            .await?;
+        let (mut results, positions) =
+            self.read_text(caller, bytes, move |should_stop| read(&request, &limits, should_stop)).await?;
         let turns: Vec<_> = positions.iter().map(Position::turn).collect();
         let open = results.iter_mut().flatten().filter(|result| result.outcome.is_none());
         for ((result, cp), turn) in open.zip(self.forward(caller, batcher, positions).await?).zip(turns) {

@@ -33,7 +33,7 @@ pub use error::{Code, Error, Result};
 pub use limits::{Limits, bounded, counted};
 use pool::Pool;
 pub use pool::Turn;
-pub use quota::Quota;
+pub use quota::{Quota, Reservation};
 use reviews::Downloads;
 use tokio::sync::watch;
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
@@ -80,7 +80,7 @@ impl Service {
             shutdown: CancellationToken::new(),
             pool: Pool::start(&limits, usage.clone())?,
             usage,
-            direct_inputs: Quota::new(batches::DIRECT_INPUTS),
+            direct_inputs: Quota::new(batches::DIRECT_INPUTS, batches::TOKEN_DIRECT_INPUTS),
             cache: Cache::new(store.clone(), limits.cache_memory_mb),
             store,
             review_bell: watch::Sender::new(()),

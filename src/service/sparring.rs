@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 
 use super::{
     Caller, Code, Error, Result, Service,
-    analysis::AnalyzeRequest,
+    analysis::{Analysis, AnalyzeRequest},
     coaching::Staff,
     effort::Effort,
     position::{PositionRequest, Resolved, position_request, read_move},
@@ -55,6 +55,8 @@ pub struct PlayedMove {
     #[serde(rename = "move")]
     pub played: MoveText,
     pub source: MoveSource,
+    /// Whether the model's search got less than was asked for.
+    pub degraded: bool,
     /// After the move, as are the outcome and the legal moves.
     pub fen: String,
     #[serde(flatten)]
@@ -100,6 +102,7 @@ impl Service {
         let rating =
             request.rating.map(|asked| rating::on_model_scale(asked, request.rating_scale, &mut warnings));
         let seed = request.seed.unwrap_or_else(rand::random);
+        let mut degraded = false;
         let (played, source) =
             match (self.rehearsed_move(caller, &game, &request, seed, &mut warnings).await?, rating) {
                 (Some(rehearsed), _) => rehearsed,
@@ -110,12 +113,18 @@ impl Service {
                         MoveSource::Rating,
                     )
                 }
-                (None, None) => (self.move_by_model(caller, &game, request).await?, MoveSource::Model),
+                (None, None) => {
+                    let analysis = self.search_for_move(caller, request).await?;
+                    let best = analysis.best_move.ok_or_else(|| Error::internal("a search gave no move"))?;
+                    degraded = analysis.degraded;
+                    (read_move(game.position(), &best.uci, "move")?, MoveSource::Model)
+                }
             };
         let after = game.after(played);
         Ok(PlayedMove {
             played: MoveText::new(game.position(), played),
             source,
+            degraded,
             fen: fen::write(after.position()),
             status: after.status(),
             legal_moves: MoveText::all_legal(after.position()),
@@ -171,7 +180,7 @@ impl Service {
         Ok(chosen.await??)
     }
 
-    async fn move_by_model(&self, caller: &Caller, game: &Game, request: PlayRequest) -> Result<Move> {
+    async fn search_for_move(&self, caller: &Caller, request: PlayRequest) -> Result<Analysis> {
         let PlayRequest { fen, pgn, moves, chess960, movetime_ms, depth, nodes, model, seed, .. } = request;
         // A cached search may be deeper than was asked for, which a seeded game could not repeat.
         let cache = Some(seed.is_none() && movetime_ms.is_some());
@@ -187,7 +196,6 @@ impl Service {
             cache,
             ..AnalyzeRequest::default()
         };
-        let best = self.analyze(caller, &request).await?.best_move;
-        read_move(game.position(), &best.ok_or_else(|| Error::internal("a search gave no move"))?.uci, "move")
+        self.analyze(caller, &request).await
     }
 }

@@ -116,7 +116,7 @@ impl Store {
         &self,
         job: &GameJob,
         ending: &Ending,
-        receivers: impl Fn(&str) -> usize,
+        receivers: impl Fn(&str) -> Vec<String>,
     ) -> Result<()> {
         let finish = "UPDATE review_games SET state = $3, work_key = $4, result = $5
             WHERE review_id = $1 AND number = $2 AND state IN ('queued', 'running') RETURNING plies";
@@ -139,12 +139,12 @@ impl Store {
                     let query = sqlx::query(COUNT_GAME).bind(&review.tenant).bind(today().to_string());
                     query.execute(&mut *transaction).await?;
                 }
-                for receiver in
-                    (0..receivers(&review.tenant)).filter(|_| review.done + review.failed == review.total)
-                {
-                    let webhook =
-                        WebhookJob { version: 1, receiver, ended_at: now_ms(), review: review.clone() };
-                    transaction.push_jobs(&format!("{}/{receiver}", review.tenant), &[webhook]).await?;
+                let receivers = receivers(&review.tenant);
+                for receiver in (0..receivers.len()).filter(|_| review.done + review.failed == review.total) {
+                    let (receivers, review) = (receivers.clone(), review.clone());
+                    let lane = format!("{}/{receiver}", review.tenant);
+                    let webhook = WebhookJob { version: 1, receiver, receivers, ended_at: now_ms(), review };
+                    transaction.push_jobs(&lane, &[webhook]).await?;
                 }
                 transaction.commit().await?;
             });

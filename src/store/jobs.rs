@@ -99,8 +99,9 @@ impl Job for PlayerJob {
         format!("{}:{:016x}", Self::key_prefix(self.player), self.revision)
     }
 
-    fn retry_delay(_: usize) -> Duration {
-        Duration::from_secs(1)
+    /// A second at first, and up to five minutes for an error that lasts.
+    fn retry_delay(attempt: usize) -> Duration {
+        Duration::from_secs(attempt.saturating_sub(4).clamp(1, 17).pow(2) as u64)
     }
 }
 
@@ -110,6 +111,9 @@ pub struct WebhookJob {
     pub(super) version: u32,
     /// A place in the tenant's list, and not a URL, so that the operator can still correct that.
     pub receiver: usize,
+    /// The fingerprints of that list's URLs, by which a receiver is found after the list has changed.
+    #[serde(default)]
+    pub receivers: Vec<String>,
     pub ended_at: i64,
     pub review: ReviewCounts,
 }

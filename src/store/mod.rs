@@ -79,11 +79,13 @@ pub struct Store {
     /// Migrated, and answering when last asked.
     available: Arc<AtomicBool>,
     failures: Arc<connect::Failures>,
+    /// Held while SQLite's file is rebuilt, so that many erasures at once do not take a connection each.
+    wiping: Arc<tokio::sync::Mutex<()>>,
 }
 
 impl Store {
     fn new(pool: Pool) -> Self {
-        Self { pool, available: Arc::default(), failures: Arc::default() }
+        Self { pool, available: Arc::default(), failures: Arc::default(), wiping: Arc::default() }
     }
 
     pub fn is_available(&self) -> bool {
@@ -96,7 +98,14 @@ impl Store {
             return Err(StoreError::Away);
         }
         let outcome = tokio::time::timeout(patience, work).await.unwrap_or(Err(StoreError::Away));
-        outcome.inspect_err(|error| self.failures.record(error))
+        outcome.inspect_err(|error| {
+            // In an outage the health check has failed by now, so this is a lock or a statement that is too slow.
+            if error.is_timeout() && self.is_available() {
+                self.failures.record_lasting(error);
+            } else {
+                self.failures.record(error);
+            }
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use apalis::prelude::*;
+use apalis_core::backend::finalize::DurableError;
 use apalis_postgres::PostgresStorage;
 use apalis_sqlite::SqliteStorage;
 use futures_util::{FutureExt, future::BoxFuture, stream};
@@ -36,15 +37,22 @@ pub type Handler<J> =
 /// Digs out the database's own error, whose code tells an outage from a rejected statement.
 fn store_error(error: WorkerError) -> StoreError {
     let WorkerError::BackendError(cause) = error else { return StoreError::Queue(error.to_string()) };
-    let cause = match cause.downcast::<apalis_postgres::Error>().map(|error| *error) {
-        Ok(apalis_postgres::Error::Database(error)) => return error.into(),
-        Ok(other) => other.into(),
-        Err(cause) => cause,
-    };
-    match cause.downcast::<apalis_sqlite::Error>().map(|error| *error) {
+    let message = cause.to_string();
+    let of_sqlite = |cause| match backend_error(cause) {
         Ok(apalis_sqlite::Error::Database(error)) => error.into(),
-        Ok(other) => StoreError::Queue(other.to_string()),
-        Err(cause) => StoreError::Queue(cause.to_string()),
+        _ => StoreError::Queue(message.clone()),
+    };
+    match backend_error(cause) {
+        Ok(apalis_postgres::Error::Database(error)) => error.into(),
+        Ok(_) => StoreError::Queue(message.clone()),
+        Err(cause) => of_sqlite(cause),
+    }
+}
+
+fn backend_error<E: std::error::Error + 'static>(cause: BoxDynError) -> std::result::Result<E, BoxDynError> {
+    match *cause.downcast::<DurableError<E, serde_json::Error>>()? {
+        DurableError::PollNextError(error) => Ok(error),
+        other => Err(other.to_string().into()),
     }
 }
 
@@ -87,8 +95,8 @@ impl Store {
                 let (key, attempt) = (job.key(), attempt.current());
                 let outcome = handler(job, attempt).await;
                 if let Err(error) = &outcome {
-                    // Jobs are due on whole seconds, rounded down, so a wait that must be kept gets one more.
-                    let asked = error.downcast_ref().map(|RetryAfter(wait)| *wait + Duration::from_secs(1));
+                    // The shortest delay on top keeps its jitter, and makes up for rounding down to whole seconds.
+                    let asked = error.downcast_ref().map(|RetryAfter(wait)| *wait + J::retry_delay(1));
                     store
                         .postpone(&queue, &key, J::retry_delay(attempt).max(asked.unwrap_or_default()))
                         .await?;

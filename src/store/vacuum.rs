@@ -23,6 +23,7 @@ impl Store {
     pub async fn wipe_deleted(&self) {
         let Pool::Sqlite(pool) = &self.pool else { return };
         let wipe = async {
+            let _alone = self.wiping.lock().await;
             let size = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size";
             let is_small = sqlx::query_scalar::<_, i64>(size).fetch_one(pool).await? <= SMALL_FILE_BYTES;
             if is_small && vacuum_if_pending(pool).await? { Ok(()) } else { truncate_log(pool).await }
@@ -37,9 +38,11 @@ impl Store {
         let Pool::Sqlite(pool) = &self.pool else { return std::future::pending().await };
         loop {
             let started = Instant::now();
+            let alone = self.wiping.lock().await;
             if let Err(error) = vacuum_if_pending(pool).await {
                 tracing::warn!(%error, "could not vacuum the database");
             }
+            drop(alone);
             sleep(CHECK_INTERVAL.max(PAUSE_FACTOR * started.elapsed())).await;
         }
     }

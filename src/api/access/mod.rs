@@ -86,13 +86,17 @@ impl AccessOptions {
         Ok(keys)
     }
 
-    /// Fails if the server must not listen on `address`.
-    pub fn check_address(&self, address: IpAddr) -> anyhow::Result<()> {
+    /// Fails if a server with no keys would be open to other machines. Discord can only reach one that is.
+    pub fn check_exposure(&self, address: IpAddr, serves_discord: bool) -> anyhow::Result<()> {
         if self.allow_anonymous || !self.keys()?.is_empty() {
-            Ok(())
-        } else {
-            anonymous::require_loopback(address)
+            return Ok(());
         }
+        ensure!(
+            !serves_discord,
+            "will not serve Discord with no keys, since the proxy that lets Discord in could let anyone read and erase \
+             every student's data. Set --api-keys, or --allow-anonymous if it passes on /discord/interactions alone"
+        );
+        anonymous::require_loopback(address)
     }
 
     /// Empty where no key is needed.

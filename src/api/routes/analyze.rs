@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use axum::{Json, http::HeaderMap, response::Response};
 use futures_util::{StreamExt, stream};
 use serde::{Deserialize, Serialize};
@@ -14,7 +16,7 @@ use crate::{
         sse,
     },
     service::{
-        Turn,
+        Caller, Turn,
         analysis::{Analysis, AnalyzeRequest, Question},
         counted,
         position::PositionRequest,
@@ -108,13 +110,18 @@ pub async fn analyze_batch(
         positions.into_iter().map(|item| turn.checkpoint().map(|()| ask(item, turn))).collect()
     };
     let questions: Vec<_> = app.service.run(&caller, ask_all).await?;
-    let (service, caller) = (&app.service, &caller);
-    let answers = questions
-        .into_iter()
-        .map(|question| async move { Ok::<_, Problem>(service.answer(caller, question?).await?) });
     // A token's share of the queue is smaller than a batch, so its positions go in a few at a time.
+    let (service, caller) = (&app.service, &caller);
     let token_queue = service.limits.shares_of(service.limits.max_queue).token;
     let at_once = if caller.token.is_some() { token_queue } else { MAX_BATCH };
+    let rounds = questions.len().div_ceil(at_once) as u32;
+    let answers = questions.into_iter().enumerate().map(|(index, question)| async move {
+        let question: Arc<Question> = question?;
+        // Each round is due early enough to leave the later ones their part of the time.
+        let later = question.movetime() * (rounds - 1 - (index / at_once) as u32) / rounds;
+        let arrived = caller.arrived.checked_sub(later).unwrap_or(caller.arrived);
+        Ok::<_, Problem>(service.answer(&Caller { arrived, ..caller.clone() }, question).await?)
+    });
     let answers = stream::iter(Vec::from_iter(answers)).buffered(at_once);
     Ok(Json(BatchResponse { results: answers.map(Slot::from).collect().await }))
 }

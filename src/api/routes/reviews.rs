@@ -106,7 +106,8 @@ async fn read_page(
                 patience.saturating_sub(caller.arrived.elapsed()),
                 |_| false,
             )
-            .await?;
+            .await?
+            .read_by(caller);
     }
     // Each game becomes JSON on the pool, as that is most of the work.
     let entry = move |index, slot| {

@@ -85,11 +85,14 @@ impl<'a> Import<'a> {
 
     /// Whether a text is meant as games, even faulty ones, and is not prose that quotes a few moves or other JSON.
     pub fn is_file_of_games(self, text: &'a str) -> bool {
-        let has_tags = |tags: &Tags| tags.keys().any(|name| name != "Result");
+        // Prose in brackets can read as a tag, but a tag's name starts with a capital.
+        let has_tags =
+            |tags: &Tags| tags.keys().any(|name| name != "Result" && name.starts_with(char::is_uppercase));
         match self.games(text).next() {
             None => false,
             Some(Ok(game)) => {
-                has_tags(&game.tags) || game.warnings.iter().all(|warning| warning.code != "text_ignored")
+                let is_only_moves = game.warnings.iter().all(|warning| warning.code != "text_ignored");
+                has_tags(&game.tags) || (is_only_moves && !game.main_line.nodes.is_empty())
             }
             Some(Err(error)) if is_json(text) => is_export(text) || !matches!(error.fault, Fault::Record(_)),
             Some(Err(error)) => {

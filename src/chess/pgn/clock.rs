@@ -25,12 +25,13 @@ fn short_clock_ms(node: &Node) -> Option<u64> {
 }
 
 /// The time that a side began with, going by each side's first clock. A clock that shows half the time control was
-/// halved by going berserk. Any other low one follows a long first think.
+/// halved by going berserk on Lichess. Any other low one follows a long first think.
 pub fn starting_time_ms(header: Header, first_clocks: ByColor<Option<u64>>, color: Color) -> Option<u64> {
     let first = first_clocks[color].filter(|_| header.speed() != Some(Speed::Correspondence))?;
     let control = header.time_control().map(|(base, _)| 1_000 * u64::from(base));
     let full = control.or(first_clocks[!color]).unwrap_or(first);
-    let is_berserk = first.abs_diff(full / 2) <= BERSERK_TOLERANCE_MS;
+    let is_elsewhere = header.known("Site").is_some_and(|site| !site.to_lowercase().contains("lichess"));
+    let is_berserk = !is_elsewhere && first.abs_diff(full / 2) < BERSERK_TOLERANCE_MS.min(full / 4);
     Some(if is_berserk { full / 2 } else { full.max(first) })
 }
 
@@ -79,10 +80,24 @@ impl PgnGame {
         ByColor::new_with(|color| starting_time_ms(self.header(), first_clocks, color))
     }
 
-    /// PGN counts a time control in seconds, but people write `90+30` for 90 minutes. Where the clocks show that,
-    /// the tag is put into seconds.
-    pub(super) fn repair_time_control(&mut self) {
+    /// PGN counts a time control in seconds, but people write `90+30` for 90 minutes, and `180+2s` for three. Where
+    /// the clocks show that, the tag is put into PGN's form.
+    pub fn repair_time_control(&mut self) {
         let Some(tag) = self.tags.get_mut("TimeControl") else { return };
+        let in_words = TimeControl::read(tag).filter(|_| TimeControl::read_standard(tag).is_none());
+        if let Some(in_seconds) = in_words.filter(|it| !it.is_correspondence()).map(|it| it.in_seconds()) {
+            // A clock of two parts may mean hours and minutes, so it proves nothing.
+            let first = self.main_line.nodes.first().filter(|node| short_clock_ms(node).is_none());
+            let most_ms = 2_000 * u64::from(in_seconds.start().0) + in_seconds.gain_ms(1);
+            if first.and_then(Node::clock_ms).is_some_and(|clock| (1..=most_ms).contains(&clock)) {
+                let written = excerpt(&std::mem::replace(tag, in_seconds.to_string())).to_string();
+                let detail = format!(
+                    "the clocks show that the TimeControl {written} is in seconds; it was read as {tag}"
+                );
+                self.warnings.push(Warning::new("time_control_in_seconds", detail));
+            }
+            return;
+        }
         let Some(control) = TimeControl::read_standard(tag).filter(|control| !control.is_correspondence())
         else {
             return;
@@ -142,6 +157,8 @@ mod tests {
             ("1200+5", ["[%clk 0:20:00]", "[%clk 0:10:00] [%emt 0:10:05]"], 1_200),
             ("1200", ["[%clk 0:20:00]", "[%clk 0:09:00]"], 1_200),
             ("?", ["[%clk 0:20:00]", "[%clk 0:04:00]"], 1_200),
+            ("10", ["[%clk 0:00:10]", "[%clk 0:00:10]"], 10),
+            ("1200\"] [Site \"Leeds", ["[%clk 0:20:00]", "[%clk 0:10:03]"], 1_200),
             ("600+2", ["[%clk 0:10:00]", "[%clk 0:05:00]"], 300),
             ("?", ["[%clk 0:10:00]", "[%clk 0:04:59]"], 300),
         ] {
@@ -162,6 +179,10 @@ mod tests {
             ("40/120:30", "[%clk 1:59:40]", "40/7200+0:1800+0", Speed::Classical),
             ("15+10", "[%clk 0:15:10]", "900+10", Speed::Rapid),
             ("3+2", "[%clk 0:03:01]", "180+2", Speed::Blitz),
+            ("180+2s", "[%clk 0:03:00]", "180+2", Speed::Blitz),
+            ("60+0 bullet", "[%clk 0:00:59]", "60+0", Speed::Bullet),
+            ("90+30s", "[%clk 1:30:00]", "90+30s", Speed::Classical),
+            ("90+30s", "[%clk 1:30]", "90+30s", Speed::Classical),
             ("90+30", "[%clk 0:01:58]", "90+30", Speed::Rapid),
             ("15+0", "[%clk 0:00:15]", "15+0", Speed::Bullet),
             ("0+1", "[%clk 0:00:03]", "0+1", Speed::Bullet),

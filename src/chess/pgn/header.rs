@@ -123,13 +123,14 @@ impl<'a> Header<'a> {
         let [date, utc_date] = ["Date", "UTCDate"].map(|tag| read_date(self.known(tag)?));
         let are_far_apart = date.zip(utc_date).is_some_and(|(date, utc)| (date - utc).get_days().abs() > 1);
         let has = |tag, part| self.known(tag).is_some_and(|value| value.contains(part));
+        let is_study_link = |tag| has(tag, "lichess.org/study/") || has(tag, "lichess.org/broadcast/");
         let is_chapter =
             ["StudyName", "ChapterName", "ChapterURL"].iter().any(|tag| self.known(tag).is_some())
-                || has("Site", "lichess.org/study/")
+                || ["Site", "GameURL"].into_iter().any(is_study_link)
                 || has("Annotator", "lichess.org/@/");
-        let is_online_game = ["Site", "Link", "GameURL"].into_iter().any(|tag| {
-            (has(tag, "lichess.org/") && !has(tag, "lichess.org/study/")) || has(tag, "chess.com/")
-        });
+        let is_online_game = ["Site", "Link", "GameURL"]
+            .into_iter()
+            .any(|tag| (has(tag, "lichess.org/") && !is_study_link(tag)) || has(tag, "chess.com/"));
         !are_far_apart && (!is_chapter || is_online_game)
     }
 

@@ -104,6 +104,11 @@ impl TimeControl {
         )
     }
 
+    /// What was meant, if periods that were read as minutes were written in seconds.
+    pub(super) fn in_seconds(&self) -> Self {
+        Self(self.0.iter().map(|&period| Period { seconds: period.seconds / 60, ..period }).collect())
+    }
+
     /// Milliseconds that a side gains with its `number`th move: the increment, and the next period's time.
     pub(super) fn gain_ms(&self, mut number: usize) -> u64 {
         // The last period repeats.

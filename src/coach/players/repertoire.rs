@@ -95,7 +95,11 @@ impl RepertoireBuilder {
         }
     }
 
-    pub fn finish(self) -> (Repertoire, Vec<OwnMove>) {
+    /// A move that is marked in one chapter is a mistake in all of them.
+    pub fn finish(mut self) -> (Repertoire, Vec<OwnMove>) {
+        for Choices { moves, marked } in self.repertoire.positions.values_mut() {
+            moves.retain(|uci| !marked.contains(uci));
+        }
         (self.repertoire, self.own_moves)
     }
 }

@@ -57,8 +57,9 @@ pub fn run(options: &Options) -> Result<()> {
     let (mut rng, mut memory) = (ChaCha8Rng::seed_from_u64(options.seed), Memory::default());
     let (mut false_wins, mut missed_wins, mut spoiled) = (0, 0, 0);
     for name in &names {
-        for position in
-            std::iter::repeat_with(|| random_position(name, options.clock, &mut rng)).flatten().take(options.count)
+        for position in std::iter::repeat_with(|| random_position(name, options.clock, &mut rng))
+            .flatten()
+            .take(options.count)
         {
             memory.reset(Memory::bytes_for(options.nodes));
             let game = Game::new(position.clone());

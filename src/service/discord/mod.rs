@@ -38,7 +38,7 @@ const PROMPT: Duration = Duration::from_millis(1_500);
 pub struct DiscordOptions {
     /// The Discord application's public key, in hex; with it, /discord/interactions is served
     #[arg(long, env = "KIBITZ_DISCORD_PUBLIC_KEY")]
-    discord_public_key: Option<String>,
+    pub discord_public_key: Option<String>,
     /// The base URL of Discord's API [default: https://discord.com/api/v10]
     #[arg(long, env = "KIBITZ_DISCORD_API_URL")]
     discord_api_url: Option<String>,

@@ -75,8 +75,10 @@ impl Chapters {
         }
     }
 
-    fn add(&mut self, number: usize, chapter: PgnGame) -> Result<()> {
+    fn add(&mut self, number: usize, mut chapter: PgnGame) -> Result<()> {
         _ = writeln!(self.pgn, "{chapter}");
+        // This one is about the upload, so it must outlive a chapter that is skipped.
+        self.warnings.extend(chapter.warnings.extract_if(.., |warning| warning.code == "file_ignored"));
         if chapter.main_line.nodes.is_empty() {
             self.skip_text(number);
             return Ok(());

@@ -181,7 +181,7 @@ impl Exporter {
                 Ok((text, next.map(|place| (place, has_items))))
             }
         };
-        let pieces = self.service.download(self.player.tenant.as_str().into(), (first, false), write);
+        let pieces = self.service.download((&*self.player).into(), (first, false), write);
         stream::iter([Ok(Bytes::from(open))]).chain(pieces).boxed()
     }
 
@@ -280,8 +280,8 @@ impl Service {
             .repertoire_state(player.key, &name_of(&side))
             .await?
             .ok_or_else(|| no_repertoire(side))?;
-        let (service, tenant) = (self.clone(), player.tenant.as_str().into());
-        Ok(self.download(tenant, player, move |player| {
+        let service = self.clone();
+        Ok(self.download((&player).into(), player, move |player| {
             let service = service.clone();
             async move { Ok((service.repertoire_pgn(&player, side).await?, None)) }
         }))

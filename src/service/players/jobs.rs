@@ -35,35 +35,26 @@ impl Service {
     }
 
     async fn run_player_job(self: Arc<Self>, job: PlayerJob, attempt: usize) -> Result<()> {
-        let work = through_outages(|| self.do_player_job(&job));
-        let outcome = match self.shutdown.run_until_cancelled(work).await {
-            Some(Ok(())) => Ok(()),
-            Some(Err(error)) if attempt >= MAX_ATTEMPTS && !self.shutdown.is_cancelled() => {
-                tracing::error!(%error, "a player's job has failed too often, and was given up");
-                self.give_up_player_job(&job).await
-            }
-            Some(Err(error)) => Err(error),
-            None => Err(Error::shutting_down()),
-        };
+        let work = through_outages(|| self.do_player_job(&job, attempt));
+        let outcome =
+            self.shutdown.run_until_cancelled(work).await.unwrap_or_else(|| Err(Error::shutting_down()));
         self.review_bell.send_replace(());
         outcome
     }
 
-    async fn do_player_job(&self, job: &PlayerJob) -> Result<()> {
+    /// A name's games are never given up, since nothing else would bring them in. They wait until the error is mended.
+    async fn do_player_job(&self, job: &PlayerJob, attempt: usize) -> Result<()> {
+        if let PlayerWork::CheckRepertoire { side } = &job.work
+            && attempt > MAX_ATTEMPTS
+        {
+            tracing::error!("the check of a repertoire has failed too often, and was given up");
+            return self.fail_repertoire(job.player, side, job.revision).await;
+        }
         let Some(player) = self.player_by_key(job.player).await? else { return Ok(()) };
         self.upgrade_player(&player).await?;
         match &job.work {
             PlayerWork::CheckRepertoire { side } => self.check_repertoire(&player, side, job.revision).await,
             PlayerWork::JoinLeftOut => self.join_left_out(&player, job.revision).await,
-        }
-    }
-
-    async fn give_up_player_job(&self, job: &PlayerJob) -> Result<()> {
-        match &job.work {
-            PlayerWork::CheckRepertoire { side } => {
-                self.fail_repertoire(job.player, side, job.revision).await
-            }
-            PlayerWork::JoinLeftOut => Ok(self.store()?.finish_names_job(job.player, job.revision).await?),
         }
     }
 

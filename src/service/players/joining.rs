@@ -9,16 +9,16 @@ use shakmaty::{Chess, Color};
 
 use super::{
     Player, as_count,
-    history::PlayedLine,
+    history::{PlayedLine, StoredGame},
     records::{self, Quality},
     write_id,
 };
 use crate::{
-    chess::{Side, Warning, positions_along},
+    chess::{Side, Warning, pgn::PgnGame, positions_along},
     coach::{
         players::{exercise::position_key, setting},
-        report::{color_of, winner},
-        review::ReviewedMove,
+        report::{Encounter, color_of, winner},
+        review::{ReviewedGame, ReviewedMove},
     },
     service::{
         Code, Result, Service, Turn,
@@ -30,6 +30,23 @@ use crate::{
         players::{Decision, Joined, KnownGame, Lookup, NewHistoryGame, NewTask, UploadedGame},
     },
 };
+
+/// Which of the things that a replacement must not lose a copy of a game has.
+fn details(pgn: &PgnGame, game: &ReviewedGame, color: Color) -> [bool; 7] {
+    let (occasion, nodes) = (Encounter::of(game, color).occasion, &pgn.main_line.nodes);
+    // Commands such as `[%clk]` are no remarks.
+    let has_remark =
+        |comment: &String| !comment.trim_start().starts_with("[%") || !comment.trim_end().ends_with(']');
+    [
+        occasion.link.is_some(),
+        occasion.date.is_some(),
+        game.ratings.get(color).is_some(),
+        pgn.header().speed().is_some(),
+        game.moves.iter().any(|m| m.clock_ms.is_some()),
+        nodes.iter().flat_map(|node| &node.comments).any(has_remark),
+        nodes.iter().any(|node| !node.variations.is_empty()),
+    ]
+}
 
 impl Service {
     /// Returns a warning for the game if it is left out.
@@ -111,7 +128,7 @@ impl Service {
                     .await?;
                 Decision::Add(lookup, &new)
             }
-            Some(known) if self.is_better(arrival, &quality, known)? => {
+            Some(known) if self.is_better(player, arrival, color, &quality, known).await? => {
                 new = self.history_rows(player, arrival, color, (known.id, &known.upload), quality).await?;
                 Decision::Replace(lookup, known, &new)
             }
@@ -121,21 +138,36 @@ impl Service {
     }
 
     /// A review of more of the game is better, as when a correspondence game has gone on or ended. Otherwise it needs
-    /// the present engine, and either more effort, or as much where the known one had another engine.
-    fn is_better(&self, arrival: Arrival<'_>, new: &Quality, known: &KnownGame) -> Result<bool> {
+    /// the present engine, and either more effort, or as much where the known one had another engine, and its
+    /// copy of the game must say all that the known one does.
+    async fn is_better(
+        &self,
+        player: &Player,
+        arrival: Arrival<'_>,
+        color: Color,
+        new: &Quality,
+        known: &KnownGame,
+    ) -> Result<bool> {
         if let Some(stage) =
             PlayedLine::of(arrival.game).compare(&known.line.read()?).filter(|stage| stage.is_ne())
         {
             return Ok(stage == Ordering::Greater);
         }
-        if !known.has_result && winner(arrival.game).is_some() {
-            return Ok(true);
+        if known.has_result != winner(arrival.game).is_some() {
+            return Ok(!known.has_result);
         }
         // A refresh asks for the known effort itself, and gets less only where the server's limit is lower now.
         let has_enough_effort = new.nodes >= known.nodes || arrival.refresh.is_some();
         let has_newer_engine = known.engine.as_ref() != Some(&new.engine);
         let is_usable = new.engine == self.engine_key()? && !arrival.game.degraded;
-        Ok(is_usable && (new.nodes > known.nodes || has_newer_engine && has_enough_effort))
+        if !is_usable || !(new.nodes > known.nodes || has_newer_engine && has_enough_effort) {
+            return Ok(false);
+        }
+        let Some(row) = self.store()?.whole_game(player.key, known.id).await? else { return Ok(true) };
+        let stored = self.run_accepted(player, move |turn| StoredGame::read(&row, turn)).await?;
+        let (had, has) =
+            (details(&stored.pgn, &stored.reviewed, color), details(arrival.pgn, arrival.game, color));
+        Ok(had.into_iter().zip(has).all(|(had, has)| has || !had))
     }
 
     /// `place` is the game's id in the history, and the review that brought it.

@@ -17,7 +17,6 @@ use crate::{
             exercise::{Exercise, position_key},
             name_of, setting,
         },
-        report::kind,
         review::ReviewedGame,
     },
     service::{
@@ -47,9 +46,7 @@ impl OldGame {
         let (listed, game) = (row.summary.read::<Summary>()?.game, row.review.read::<ReviewedGame>()?);
         let (start, moves) = PlayedLine::of(&game).replay()?;
         let errors = (positions_along(&start, &moves).iter().zip(&game.moves).enumerate())
-            .filter(|(_, (_, m))| {
-                m.side == listed.side && setting::is_candidate(m) && !kind::is_aborted_game(&game)
-            })
+            .filter(|(_, (_, m))| m.side == listed.side && setting::is_candidate(m))
             .map(|(index, (position, _))| (position_key(position), index))
             .collect();
         let color = Color::from_white(listed.side == Side::White);

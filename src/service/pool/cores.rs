@@ -9,6 +9,8 @@ use crate::service::CallerGroup;
 
 /// Reviews get this much of the cores even while requests could use them all.
 const BACKGROUND_SHARE: f64 = 0.05;
+/// Beyond this much of the cores, one token waits for reviews, so that a student cannot hold up the site's uploads.
+const TOKEN_SHARE_BESIDE_REVIEWS: f64 = 0.6;
 /// Use fades over about this long, so that neither a quiet nor a busy past counts for more.
 const RECENT: Duration = Duration::from_millis(50);
 /// A share that has faded below this is forgotten.
@@ -117,8 +119,41 @@ impl Cores {
         let rank = |claim: &Claim| {
             // The bits of positive floats sort as their values do.
             let shares: Vec<u64> = claim.accounts.iter().map(|account| share(account).to_bits()).collect();
-            (claim.is_background != reviews_go_first, shares)
+            let is_greedy = claim.accounts.last().is_some_and(|own| {
+                matches!(own.group, CallerGroup::Token(..)) && share(own) > TOKEN_SHARE_BESIDE_REVIEWS
+            });
+            (is_greedy, claim.is_background != reviews_go_first, shares)
         };
         (0..self.line.len()).min_by_key(|&index| rank(&self.line[index]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::service::CallerId;
+
+    /// How many of 1,000 slices of one core go to a review, beside a caller who always wants it.
+    fn slices_for_reviews(token: Option<&str>) -> usize {
+        let caller = CallerId { tenant: "club".into(), token: token.map(Into::into) };
+        let orders = [
+            Order { class: Class::Background, caller: "club".into(), deadline: None },
+            Order { class: Class::Timed, caller, deadline: None },
+        ];
+        let (mut cores, mut holder) = (Cores::new(1), 0);
+        (0..2).for_each(|job| cores.join_line(job, &orders[job as usize], Arc::default()));
+        let slice = |_: &usize| {
+            cores.join_line(holder, &orders[holder as usize], Arc::default());
+            cores.release(&orders[holder as usize], Duration::from_millis(1));
+            holder = u64::from(cores.is_in_line(0));
+            holder == 0
+        };
+        (0..1_000).filter(slice).count()
+    }
+
+    #[test]
+    fn one_token_leaves_reviews_much_more_than_a_key_does() {
+        assert!((40..70).contains(&slices_for_reviews(None)));
+        assert!((350..450).contains(&slices_for_reviews(Some("eve"))));
     }
 }

@@ -10,6 +10,8 @@ use crate::{search::Memory, service::CallerId};
 pub const SMALLEST: usize = 256 << 10;
 /// Searches by nodes or depth never get more. Changing it changes their answers.
 const LARGEST_REPEATABLE: usize = 16 << 20;
+/// One token may hold this part of the budget.
+const TOKEN_DIVISOR: usize = 4;
 /// A larger table is freed when its search ends.
 const LARGEST_SPARE: usize = 8 << 20;
 
@@ -53,8 +55,12 @@ impl Tables {
         }
         let is_callers = |other: &&Reservation| other.class == order.class && other.caller == order.caller;
         let is_oldest = self.reservations.iter().find(is_callers).is_some_and(|oldest| oldest.job == job);
-        let in_use = self.reservations.iter().filter(|other| other.job != job).map(|other| other.bytes).sum();
-        let free = self.budget.saturating_sub(in_use);
+        let others = || self.reservations.iter().filter(|other| other.job != job);
+        let mut free = self.budget.saturating_sub(others().map(|other| other.bytes).sum());
+        if order.caller.token.is_some() {
+            let held = others().filter(|other| other.caller == order.caller).map(|other| other.bytes).sum();
+            free = free.min((self.budget / TOKEN_DIVISOR).saturating_sub(held));
+        }
         let assured = if is_oldest { LARGEST_REPEATABLE } else { SMALLEST };
         let bytes = if order.class == Class::Timed {
             // It leaves most of the rest to later searches.
@@ -81,5 +87,19 @@ impl Tables {
         }
         self.spares.push(memory);
         None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_token_leaves_most_of_the_budget_to_others() {
+        let (mut tables, mebibytes) = (Tables::new(512 << 20, 8), |bytes: usize| bytes >> 20);
+        let caller = CallerId { tenant: "club".into(), token: Some("eve".into()) };
+        let order = Order { class: Class::Timed, caller, deadline: None };
+        let held = (0..8).filter_map(|job| tables.reserve(job, &order, 1 << 30)).sum();
+        assert!((100..=128).contains(&mebibytes(held)), "{held}");
     }
 }

@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use futures_util::{Stream, stream};
-use tokio::sync::OwnedSemaphorePermit;
 
 use super::{GameSlot, ReviewSummary, Source};
 use crate::{
     chess::pgn::{PgnGame, UnreadGame},
     coach::{Language, annotate::annotate_in},
-    service::{Quota, Result, Service, Turn},
+    service::{CallerId, Quota, Reservation, Result, Service, Turn},
     store::GameRow,
 };
 
@@ -22,19 +21,19 @@ const TENANT_BYTES: usize = 48 << 20;
 /// What a piece counts as until its size is known. Writing the largest takes much memory, so two fit at once.
 const WRITING_BYTES: u32 = 20 << 20;
 
-/// Each tenant's room for pieces.
+/// Each tenant's room for pieces. A token has room for one at a time.
 pub struct Downloads(Quota);
 
 impl Default for Downloads {
     fn default() -> Self {
-        Self(Quota::new(TENANT_BYTES))
+        Self(Quota::new(TENANT_BYTES, WRITING_BYTES as usize))
     }
 }
 
 /// Keeps its room until the connection has sent it.
 struct Piece {
     text: String,
-    _room: OwnedSemaphorePermit,
+    _room: Reservation,
 }
 
 impl AsRef<[u8]> for Piece {
@@ -86,11 +85,11 @@ fn write_piece(rows: Vec<GameRow>, language: Language, turn: &Turn) -> Result<(S
 }
 
 impl Service {
-    /// The pieces that `write` makes as the client reads, each within the tenant's quota. Given a place, it returns
+    /// The pieces that `write` makes as the client reads, each within the caller's quota. Given a place, it returns
     /// the piece from there, and the next place if there is one.
     pub(in crate::service) fn download<Place, Write, F>(
         self: &Arc<Self>,
-        tenant: Arc<str>,
+        caller: CallerId,
         first: Place,
         write: Write,
     ) -> impl Stream<Item = Result<Bytes>> + use<Place, Write, F>
@@ -100,12 +99,12 @@ impl Service {
     {
         let service = self.clone();
         stream::try_unfold(Some(first), move |place| {
-            let (service, tenant, piece) = (service.clone(), tenant.clone(), place.map(&write));
+            let (service, caller, piece) = (service.clone(), caller.clone(), place.map(&write));
             async move {
                 let Some(piece) = piece else { return Ok(None) };
-                let mut room = service.downloads.0.wait_for(&tenant, WRITING_BYTES).await;
+                let room = service.downloads.0.wait_for(&caller, WRITING_BYTES).await;
                 let (text, next) = piece.await?;
-                let room = room.split(text.len()).unwrap_or(room);
+                let room = room.shrink_to(text.len());
                 Ok(Some((Bytes::from_owner(Piece { text, _room: room }), next)))
             }
         })
@@ -118,7 +117,7 @@ impl Service {
         language: Language,
     ) -> impl Stream<Item = Result<Bytes>> + use<> {
         let (service, review) = (self.clone(), Arc::new(review));
-        self.download(review.tenant.clone(), 0, move |written| {
+        self.download(review.reader.clone(), 0, move |written| {
             let (service, review) = (service.clone(), review.clone());
             async move {
                 if written >= review.progress.total {
@@ -126,7 +125,7 @@ impl Service {
                 }
                 let rows = service.rows_from(&review, written, PIECE_GAMES, true).await?;
                 let (text, written) = service
-                    .run_accepted(&review.tenant, move |turn| write_piece(rows, language, turn))
+                    .run_accepted(review.reader.clone(), move |turn| write_piece(rows, language, turn))
                     .await?;
                 Ok((text, Some(written)))
             }

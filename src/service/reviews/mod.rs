@@ -65,7 +65,10 @@ impl Source {
         let read =
             Reader::new(&self.pgn, pgn::Limits::WIDEST).paced(&|| turn.checkpoint().is_err()).one(false);
         turn.checkpoint()?;
-        Ok(PgnGame { tags: self.tags, warnings: self.warnings, ..read.map_err(Error::internal)? })
+        let mut game = PgnGame { tags: self.tags, warnings: self.warnings, ..read.map_err(Error::internal)? };
+        // An earlier release stored the tag as it was written.
+        game.repair_time_control();
+        Ok(game)
     }
 }
 

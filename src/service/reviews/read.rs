@@ -1,6 +1,6 @@
 //! Reading reviews back: progress, games, puzzles and reports.
 
-use std::{sync::Arc, time::Duration};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use shakmaty::Color;
@@ -16,7 +16,7 @@ use crate::{
         review::Review,
         round_to,
     },
-    service::{Code, Error, Result, Service, Turn},
+    service::{Caller, CallerId, Code, Error, Result, Service, Turn},
     store::{GameRow, GameState, ReviewRow, timestamp},
 };
 
@@ -67,7 +67,7 @@ pub struct Player {
 pub struct ReviewSummary {
     pub id: String,
     #[serde(skip)]
-    pub(super) tenant: Arc<str>,
+    pub(super) reader: CallerId,
     /// The player whose games these are, if they were sent as theirs.
     #[schema(required)]
     pub player: Option<String>,
@@ -88,6 +88,11 @@ pub struct ReviewSummary {
 }
 
 impl ReviewSummary {
+    /// The work of reading it is charged to `caller`, and not to the tenant's keys.
+    pub fn read_by(self, caller: &Caller) -> Self {
+        Self { reader: caller.into(), ..self }
+    }
+
     pub(super) fn new(row: ReviewRow) -> Result<Self> {
         let ReviewRow { done, failed, total, added, replaced, known, left_out, .. } = row;
         let is_counted = row.player.is_some() && added + replaced + known + left_out >= done;
@@ -102,7 +107,7 @@ impl ReviewSummary {
         let percent = if done + failed == total { 100.0 } else { round_to(100.0 * share, 1).min(99.9) };
         Ok(Self {
             id: row.id,
-            tenant: row.tenant.into(),
+            reader: (&row.tenant).into(),
             player: row.player,
             status,
             progress: Progress { done, failed, total, percent },
@@ -206,7 +211,7 @@ impl Service {
             };
             rows.iter().map(convert).collect()
         };
-        self.run_accepted(&review.tenant, convert_all).await
+        self.run_accepted(review.reader.clone(), convert_all).await
     }
 
     /// Rows that the review must have. If it has none, it was erased while it was being read.
@@ -245,7 +250,7 @@ impl Service {
                 }
                 Ok(state)
             };
-            state = self.run_accepted(&review.tenant, add_page).await?;
+            state = self.run_accepted(review.reader.clone(), add_page).await?;
         }
         Ok(state)
     }

@@ -109,7 +109,7 @@ impl Service {
     }
 
     async fn finish(&self, store: &Store, job: &GameJob, ending: &Ending) -> Result<()> {
-        let finish = || store.finish_game(job, ending, |tenant| self.webhooks.receivers(tenant).len());
+        let finish = || store.finish_game(job, ending, |tenant| self.webhooks.fingerprints(tenant));
         finish.retry(UNTIL_IT_IS_BACK).when(StoreError::is_transient).await?;
         if matches!(ending, Ending::Failed { .. }) {
             metrics::counter!("kibitz_games_failed_total").increment(1);

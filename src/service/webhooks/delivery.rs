@@ -107,7 +107,11 @@ impl Service {
     async fn deliver(&self, job: &WebhookJob, attempt: usize) -> Result<(), BoxDynError> {
         let (tenant, review) = (&job.review.tenant, &job.review.id);
         let send = async {
-            let route = self.webhooks.courier.as_ref().zip(self.webhooks.receivers(tenant).get(job.receiver));
+            let route = self.webhooks.courier.as_ref().zip(self.webhooks.receiver(
+                tenant,
+                job.receiver,
+                &job.receivers,
+            ));
             let (courier, url) = route.context("--webhooks no longer names this receiver")?;
             courier.send(url, job, if attempt <= 1 { FIRST_PATIENCE } else { LATER_PATIENCE }).await
         };

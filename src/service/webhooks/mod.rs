@@ -10,6 +10,8 @@ use delivery::Courier;
 pub use delivery::http_client;
 use url::Url;
 
+use crate::digest::fingerprint;
+
 const KEY_BYTES: RangeInclusive<usize> = 24..=64;
 
 #[derive(Clone, clap::Args)]
@@ -63,7 +65,20 @@ impl Webhooks {
         self.receivers.keys().filter_map(Option::as_deref)
     }
 
-    pub(super) fn receivers(&self, tenant: &str) -> &[Url] {
+    pub(super) fn fingerprints(&self, tenant: &str) -> Vec<String> {
+        self.receivers(tenant).iter().map(|url| fingerprint(url.as_str().as_bytes())).collect()
+    }
+
+    /// The receiver that was at `place` in a list with these fingerprints. If its URL is gone, a new one in the same
+    /// place is its correction.
+    fn receiver(&self, tenant: &str, place: usize, earlier: &[String]) -> Option<&Url> {
+        let now = self.fingerprints(tenant);
+        let moved = now.iter().position(|url| earlier.get(place) == Some(url));
+        let corrected = now.get(place).filter(|url| !earlier.contains(url)).map(|_| place);
+        self.receivers(tenant).get(moved.or(corrected)?)
+    }
+
+    fn receivers(&self, tenant: &str) -> &[Url] {
         let own = self.receivers.get(&Some(tenant.to_owned()));
         own.or(self.receivers.get(&None)).map_or(&[], Vec::as_slice)
     }
@@ -84,4 +99,30 @@ fn signing_key(secret: &str) -> Result<Vec<u8>> {
         key.len()
     );
     Ok(key)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_waiting_webhook_finds_its_receiver_after_the_list_has_changed() {
+        let webhooks = |hosts: &str| {
+            let webhooks = hosts.chars().map(|host| format!("http://{host}.example")).collect();
+            Webhooks::new(&WebhookOptions {
+                webhooks,
+                webhook_secret: vec![format!("whsec_{}", "a".repeat(32))],
+            })
+            .unwrap()
+        };
+        let earlier = webhooks("ab").fingerprints("club");
+        for (now, place, host) in
+            [("b", 1, Some('b')), ("b", 0, None), ("cb", 0, Some('c')), ("ba", 0, Some('a'))]
+        {
+            let found = webhooks(now)
+                .receiver("club", place, &earlier)
+                .and_then(|url| url.host_str()?.chars().next());
+            assert_eq!(found, host, "{now} {place}");
+        }
+    }
 }

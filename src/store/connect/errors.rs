@@ -47,6 +47,11 @@ impl StoreError {
         }
     }
 
+    /// By our own limit, or by Postgres's `statement_timeout` or `lock_timeout`.
+    pub(in crate::store) fn is_timeout(&self) -> bool {
+        matches!(self, Self::Away) || self.has_postgres_code(&["57014", "55P03"])
+    }
+
     pub(super) fn is_refused_write(&self) -> bool {
         self.has_postgres_code(&POSTGRES_REFUSED_WRITE)
             || self.sqlite_code().is_some_and(|code| SQLITE_REFUSED_WRITE.contains(&code))

@@ -36,10 +36,14 @@ impl Failures {
             }
             *self.refused_write.lock() = Some(Instant::now());
         } else if !error.is_transient() && !matches!(error, StoreError::Unreadable(_)) {
-            tracing::error!(%error, "the database rejected a statement");
-            metrics::counter!("kibitz_database_errors_total").increment(1);
-            *self.lasting_error.lock() = Some(Instant::now());
+            self.record_lasting(error);
         }
+    }
+
+    pub fn record_lasting(&self, error: &StoreError) {
+        tracing::error!(%error, "the database rejected a statement, or did not finish it in time");
+        metrics::counter!("kibitz_database_errors_total").increment(1);
+        *self.lasting_error.lock() = Some(Instant::now());
     }
 }
 

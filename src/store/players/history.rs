@@ -211,6 +211,18 @@ impl Store {
         self.within(PATIENCE, work).await
     }
 
+    pub async fn whole_game(&self, player: i64, game: i64) -> Result<Option<WholeGame>> {
+        let select = concat!(select_whole_games!(), " WHERE g.player = $1 AND g.id = $2");
+        let work = async {
+            Ok(on_pool!(self, |pool| sqlx::query_as(select)
+                .bind(player)
+                .bind(game)
+                .fetch_optional(pool)
+                .await)?)
+        };
+        self.within(PATIENCE, work).await
+    }
+
     pub async fn history_review(&self, player: i64, game: i64) -> Result<Option<Body>> {
         let select = "SELECT review FROM player_reviews WHERE player = $1 AND game = $2";
         let work = async {

@@ -70,7 +70,9 @@ fn sqlites_files_keep_nothing_of_an_erased_player() {
     ];
     let (mut traces, before) = (stored_records(&database, &columns), files(&database));
     traces.extend([b"student-4711".to_vec(), b"Xylander".to_vec()]);
-    assert!(traces.len() > 10 && traces.iter().all(|trace| holds(&before, trace)));
+    // A record may be split between two pages.
+    traces.retain(|trace| holds(&before, trace));
+    assert!(traces.len() > 10 && holds(&before, b"student-4711"), "{}", traces.len());
 
     assert_eq!(app.send("DELETE", player, &[], "").status, 204);
     let after = files(&database);

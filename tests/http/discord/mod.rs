@@ -67,8 +67,12 @@ fn the_endpoint_needs_a_good_key() {
     TestApp::start(&api).post("/discord/interactions", json!({"type": 1})).problem(404, "not_found");
     let database = Database::sqlite();
     let serve = ["serve", "--listen", "127.0.0.1:0", "--database-url", &database.url];
-    let message = fails(kibitz().args(serve).args(api).args(["--discord-public-key", "abcd"]));
+    let with_key = |flags: &[&str]| {
+        fails(kibitz().args(serve).args(api).args(flags).args(["--discord-public-key", "abcd"]))
+    };
+    let message = with_key(&["--api-keys", "secret"]);
     assert!(message.contains("64 hexadecimal digits"), "{message}");
+    assert!(with_key(&[]).contains("will not serve Discord with no keys"));
 }
 
 #[test]

@@ -113,3 +113,37 @@ fn a_read_only_postgres_is_an_outage_and_no_error() {
     app.upload("/v1/reviews", SCHOLARS_MATE).problem(503, "database_unavailable");
     assert_eq!(app.metric(ERRORS), 0.0);
 }
+
+#[test]
+fn the_games_of_a_new_name_wait_until_an_error_is_mended() {
+    on_both_databases(|database| {
+        let (app, player) = (TestApp::on(&database.url, &ONE_WORKER), "/v1/players/ann");
+        app.send("PUT", player, &[], r#"{"names": ["Ann"]}"#).ok();
+        let games = "[White \"Ann\"] 1. e4 e5 *\n\n[White \"annie\"] 1. d4 d5 *";
+        app.upload(&format!("{player}/games?nodes=300&wait_ms=240000"), games).ok();
+        reject(database, "INSERT ON player_games", "TRUE");
+        app.send("PATCH", &format!("{player}?wait_ms=0"), &[], r#"{"names": ["Ann", "annie"]}"#).ok();
+        eventually(|| app.metric(ERRORS) >= 6.0);
+        assert_eq!(app.get(player).ok()["adding_games"], true);
+        stop_rejecting(database);
+        eventually(|| app.get(player).ok()["games"] == 2);
+    });
+}
+
+#[test]
+fn a_statement_that_keeps_timing_out_shows_and_its_game_waits() {
+    let Some(database) = Database::postgres() else { return };
+    database.query("ALTER DATABASE postgres SET statement_timeout = '3s'");
+    let app = TestApp::on(&database.url, &ONE_WORKER);
+    database.query(
+        "CREATE FUNCTION reject() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN PERFORM pg_sleep(60); END$$;
+        CREATE TRIGGER reject BEFORE UPDATE ON reviews FOR EACH ROW EXECUTE FUNCTION reject()",
+    );
+    let review = app.upload("/v1/reviews?nodes=300", "1. e4").json(202);
+    assert_it_shows(&app);
+    database.query("SET statement_timeout = 0; DROP FUNCTION reject CASCADE");
+    assert_eq!(
+        app.get(&format!("/v1/reviews/{}?wait_ms=240000", text(&review["id"]))).ok()["status"],
+        "done"
+    );
+}

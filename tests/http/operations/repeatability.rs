@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-const GAME: &str = "[White \"Ann\"]\n[WhiteElo \"1400\"]\n[BlackElo \"1500\"]\n\n\
-    1. e4 e5 2. Nf3 d6 3. Bc4 Bg4 4. Ng5 Bxd1 5. Bxf7+ Ke7 *";
+const GAME: &str = "[Black \"Ann\"]\n[WhiteElo \"1400\"]\n[BlackElo \"1500\"]\n\n\
+    1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0";
 const FLAGS: [&str; 6] = ["--workers", "2", "--attempt-nodes", "30000", "--max-movetime-ms", "3600000"];
 
 /// A review, the verdict on an attempt at its homework, and an analysis, without their ids and times.
@@ -19,7 +19,7 @@ fn results(app: &TestApp) -> Value {
     let review = app.upload("/v1/players/ann/games?nodes=8000&wait_ms=240000", GAME).ok();
     let exercises = app.get("/v1/players/ann/exercises").ok();
     let path = format!("/v1/players/ann/exercises/{}/attempts", text(&exercises["exercises"][0]["id"]));
-    let attempt = app.post(&path, json!({"moves": ["Nxe5"]})).ok();
+    let attempt = app.post(&path, json!({"moves": ["d5"]})).ok();
     let analysis = app.post("/v1/analyze", json!({"moves": ["c4"], "nodes": 100_000})).ok();
     let verdict = ["result", "refutation", "solution", "reason", "degraded"].map(|field| &attempt[field]);
     json!([

@@ -274,3 +274,20 @@ fn only_a_tag_that_both_uploads_have_tells_games_with_the_same_moves_apart() {
         }
     });
 }
+
+#[test]
+fn a_copy_that_says_less_replaces_nothing() {
+    on_both_databases(|database| {
+        let app = with_ann(TestApp::on(&database.url, &CHEAP));
+        let whole = game("white", "2025.01.01", "1. d4 {[%clk 0:10:00]} d5 {Solid.} 2. c4", "1-0");
+        add_games(&app, &whole);
+        let deeper =
+            |pgn: &str| counts(&app.upload(&format!("{ANN}/games?nodes=5000&wait_ms=240000"), pgn).ok());
+        for (detail, without) in
+            [("1-0", "*"), ("2025.01.01", "????.??.??"), ("{[%clk 0:10:00]}", ""), ("{Solid.}", "")]
+        {
+            assert_eq!(deeper(&whole.replace(detail, without)), [0, 0, 1, 0], "{detail}");
+        }
+        assert_eq!(deeper(&whole), [0, 1, 0, 0]);
+    });
+}

@@ -63,7 +63,7 @@ fn the_export_holds_all_that_is_stored() {
         assert_eq!(newest["id"], get(&app, "/games")["games"][0]["id"]);
         assert_eq!(newest["analysis"], get(&app, &format!("/games/{}", text(&newest["id"]))));
         assert!(text(&newest["pgn"]).contains("4. Qxf7#"));
-        assert_eq!(items(&export["exercises"]).len(), 2);
+        assert_eq!(items(&export["exercises"]).len(), 1);
         assert!(
             items(&export["exercises"]).iter().all(|exercise| exercise["solution"][0]["san"].is_string())
         );

@@ -71,14 +71,16 @@ fn bad_input_is_named_and_changes_nothing() {
     assert_eq!(app.get("/v1/players").ok(), before);
 }
 
-/// Every table but those of migrations and the queue's workers, with its number of rows.
+/// Every table but SQLite's own and those of migrations and the queue's workers, with its number of rows.
 fn census(database: &Database) -> Vec<(String, i64)> {
     let list = if database.url.starts_with("sqlite") {
         "SELECT name FROM sqlite_master WHERE type = 'table'"
     } else {
         "SELECT schemaname || '.' || tablename FROM pg_tables WHERE schemaname IN ('public', 'apalis')"
     };
-    let is_data = |name: &String| !name.contains("migrations") && !name.to_lowercase().contains("workers");
+    let is_data = |name: &String| {
+        !["sqlite_", "migrations", "workers"].iter().any(|part| name.to_lowercase().contains(part))
+    };
     let count =
         |name: String| (name.clone(), database.query(&format!("SELECT COUNT(*) FROM {name}")).unwrap());
     database.texts(list).into_iter().filter(is_data).map(count).collect()

@@ -25,7 +25,7 @@ fn an_old_history_is_put_right_and_exported() {
     on_both_databases(|database| {
         let app = restore(database);
         let total = |query: &str| get(&app, &format!("/games?{query}"))["total"].clone();
-        assert_eq!(["", "bots=true", "rated=false", "opening=bishop"].map(total), [5, 1, 1, 3]);
+        assert_eq!(["", "bots=true", "rated=false", "opening=bishop"].map(total), [5, 1, 1, 2]);
         assert_eq!(get(&app, "/report")["games"], 4);
         assert_eq!(pluck(&get(&app, "/openings?side=white")["moves"], "san"), json!(["c4"]));
         assert_eq!(get(&app, "/deviations?side=white")["total"], 1);

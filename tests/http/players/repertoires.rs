@@ -130,34 +130,39 @@ fn a_move_that_loses_is_never_expected_or_drilled() {
 
 #[test]
 fn a_chapter_for_the_other_side_is_left_out() {
-    let app = with_ann(TestApp::start(&[]));
-    add_games(&app, &game("white", "2025.01.06", "1. d4 d5 2. c4", "*"));
-    let pgn = case("repertoire-other-colour-chapter");
-    for pgn in [&pgn, &pgn.replace("\"black\"", "\"Black\"")] {
-        let set = put_repertoire(&app, "white", pgn).ok();
-        assert_eq!(pluck(&set["warnings"], "code"), json!(["chapter_for_other_side"]));
-        let deviation = &get(&app, "/deviations")["deviations"][0];
-        assert_eq!([&deviation["played"]["san"], &deviation["expected"][0]["san"]], ["c4", "Bf4"]);
-    }
-    let all_black = pgn.replace("\"white\"", "\"black\"");
-    assert!(put_repertoire(&app, "white", &all_black).problem(422, "no_game").contains("Orientation"));
+    on_both_databases(|database| {
+        let app = with_ann(TestApp::on(&database.url, &[]));
+        add_games(&app, &game("white", "2025.01.06", "1. d4 d5 2. c4", "*"));
+        let pgn = case("repertoire-other-colour-chapter");
+        for pgn in [&pgn, &pgn.replace("\"black\"", "\"Black\"")] {
+            let set = put_repertoire(&app, "white", pgn).ok();
+            assert_eq!(pluck(&set["warnings"], "code"), json!(["chapter_for_other_side"]));
+            let deviation = &get(&app, "/deviations")["deviations"][0];
+            assert_eq!([&deviation["played"]["san"], &deviation["expected"][0]["san"]], ["c4", "Bf4"]);
+        }
+        let all_black = pgn.replace("\"white\"", "\"black\"");
+        assert!(put_repertoire(&app, "white", &all_black).problem(422, "no_game").contains("Orientation"));
+    });
 }
 
 #[test]
 fn a_chapter_of_text_is_skipped() {
-    let app = with_ann(TestApp::start(&[]));
-    let (pgn, empty) = (case("repertoire-text-only-chapter"), "8/8/8/8/8/8/8/8");
-    let from_start =
-        pgn.replace(&format!("{empty} w -"), "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq");
-    let with_pass = from_start.replace("{Welcome.", "1. -- {Welcome.");
-    for pgn in [&pgn, &pgn.replace(empty, "8/8/8/3N4/8/8/8/8"), &from_start, &with_pass] {
-        let set = put_repertoire(&app, "white", pgn).ok();
-        assert_eq!(
-            [&set["positions"], &pluck(&set["warnings"], "code")],
-            [&json!(6), &json!(["chapter_without_moves"])]
-        );
-    }
-    put_repertoire(&app, "white", &pgn.replace("{Welcome.", "1. e4 {Welcome.")).problem(422, "invalid_fen");
+    on_both_databases(|database| {
+        let app = with_ann(TestApp::on(&database.url, &[]));
+        let (pgn, empty) = (case("repertoire-text-only-chapter"), "8/8/8/8/8/8/8/8");
+        let from_start =
+            pgn.replace(&format!("{empty} w -"), "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq");
+        let with_pass = from_start.replace("{Welcome.", "1. -- {Welcome.");
+        for pgn in [&pgn, &pgn.replace(empty, "8/8/8/3N4/8/8/8/8"), &from_start, &with_pass] {
+            let set = put_repertoire(&app, "white", pgn).ok();
+            assert_eq!(
+                [&set["positions"], &pluck(&set["warnings"], "code")],
+                [&json!(6), &json!(["chapter_without_moves"])]
+            );
+        }
+        put_repertoire(&app, "white", &pgn.replace("{Welcome.", "1. e4 {Welcome."))
+            .problem(422, "invalid_fen");
+    });
 }
 
 #[test]

@@ -84,12 +84,31 @@ fn time_trouble_is_no_daily_game_and_counts_from_before_a_long_first_think() {
 }
 
 #[test]
+fn no_move_is_a_mistake_in_an_ending_that_the_fifty_move_rule_draws() {
+    let review = TestApp::start(&[])
+        .upload("/v1/reviews?wait_ms=240000", history_case("fifty-move-false-blunder"))
+        .ok();
+    let labels = pluck(&review["games"][0]["moves"], "label");
+    assert!(
+        items(&labels).len() == 14 && !items(&labels).iter().any(|it| it == "mistake" || it == "blunder"),
+        "{labels}"
+    );
+}
+
+#[test]
 fn a_history_has_each_games_own_day_speed_and_result() {
-    let app = TestApp::start(&[]);
+    on_both_databases(|database| assert_own_days_speeds_and_results(&TestApp::on(&database.url, &[])));
+}
+
+fn assert_own_days_speeds_and_results(app: &TestApp) {
+    let broadcast = history_case("study-export-date")
+        .replace("Riverton", "https://lichess.org/broadcast/cup/round-1/abcd1234")
+        .replace("2025.11.20", "2025.03.07");
     let in_minutes =
         "[White \"Student\"][TimeControl \"90+30\"] 1. e4 {[%clk 1:30:00]} e5 {[%clk 1:29:50]} 2. d4 1-0";
     for (id, (pgn, field, expected)) in [
         (history_case("study-export-date"), "date", "2025-03-08"),
+        (broadcast, "date", "2025-03-08"),
         (history_case("time-control-in-minutes"), "speed", "classical"),
         (in_minutes.to_owned(), "speed", "classical"),
         (history_case("result-joined-to-last-move").replace("[Result \"0-1\"]", ""), "result", "loss"),

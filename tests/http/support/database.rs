@@ -136,7 +136,10 @@ impl Database {
                 sql.fetch_all(&mut connection).await.unwrap().iter().map(|row| row.try_get(0).ok()).collect()
             } else {
                 let mut connection = sqlx::SqliteConnection::connect(&self.url).await.unwrap();
-                sql.fetch_all(&mut connection).await.unwrap().iter().map(|row| row.try_get(0).ok()).collect()
+                let rows = sql.fetch_all(&mut connection).await.unwrap();
+                // Dropped, it would close on a thread of its own, while the test reads the files.
+                connection.close().await.unwrap();
+                rows.iter().map(|row| row.try_get(0).ok()).collect()
             }
         })
     }
