@@ -274,7 +274,8 @@ export const de: Catalogue = {
   "upload.intro": "Jeder Zug wird bewertet, und Fehler werden begründet.",
   "upload.pgn": "PGN",
   "upload.forPlayer": "Partien hinzufügen, als PGN",
-  "upload.placeholder": "Füge eine Partie oder eine ganze Saison ein oder zieh Dateien hierher: PGN, JSON oder Archive wie ZIP",
+  "upload.placeholder":
+    "Füge eine Partie oder eine ganze Saison ein oder zieh Dateien hierher: PGN, JSON oder Archive wie ZIP",
   "upload.choose": "Dateien wählen",
   "upload.send": "Prüfen",
   "upload.sending": "Wird gesendet…",

@@ -274,7 +274,8 @@ export const es: Catalogue = {
   "upload.intro": "Se valora cada jugada, y los errores vienen con sus motivos.",
   "upload.pgn": "PGN",
   "upload.forPlayer": "Añadir partidas, en PGN",
-  "upload.placeholder": "Pega una partida o toda una temporada, o suelta aquí archivos: PGN, JSON o comprimidos como ZIP",
+  "upload.placeholder":
+    "Pega una partida o toda una temporada, o suelta aquí archivos: PGN, JSON o comprimidos como ZIP",
   "upload.choose": "Elegir archivos",
   "upload.send": "Revisar",
   "upload.sending": "Enviando…",

@@ -274,7 +274,8 @@ export const fr: Catalogue = {
   "upload.intro": "Chaque coup est jugé, et les erreurs sont expliquées.",
   "upload.pgn": "PGN",
   "upload.forPlayer": "Ajouter des parties, en PGN",
-  "upload.placeholder": "Collez une partie ou toute une saison, ou déposez des fichiers ici (PGN, JSON ou archives comme ZIP)",
+  "upload.placeholder":
+    "Collez une partie ou toute une saison, ou déposez des fichiers ici (PGN, JSON ou archives comme ZIP)",
   "upload.choose": "Choisir des fichiers",
   "upload.send": "Analyser",
   "upload.sending": "Envoi…",
