@@ -159,19 +159,8 @@ fn print(game: &ReviewedGame) -> io::Result<()> {
     }) {
         let mark = if game.key_moments.contains(&m.ply) { '*' } else { ' ' };
         let score = m.score.map(|score| score.to_string()).unwrap_or_default();
-        let reason = m.reason.as_ref().map_or(String::new(), |reason| format!("{} ", reason.text));
-        let better = m
-            .best
-            .san
-            .first()
-            .filter(|_| m.label.is_fault())
-            .map_or(String::new(), |best| format!("{best} was best."));
-        writeln!(
-            out,
-            "{mark} {:14} {:10} {score:>6}  {reason}{better}",
-            m.numbered(),
-            format!("{:?}", m.label)
-        )?;
+        let comment = m.comment.as_deref().unwrap_or_default();
+        writeln!(out, "{mark} {:14} {:10} {score:>6}  {comment}", m.numbered(), format!("{:?}", m.label))?;
     }
     writeln!(out, "{}", if game.key_moments.is_empty() { "" } else { "* key moment\n" })
 }

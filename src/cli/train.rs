@@ -40,6 +40,8 @@ pub enum Model {
     Difficulty(lab::difficulty::Options),
     /// The table of how players of each rating play; it is built in, so build again afterwards
     Peers(lab::peers::Options),
+    /// The model that ranks reasons; it is built in, so build again afterwards
+    Reasons(lab::reasons::Options),
 }
 
 pub fn run(model: &Model) -> Result<()> {
@@ -59,5 +61,6 @@ pub fn run(model: &Model) -> Result<()> {
         Model::PuzzleMlp(options) => lab::puzzle_nets::train(Family::Flat, options),
         Model::Difficulty(options) => lab::difficulty::train(options),
         Model::Peers(options) => lab::peers::train(options),
+        Model::Reasons(options) => lab::reasons::train(options),
     }
 }

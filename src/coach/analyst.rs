@@ -101,12 +101,16 @@ pub struct Analyst<'a> {
     spent: f64,
     /// What `spent` may reach. Past it every search gets the least that still gives an answer.
     limit: f64,
+    /// The part of its share that each search gets.
+    scale: f64,
     is_degraded: bool,
 }
 
 impl<'a> Analyst<'a> {
     /// No search gets more than this part of what is left, so that those after it get something too.
     const LARGEST_BITE: f64 = 0.5;
+    /// Reasons are the same for every player, so what is natural is judged at one rating.
+    const CLUB_RATING: u16 = 1_500;
 
     pub fn new(
         searcher: &'a dyn Searcher,
@@ -116,8 +120,8 @@ impl<'a> Analyst<'a> {
         monitor: &'a dyn Monitor,
         budget: Budget,
     ) -> Self {
-        let (spent, limit, is_degraded) = (0.0, f64::INFINITY, false);
-        Self { predictor, searcher, tablebases, memory, monitor, budget, spent, limit, is_degraded }
+        let (spent, limit, scale, is_degraded) = (0.0, f64::INFINITY, 1.0, false);
+        Self { predictor, searcher, tablebases, memory, monitor, budget, spent, limit, scale, is_degraded }
     }
 
     /// Whether any search was ended before it had used its share.
@@ -144,9 +148,25 @@ impl<'a> Analyst<'a> {
         self.within(part * self.left(), work)
     }
 
+    /// Runs `work`, which needs about `shares`. If less is left, all its searches shrink alike.
+    pub fn scaled_to<T>(&mut self, shares: f64, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.scale;
+        self.scale = outer.min(self.left() / shares);
+        let result = work(self);
+        self.scale = outer;
+        result
+    }
+
+    /// What a club player would most likely play, and how likely. The game must have a legal move.
+    pub fn likeliest_move(&mut self, game: &Game) -> Option<(Move, f32)> {
+        let prediction = self.predictor.predict_blocking(game, Self::CLUB_RATING);
+        self.is_degraded |= prediction.is_err();
+        prediction.ok()?.first().copied()
+    }
+
     /// The best `lines` among `moves`, or among all if that is empty, at `share` times the budget.
     pub fn lines(&mut self, game: &Game, share: f64, lines: usize, moves: &[Move]) -> Vec<RankedLine> {
-        let share = share.min(Self::LARGEST_BITE * self.left());
+        let share = (self.scale * share).min(Self::LARGEST_BITE * self.left());
         let task = Task {
             lines,
             root_moves: moves,

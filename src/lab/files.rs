@@ -7,6 +7,7 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
     archive::{self, Unpacker},
@@ -48,6 +49,16 @@ pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
         .and_then(|()| fs::write(&partial, bytes))
         .and_then(|()| fs::rename(&partial, path))
         .with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// What an earlier run wrote to `path`, or else what `work` gives, written there.
+pub fn cached<T: Serialize + DeserializeOwned>(path: &Path, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    if path.exists() {
+        return Ok(serde_json::from_slice(&fs::read(path)?)?);
+    }
+    let value = work()?;
+    write(path, serde_json::to_vec(&value)?)?;
+    Ok(value)
 }
 
 /// A file's name without its folder and extensions.

@@ -19,6 +19,7 @@ mod plot;
 pub mod progress;
 pub mod puzzle_nets;
 mod puzzles;
+pub mod reasons;
 mod scored;
 pub mod scorers;
 pub mod spsa;

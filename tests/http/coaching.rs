@@ -90,13 +90,13 @@ fn draws_pawn_endings_and_slow_gains_get_the_plain_facts() {
             "8/8/1k6/4rp2/R4P2/8/5K2/8 b - -",
             "",
             "Re4",
-            "Re4 allows Rxe4, leading to a pawn ending that White wins.",
+            "Re4 allows Rxe4 fxe4, leading to a pawn ending that White wins.",
         ),
         (
             "8/8/1k6/5p2/R3rP2/8/5K2/8 w - -",
             "",
             "Ra1",
-            "Ra1 misses Rxe4, leading to a pawn ending that White wins.",
+            "Ra1 misses Rxe4 fxe4, leading to a pawn ending that White wins.",
         ),
         // A spite check on the way does not hide the new queen.
         ("8/8/2R5/7P/2b5/1pk1K3/6P1/8 w - -", "", "g4", "g4 allows b2, after which Black promotes a pawn"),
@@ -111,6 +111,18 @@ fn draws_pawn_endings_and_slow_gains_get_the_plain_facts() {
             .ok();
         assert!(text(&answer["reason"]["text"]).contains(words), "{answer}");
     }
+}
+
+/// These checks win for Black, which takes a deep search to see. A review must at least name the first.
+#[test]
+fn checks_that_the_king_can_walk_away_from_are_not_called_perpetual() {
+    let request =
+        json!({"fen": "8/pp4kp/2nQ4/3p4/3Pq1p1/P1P5/1P3PK1/RN6 w - -", "move": "Kg3", "nodes": 30_000});
+    let answer = TestApp::start(&[]).post("/v1/explain", request).ok();
+    assert!(
+        text(&answer["comment"]).contains("Qf3+") && !text(&answer["comment"]).contains("perpetual"),
+        "{answer}"
+    );
 }
 
 #[test]

@@ -1,11 +1,15 @@
 //! Takes an earlier Kibitz review out of a game, so that a new one does not double it.
 
-use shakmaty::Chess;
+use fluent_bundle::FluentArgs;
+use shakmaty::{Chess, Move};
 
-use super::{CREDIT, CREDIT_TAGS, VERDICTS, say, was_best};
+use super::{CREDIT, CREDIT_TAGS, PRAISE, VERDICTS, best_command, say};
 use crate::{
-    chess::pgn::{Node, PgnGame, Variation, advance},
-    coach::Language,
+    chess::{
+        notation,
+        pgn::{Node, PgnGame, Variation, advance},
+    },
+    coach::{Language, wording::TEXTS},
 };
 
 /// The game without the scores, verdicts and lines that Kibitz wrote, in any language. What people added stays.
@@ -53,27 +57,38 @@ fn one_line(comment: &str) -> String {
     comment.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// A verdict runs from its word to the sentence that names the first move of the better line.
+/// How a comment ends in the files that earlier releases wrote.
+fn was_best(position: &Chess, best: Move, language: Language) -> String {
+    let san = language.san(&notation::san(position, best));
+    TEXTS.say(language, "was_best", &FluentArgs::from_iter([("move", san)]))
+}
+
+/// What is left of `text` without our comment that names `best`, and that comment's glyph.
+fn without_verdict(text: &str, position: &Chess, best: Move) -> Option<(String, Option<u8>)> {
+    let text = one_line(text);
+    Language::ALL.into_iter().find_map(|language| {
+        let ends = [best_command(position, best), was_best(position, best, language)];
+        let (before, after) = ends.iter().find_map(|end| text.rsplit_once(end))?;
+        let words = VERDICTS.into_iter().chain([(PRAISE, None)]);
+        let (start, glyph) =
+            words.filter_map(|(id, glyph)| Some((before.find(&say(id, language))?, glyph))).min()?;
+        Some((one_line(&format!("{} {after}", &before[..start])), glyph))
+    })
+}
+
+/// Our comment runs from its first word to the name of the best move, which starts a side line or is the move itself.
 fn remove_verdict(node: &mut Node, position: &Chess) -> Option<()> {
-    let (line, comment, rest, glyph) = (0..node.variations.len()).rev().find_map(|line| {
-        let best = node.variations[line].nodes.first()?.played?;
-        node.comments.iter().enumerate().rev().find_map(|(comment, text)| {
-            let text = one_line(text);
-            Language::ALL.into_iter().find_map(|language| {
-                let (before, after) = text.rsplit_once(&was_best(position, best, language))?;
-                let starts = VERDICTS
-                    .into_iter()
-                    .filter_map(|(id, glyph)| Some((before.find(&say(id, language))?, glyph)));
-                let (start, glyph) = starts.min()?;
-                Some((line, comment, one_line(&format!("{} {after}", &before[..start])), glyph))
-            })
-        })
+    let lines = node.variations.iter().enumerate().rev();
+    let bests = lines.map(|(index, line)| (Some(index), line.nodes.first().and_then(|first| first.played)));
+    let (line, comment, (rest, glyph)) = bests.chain([(None, node.played)]).find_map(|(line, best)| {
+        let mut comments = node.comments.iter().enumerate().rev();
+        comments.find_map(|(comment, text)| Some((line, comment, without_verdict(text, position, best?)?)))
     })?;
     node.comments.splice(comment..=comment, (!rest.is_empty()).then_some(rest));
     node.nags.retain(|&nag| Some(nag) != glyph);
-    if is_bare(&node.variations[line]) && node.variations[line].comments.is_empty() {
-        node.variations.remove(line);
-    }
+    let line =
+        line.filter(|&line| is_bare(&node.variations[line]) && node.variations[line].comments.is_empty())?;
+    node.variations.remove(line);
     Some(())
 }
 
@@ -98,6 +113,8 @@ mod tests {
             cleaned("Kibitz 0.1.0", reviewed),
             cleaned("Me", "1. f3 {Mine.} {Ach!} (1. d4 {Solid.}) e5 *")
         );
+        let praised = "1. f3 {Mistake. Better was e4. [%best\ne2e4]} (1. e4) e5 {Yes. Good move. It is rare. [%best e7e5] Oh!} *";
+        assert_eq!(cleaned("Kibitz 0.1.0", praised), cleaned("Me", "1. f3 e5 {Yes. Oh!} *"));
         assert_eq!(cleaned("Me", reviewed).nodes[0].variations.len(), 3);
     }
 }

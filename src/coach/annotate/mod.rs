@@ -22,6 +22,8 @@ const MOVE_GLYPHS: std::ops::RangeInclusive<u8> = 1..=6;
 /// The message and the glyph of each verdict. The last is for a flagged move that no label faults.
 const VERDICTS: [(&str, Option<u8>); 4] =
     [("inaccuracy", Some(6)), ("mistake", Some(2)), ("blunder", Some(4)), ("oversight", None)];
+/// The message before the comment on a move that is praised.
+const PRAISE: &str = "good_move";
 /// The first of these that is free, or ours already, names Kibitz.
 const CREDIT_TAGS: [&str; 2] = ["Annotator", "Reviewer"];
 const CREDIT: &str = "Kibitz";
@@ -76,14 +78,13 @@ fn annotate_move(node: &mut Node, reviewed: &ReviewedMove, position: &Chess, lan
     }
     node.comments.splice(..0, reviewed.score.map(|score| format!("[%eval {score}]")));
     let better = reviewed.best.moves(position);
-    let Some(((verdict, _), &best)) = verdict.zip(better.first()) else { return };
-    let reasons = reviewed.reasons.iter().cloned().map(|mut reason| {
-        reason.word(language);
-        reason.text
-    });
-    let sentences =
-        [say(verdict, language)].into_iter().chain(reasons).chain([was_best(position, best, language)]);
-    node.comments.push(sentences.collect::<Vec<_>>().join(" "));
+    let best = if verdict.is_some() { better.first().copied() } else { node.played };
+    let Some((comment, best)) = reviewed.comment_in(language).zip(best) else { return };
+    let word = say(verdict.map_or(PRAISE, |(id, _)| id), language);
+    node.comments.push(format!("{word} {comment} {}", best_command(position, best)));
+    if verdict.is_none() {
+        return;
+    }
     let better = Variation::from_moves(better.into_iter().take(LINE_PLIES));
     if !node
         .variations
@@ -111,10 +112,7 @@ fn say(id: &str, language: Language) -> String {
     TEXTS.say(language, id, &FluentArgs::new())
 }
 
-fn was_best(position: &Chess, best: Move, language: Language) -> String {
-    TEXTS.say(
-        language,
-        "was_best",
-        &FluentArgs::from_iter([("move", language.san(&notation::san(position, best)))]),
-    )
+/// Ends each of our comments, so that a later review can tell it from what a person has added. Programs hide it.
+fn best_command(position: &Chess, best: Move) -> String {
+    format!("[%best {}]", notation::uci(position, best))
 }

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     chess::{Line, MoveText, Score, exchange, notation},
-    coach::{Analyst, Language, reason::Reason},
+    coach::{Analyst, Language, reason::Reason, review::BadMove},
     search::RankedLine,
 };
 
@@ -47,6 +47,12 @@ pub struct Judgment {
 impl Judgment {
     pub fn is_right(&self) -> bool {
         matches!(self.ruling, Ruling::Known | Ruling::AsGood)
+    }
+
+    /// What is wrong with the move, whose SAN is `played`.
+    pub fn comment(&self, played: &str, language: Language) -> Option<String> {
+        let bad = BadMove { played, reasons: self.reason.as_slice(), refutation: self.refutation.as_ref() };
+        bad.what_went_wrong(language).filter(|_| !self.is_right())
     }
 
     /// The verdict on a move that ends the attempt, in words.

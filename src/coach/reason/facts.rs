@@ -2,14 +2,29 @@
 
 use serde::{Deserialize, Serialize};
 use shakmaty::{Board, Role, Square};
+use strum::IntoStaticStr;
 use utoipa::ToSchema;
 
-use super::{Concept, Theme};
 use crate::chess::Side;
 
-/// What a reason says. Each is a message of the same name in the catalogues.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum ReasonKind {
+    /// The opponent's punishment; the line starts after the move.
+    Allowed,
+    /// The player's own chance; the line starts before the move.
+    Missed,
+    /// What the opponent would do if it were their turn; the line starts after a pass.
+    Threat,
+    /// What the best move does; the line starts with it.
+    Idea,
+}
+
+/// What a reason says. Each is a message of the same name in the catalogues.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, IntoStaticStr)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Claim {
     Mate,
     BackRankMate,
@@ -97,28 +112,41 @@ pub enum Claim {
     TradesUsefulPiece,
     AdvancedKnight,
     Threat,
+
+    /// The move is only named. The point is in `sequel` or `side_line`.
+    KeyMove,
+    /// `won` and `given` count all the material on the board.
+    MaterialLead,
+    LoosensKing,
+    EndsCastling,
+    GivesUpCastling,
+    BreaksCover,
+    LetsCastle,
+    ExposedPiece,
+    ChasesToBetterSquare,
+    EmptyCheck,
+    Retreats,
+    GivesUpSquare,
+    GivesUpFile,
+    ShutsIn,
+    Hole,
+    WeakColour,
+    ReleasesTension,
+    LocksCentre,
+    GainsSpace,
+    RecaptureDevelops,
+    TradesPiece,
+    Escapes,
+    StopsPawn,
+    RookBehindPawn,
+    CutsOff,
+    KeySquare,
+    Zugzwang,
 }
 
-impl Concept {
-    pub fn theme(self) -> Theme {
-        use Concept::*;
-        match self {
-            DoubledPawns | IsolatedPawn | BackwardPawn | PassedPawn | Centre | PawnBreak => {
-                Theme::PawnStructure
-            }
-            BadBishop | Outpost | OpenFile | SeventhRank | PassivePiece | ActivePiece | Initiative
-            | LostTime => Theme::Activity,
-            KingShelter | KingInCentre | KingAttack => Theme::KingSafety,
-            LooseMaterial | Defence => Theme::Material,
-            Development => Theme::Development,
-            BishopPair | BadTrade => Theme::Trade,
-            KingActivity => Theme::Endgame,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum PieceKind {
     Pawn,
     Knight,
@@ -153,13 +181,22 @@ impl PlacedPiece {
 }
 
 /// How the move brought its punishment about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Cause {
     IgnoresThreat,
     /// The piece that moved was guarding the square of the opponent's reply.
     LeavesPost,
     CastlesIntoAttack,
+    /// The move came between a guard and what it guarded.
+    BlocksGuard,
+    /// The move cleared the way for the opponent's reply.
+    OpensLine,
+    /// The best move takes the same thing with another piece.
+    WrongCapture,
+    /// The best move goes to the same square with the other rook or knight.
+    WrongPiece,
 }
 
 /// All that the text is made from, for a site that writes its own.
@@ -180,9 +217,13 @@ pub struct Facts {
     /// A square that the claim is about, such as the one that a guard is drawn away from.
     #[schema(required)]
     pub square: Option<String>,
-    /// The move that a `threat` is of, in SAN.
+    /// The move that is threatened after `moves`, in SAN.
     #[schema(required)]
     pub threat: Option<String>,
+    /// The moves after `threat`, up to its capture or its mate.
+    #[serde(default)]
+    #[schema(required)]
+    pub threat_sequel: Vec<String>,
     /// The number of moves to the mate, the promotion or the gain.
     #[schema(required)]
     pub within: Option<usize>,
@@ -192,9 +233,45 @@ pub struct Facts {
     pub given: Vec<PieceKind>,
     #[schema(required)]
     pub cause: Option<Cause>,
+    /// The guard, the attacker or the wrong piece that `cause` is about.
+    #[schema(required)]
+    pub cause_piece: Option<PlacedPiece>,
+    /// The square that this piece guarded.
+    #[schema(required)]
+    pub cause_square: Option<String>,
+    /// The moves after `moves`, up to the mate or the last recapture.
+    #[serde(default)]
+    #[schema(required)]
+    pub sequel: Vec<String>,
+    /// Where one piece is won by `sequel`: that piece, where it is taken.
+    #[schema(required)]
+    pub prize: Option<PlacedPiece>,
+    /// Whether some defence may still avoid the loss that `sequel` shows.
+    #[serde(default)]
+    #[schema(required)]
+    pub avoidable: bool,
+    /// What the first of `moves` takes, beside the claim.
+    #[schema(required)]
+    pub also_takes: Option<PlacedPiece>,
+    /// The pieces that it attacks, beside the claim.
+    #[serde(default)]
+    #[schema(required)]
+    pub also_attacks: Vec<PlacedPiece>,
+    /// The better move, where it would have stopped the first of `moves`.
+    #[schema(required)]
+    pub prevention: Option<String>,
+    /// A natural reply to `moves`, and its punishment.
+    #[serde(default)]
+    #[schema(required)]
+    pub side_line: Vec<String>,
 }
 
 impl Facts {
+    pub(super) fn set_threat(&mut self, line: Vec<String>) {
+        let mut moves = line.into_iter();
+        (self.threat, self.threat_sequel) = (moves.next(), moves.collect());
+    }
+
     pub(super) fn new(claim: Claim, side: impl Into<Side>) -> Self {
         Self {
             claim,
@@ -205,10 +282,20 @@ impl Facts {
             targets: Vec::new(),
             square: None,
             threat: None,
+            threat_sequel: Vec::new(),
+            also_takes: None,
+            also_attacks: Vec::new(),
+            prevention: None,
             within: None,
             won: Vec::new(),
             given: Vec::new(),
             cause: None,
+            cause_piece: None,
+            cause_square: None,
+            sequel: Vec::new(),
+            prize: None,
+            avoidable: false,
+            side_line: Vec::new(),
         }
     }
 }

@@ -1,36 +1,84 @@
 //! Turns facts into the arguments of the catalogues' messages. `locales/en.ftl` lists them.
 
 use fluent_bundle::FluentArgs;
-use serde::Serialize;
+use shakmaty::Square;
+use strum::IntoStaticStr;
 
-use super::{
-    ReasonKind,
-    facts::{Cause, Claim, Facts, PieceKind, PlacedPiece},
-};
+use super::facts::{Cause, Claim, Facts, PieceKind, PlacedPiece, ReasonKind};
 use crate::{
     chess::Side,
     coach::{Language, wording::TEXTS},
 };
 
-/// The claim, what it wins, and how the move brought it about: a sentence each.
-pub fn text(kind: ReasonKind, facts: &Facts, language: Language) -> String {
-    let args = arguments(kind, facts, language);
+/// How a sentence brings in the moves that it quotes.
+#[derive(Clone, Copy, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Lead {
+    Allowed,
+    Missed,
+    Threat,
+    Idea,
+    /// The idea of the move that was played.
+    Found,
+    /// What the player should have done instead.
+    Better,
+}
+
+impl Lead {
+    pub fn of(kind: ReasonKind, facts: &Facts) -> Self {
+        match kind {
+            ReasonKind::Allowed => Self::Allowed,
+            ReasonKind::Missed => Self::Missed,
+            ReasonKind::Threat => Self::Threat,
+            ReasonKind::Idea if facts.played.is_some() => Self::Found,
+            ReasonKind::Idea => Self::Idea,
+        }
+    }
+}
+
+/// The claim, what comes next, what it wins, and how the move brought it about: a sentence each.
+pub fn text(lead: Lead, facts: &Facts, language: Language) -> String {
+    let args = arguments(lead, facts, language);
+    let is_mate = matches!(facts.claim, Claim::Mate | Claim::BackRankMate);
     // The piece that an in-between move then takes back is no gain.
-    let only_takes_back = facts.claim == Claim::InBetweenMove && kind != ReasonKind::Allowed;
-    let gain =
-        (!facts.won.is_empty() && !names_its_gain(facts) && !only_takes_back).then(|| "gain".to_owned());
-    // A mate in one speaks for itself.
-    let is_mate_in_one = facts.within == Some(1) && matches!(facts.claim, Claim::Mate | Claim::BackRankMate);
-    let mut ids = [Some(name(facts.claim)), gain, facts.cause.filter(|_| !is_mate_in_one).map(name)];
+    let only_takes_back =
+        facts.claim == Claim::InBetweenMove && lead != Lead::Allowed && facts.sequel.is_empty();
+    let gain = match facts.sequel.is_empty() || shows_its_gain(facts) {
+        _ if is_mate => (!facts.sequel.is_empty()).then_some("mating_line"),
+        _ if facts.won.is_empty() || names_its_gain(facts) || only_takes_back => None,
+        _ if facts.avoidable => Some("likely_gain"),
+        true => Some("gain"),
+        false => Some("gain_after"),
+    };
+    let also = match (&facts.also_takes, facts.also_attacks.is_empty()) {
+        (Some(_), true) => Some("also_takes"),
+        (Some(_), false) => Some("also_takes_and_attacks"),
+        (None, false) => Some("also_attacks"),
+        (None, true) => None,
+    };
+    let threat = (facts.threat.is_some() && facts.claim != Claim::Threat).then_some("also_threatens");
+    let side_line = (!facts.side_line.is_empty()).then_some("side_line");
+    let cause = match facts.cause {
+        // A mate in one speaks for itself.
+        Some(Cause::IgnoresThreat) if is_mate && facts.within == Some(1) => None,
+        Some(Cause::LeavesPost) if facts.cause_piece.is_some() => Some("leaves_guard"),
+        None if facts.prevention.is_some() => Some("prevention"),
+        cause => cause.map(Into::into),
+    };
+    let mut ids = [Some(facts.claim.into()), also, threat, gain, side_line, cause];
     if facts.cause == Some(Cause::CastlesIntoAttack) {
         ids.rotate_right(1);
     }
     ids.iter().flatten().map(|id| TEXTS.say(language, id, &args)).collect::<Vec<_>>().join(" ")
 }
 
-/// An enum's value as responses spell it.
-fn name(value: impl Serialize) -> String {
-    serde_json::to_value(value).ok().and_then(|name| name.as_str().map(str::to_owned)).unwrap_or_default()
+/// The claim alone, in one sentence. A move that is only named is told by what it wins.
+pub fn summary(lead: Lead, facts: &Facts, language: Language) -> String {
+    let id = match facts.claim {
+        Claim::KeyMove if !facts.won.is_empty() && !facts.avoidable => "wins",
+        claim => claim.into(),
+    };
+    TEXTS.say(language, id, &arguments(lead, facts, language))
 }
 
 /// Whether the claim's own sentence already says all that is won.
@@ -38,24 +86,50 @@ fn names_its_gain(facts: &Facts) -> bool {
     let takes_only_its_target =
         facts.given.is_empty() && facts.targets.iter().map(|piece| &piece.role).eq(&facts.won);
     match facts.claim {
-        Claim::Promotion | Claim::Combination => true,
-        Claim::HangingPiece | Claim::Recapture => takes_only_its_target,
+        Claim::Promotion | Claim::Combination | Claim::MaterialLead => !facts.avoidable,
+        Claim::HangingPiece | Claim::Recapture | Claim::Capture => {
+            takes_only_its_target && facts.sequel.is_empty()
+        }
         _ => false,
     }
 }
 
-fn arguments(kind: ReasonKind, facts: &Facts, language: Language) -> FluentArgs<'static> {
+/// Whether the capture to come is plain from the claim, so that its moves need no quoting.
+fn shows_its_gain(facts: &Facts) -> bool {
+    matches!(facts.claim, Claim::Fork | Claim::Skewer | Claim::TrappedPiece) && facts.sequel.len() <= 3
+}
+
+fn name(value: impl Into<&'static str>) -> &'static str {
+    value.into()
+}
+
+fn arguments(lead: Lead, facts: &Facts, language: Language) -> FluentArgs<'static> {
     let mut args = FluentArgs::new();
-    args.set("kind", name(kind));
+    args.set("kind", name(lead));
     args.set("played", language.san(facts.played.as_deref().unwrap_or_default()));
     args.set("moves", language.san(&facts.moves.join(" ")));
-    args.set("threat", language.san(facts.threat.as_deref().unwrap_or_default()));
+    let threat = Vec::from_iter(facts.threat.iter().chain(&facts.threat_sequel).map(String::as_str));
+    args.set("threat", language.san(&threat.join(" ")));
+    args.set("prevention", language.san(facts.prevention.as_deref().unwrap_or_default()));
+    args.set("key", language.san(facts.moves.first().map_or("", String::as_str)));
+    args.set("attacks", facts.also_attacks.len());
     args.set("quoted", facts.moves.len());
     args.set("within", facts.within.unwrap_or(0));
+    args.set("sequel", language.san(&facts.sequel.join(" ")));
+    args.set("sequel-length", facts.sequel.len());
+    args.set("actors", facts.actors.len());
+    args.set("targets", facts.targets.len());
+    args.set("guarded", facts.cause_square.clone().unwrap_or_default());
+    args.set("won-count", facts.won.len());
     args.set("won", material(facts, language));
+    if let Some((reply, punishment)) = facts.side_line.split_first() {
+        args.set("reply", language.san(reply));
+        args.set("punishment", language.san(&punishment.join(" ")));
+    }
     if let Some(square) = &facts.square {
         args.set("square", square.clone());
         args.set("file", square[..1].to_owned());
+        args.set("colour", if square.parse().is_ok_and(Square::is_dark) { "dark" } else { "light" });
     }
     let mut add_forms = |part: &str, id: &str, own: FluentArgs<'static>| {
         for (form, text) in TEXTS.forms(language, id, &own) {
@@ -65,19 +139,33 @@ fn arguments(kind: ReasonKind, facts: &Facts, language: Language) -> FluentArgs<
     };
     let loser = if facts.side == Side::White { Side::Black } else { Side::White };
     for (part, side) in [("winner", facts.side), ("loser", loser)] {
-        add_forms(part, "side", FluentArgs::from_iter([("side", name(side))]));
+        add_forms(part, "side", FluentArgs::from_iter([("side", side_name(side))]));
     }
     let actors = ["actor", "helper"].into_iter().zip(&facts.actors);
-    for (part, piece) in actors.chain(["target", "second"].into_iter().zip(&facts.targets)) {
-        let PlacedPiece { side, role, square } = piece;
-        let own = [("side", name(side)), ("role", name(role)), ("square", square.clone())];
-        add_forms(part, "piece", FluentArgs::from_iter(own));
+    let targets = ["target", "second"].into_iter().zip(&facts.targets);
+    let attacked = ["attacked", "also-attacked"].into_iter().zip(&facts.also_attacks);
+    let others = [("cause", &facts.cause_piece), ("taken", &facts.also_takes)];
+    let others = others.into_iter().filter_map(|(part, piece)| Some((part, piece.as_ref()?)));
+    for (part, piece) in actors.chain(targets).chain(attacked).chain(others) {
+        add_forms(part, "piece", piece_arguments(piece));
     }
     args
 }
 
-/// A net gain: "a knight", "the exchange", "a queen for a rook and a pawn".
+fn side_name(side: Side) -> &'static str {
+    if side == Side::White { "white" } else { "black" }
+}
+
+fn piece_arguments(PlacedPiece { side, role, square }: &PlacedPiece) -> FluentArgs<'static> {
+    let own = [("side", side_name(*side)), ("role", name(role)), ("square", square.as_str())];
+    own.into_iter().map(|(key, value)| (key, value.to_owned())).collect()
+}
+
+/// A net gain: "the pawn on e5", "the exchange", "a queen for a rook". A longer list is just "material".
 fn material(facts: &Facts, language: Language) -> String {
+    if let Some(prize) = &facts.prize {
+        return TEXTS.say(language, "prize", &piece_arguments(prize));
+    }
     let pair = |id: &str, first: String, second: String| {
         TEXTS.say(language, id, &FluentArgs::from_iter([("first", first), ("second", second)]))
     };
@@ -90,16 +178,31 @@ fn material(facts: &Facts, language: Language) -> String {
         exchange = Some(TEXTS.say(language, "exchange", &FluentArgs::new()));
         (won, given) = (won_too, given_too);
     }
+    let kinds = |pieces: &[PieceKind]| pieces.chunk_by(PieceKind::eq).count();
+    let (won_kinds, given_kinds) = (kinds(won) + usize::from(exchange.is_some()), kinds(given));
+    if won_kinds + given_kinds > 2 {
+        // Beside a queen, a pawn either way is not worth naming.
+        if let (
+            [PieceKind::Queen, won_too @ ..],
+            [piece @ (PieceKind::Rook | PieceKind::Bishop | PieceKind::Knight), given_too @ ..],
+        ) = (won, given)
+            && matches!([won_too, given_too].concat()[..], [PieceKind::Pawn])
+        {
+            return material(
+                &Facts { won: vec![PieceKind::Queen], given: vec![*piece], ..facts.clone() },
+                language,
+            );
+        }
+        return TEXTS.say(language, "material", &FluentArgs::new());
+    }
     let list = |first: Option<String>, kinds: &[PieceKind]| {
         let amount = |run: &[PieceKind]| {
             let mut args = FluentArgs::from_iter([("role", name(run[0]))]);
             args.set("count", run.len());
             TEXTS.say(language, "amount", &args)
         };
-        let mut items: Vec<String> =
-            first.into_iter().chain(kinds.chunk_by(PieceKind::eq).map(amount)).collect();
-        let last = items.pop()?;
-        Some(if items.is_empty() { last } else { pair("and", items.join(", "), last) })
+        let items = first.into_iter().chain(kinds.chunk_by(PieceKind::eq).map(amount));
+        items.reduce(|first, second| pair("and", first, second))
     };
     match (list(exchange, won), list(None, given)) {
         (Some(won), Some(given)) => pair("for", won, given),
@@ -122,7 +225,7 @@ mod tests {
             actors: vec![piece(Side::Black, Knight, "c2"), piece(Side::Black, Queen, "d8")],
             targets: vec![piece(Side::White, King, "e1"), piece(Side::White, Rook, "a1")],
             square: Some("c2".to_owned()),
-            threat: Some("Nxa1".to_owned()),
+            threat: Some("Nxa1".to_owned()).filter(|_| claim != Claim::Fork),
             within: Some(2),
             won: vec![Rook],
             ..Facts::new(claim, Side::Black)
@@ -132,7 +235,7 @@ mod tests {
     #[test]
     fn a_fork_in_four_languages() {
         assert_eq!(
-            Language::ALL.map(|language| text(ReasonKind::Allowed, &facts(Claim::Fork), language)),
+            Language::ALL.map(|language| text(Lead::Allowed, &facts(Claim::Fork), language)),
             [
                 "Ke1 allows Nc2+, forking the king and the rook on a1. Black wins a rook.",
                 "Re1 permite Cc2+, con un ataque doble al rey y a la torre de a1. Las negras ganan una torre.",
@@ -146,10 +249,26 @@ mod tests {
     fn every_claim_has_a_sentence_of_its_own_in_every_language() {
         let claims: Vec<Claim> =
             serde_json::from_value(serde_json::to_value(Claim::schema()).unwrap()["enum"].take()).unwrap();
-        let causes = [Cause::IgnoresThreat, Cause::LeavesPost, Cause::CastlesIntoAttack];
-        for (claim, cause) in claims.into_iter().zip(causes.into_iter().cycle()) {
-            for kind in [ReasonKind::Allowed, ReasonKind::Missed, ReasonKind::Threat, ReasonKind::Idea] {
-                let facts = Facts { cause: Some(cause), ..facts(claim) };
+        let causes: Vec<Cause> =
+            serde_json::from_value(serde_json::to_value(Cause::schema()).unwrap()["enum"].take()).unwrap();
+        for (index, (claim, cause)) in claims.into_iter().zip(causes.into_iter().cycle()).enumerate() {
+            for kind in [Lead::Allowed, Lead::Missed, Lead::Threat, Lead::Idea, Lead::Found, Lead::Better] {
+                // The claims take turns at the sentences that can follow one.
+                let moves = |bit: usize| vec!["Kd2".to_owned(); 4 * (index >> bit & 1)];
+                let piece = facts(claim).targets.pop();
+                let facts = Facts {
+                    cause: Some(cause).filter(|_| index % 11 > 0),
+                    cause_piece: piece.clone(),
+                    cause_square: Some("c1".to_owned()),
+                    prize: piece.filter(|_| index % 3 == 0),
+                    also_takes: facts(claim).targets.pop().filter(|_| index % 4 > 1),
+                    also_attacks: facts(claim).targets.into_iter().take(index % 3).collect(),
+                    prevention: Some("Kd1".to_owned()),
+                    sequel: moves(0),
+                    side_line: moves(1),
+                    avoidable: index % 5 == 0,
+                    ..facts(claim)
+                };
                 let texts = Language::ALL.map(|language| text(kind, &facts, language));
                 for (index, text) in texts.iter().enumerate() {
                     assert!(
@@ -168,8 +287,10 @@ mod tests {
             (vec![Rook], vec![Knight], "the exchange"),
             (vec![Rook, Pawn, Pawn], vec![Bishop], "the exchange and two pawns"),
             (vec![Rook], vec![Bishop, Pawn], "the exchange for a pawn"),
-            (vec![Queen], vec![Rook, Pawn], "a queen for a rook and a pawn"),
-            (vec![Rook, Knight, Pawn], vec![], "a rook, a knight and a pawn"),
+            (vec![Queen], vec![Rook, Pawn], "a queen for a rook"),
+            (vec![Rook, Pawn, Pawn, Pawn], vec![Knight, Knight], "material"),
+            (vec![Queen], vec![Rook], "a queen for a rook"),
+            (vec![Rook, Knight, Pawn], vec![], "material"),
         ] {
             assert_eq!(material(&Facts { won, given, ..facts(Claim::Fork) }, Language::English), expected);
         }

@@ -1,12 +1,13 @@
 //! A line as far as the point where it settles.
 
-use shakmaty::{Chess, Color, Move, Position, Square};
+use shakmaty::{Chess, Color, Move, Position, Role, Square};
 
-use crate::chess::{exchange, positions_along};
+use crate::chess::{Game, exchange, positions_along};
 
-/// A line is followed this far, and then for as long as its captures and checks go on.
-const LEAST_PLIES: usize = 6;
-const MOST_PLIES: usize = 14;
+pub const PAWN: i32 = exchange::value(Role::Pawn);
+/// What a move has changed on the board is read after this many plies, and its material after the most.
+const SOON_PLIES: usize = 6;
+const MOST_PLIES: usize = 15;
 
 /// The capture on `square` that gains most in the exchange there, if any gains.
 pub fn taking(position: &Chess, square: Square) -> Option<Move> {
@@ -14,59 +15,61 @@ pub fn taking(position: &Chess, square: Square) -> Option<Move> {
     position.legal_moves().into_iter().filter(|m| m.to() == square).max_by_key(worth).filter(|m| worth(m) > 0)
 }
 
+pub fn game_after(game: &Game, moves: &[Move]) -> Game {
+    let mut end = game.clone();
+    moves.iter().for_each(|&m| end.play(m));
+    end
+}
+
 pub struct SettledLine {
+    /// Up to the last quiet position.
     pub moves: Vec<Move>,
     /// One more than `moves`.
     pub positions: Vec<Chess>,
-    /// The moves past the point where it settles.
-    rest: Vec<Move>,
+    /// The numbers of moves after which no capture is pending and nobody is in check. The last is the whole line.
+    pub quiet: Vec<usize>,
 }
 
 impl SettledLine {
     pub fn new(start: &Chess, line: &[Move]) -> Self {
-        Self::settling(start, line, LEAST_PLIES)
-    }
-
-    /// As far as the last calm position.
-    pub fn whole(start: &Chess, line: &[Move]) -> Self {
-        Self::settling(start, line, MOST_PLIES)
-    }
-
-    fn settling(start: &Chess, line: &[Move], least: usize) -> Self {
         let mut positions = positions_along(start, line);
-        let is_calm = |&ply: &usize| {
-            let position = &positions[ply];
-            match line.get(ply) {
-                Some(&next) => exchange::immediate_gain(next) == 0 && !position.is_check(),
-                None => line.last().is_none_or(|last| taking(position, last.to()).is_none()),
-            }
+        let is_quiet = |&ply: &usize| {
+            let (position, last) = (&positions[ply], line[ply - 1]);
+            let is_owed = exchange::immediate_gain(last) > 0 && taking(position, last.to()).is_some();
+            let next_takes = line.get(ply).is_some_and(|&next| exchange::immediate_gain(next) > 0);
+            position.is_checkmate() || !(is_owed || next_takes || position.is_check())
         };
         let reach = line.len().min(MOST_PLIES);
-        let calm = (least..=reach).find(is_calm).or_else(|| (1..=reach).rfind(is_calm));
-        let length = calm.unwrap_or(reach);
+        let mut quiet: Vec<usize> = (1..=reach).filter(is_quiet).collect();
+        // A line of nothing but checks and captures is taken as it is.
+        if quiet.last().is_none_or(|&last| last < reach.min(3)) {
+            quiet.push(reach);
+        }
+        let length = quiet[quiet.len() - 1];
         positions.truncate(length + 1);
-        Self { moves: line[..length].to_vec(), positions, rest: line[length..].to_vec() }
-    }
-
-    /// The same line, followed as far as [`Self::whole`] would.
-    pub fn continued(&self) -> Self {
-        Self::whole(self.start(), &[&self.moves[..], &self.rest].concat())
-    }
-
-    pub fn start(&self) -> &Chess {
-        &self.positions[0]
+        Self { moves: line[..length].to_vec(), positions, quiet }
     }
 
     pub fn end(&self) -> &Chess {
         &self.positions[self.moves.len()]
     }
 
-    /// The material that `color` has won by the end, in centipawns.
+    /// The moves after which the line first settles, once both sides have had a few.
+    pub fn soon(&self) -> usize {
+        self.quiet.iter().copied().find(|&ply| ply >= SOON_PLIES).unwrap_or(self.moves.len())
+    }
+
+    /// The material that `color` has won after `ply` moves, in centipawns.
+    pub fn gain_at(&self, ply: usize, color: Color) -> i32 {
+        let balance = |ply: usize| exchange::balance(self.positions[ply].board(), color);
+        balance(ply) - balance(0)
+    }
+
     pub fn gain(&self, color: Color) -> i32 {
-        exchange::balance(self.end().board(), color) - exchange::balance(self.start().board(), color)
+        self.gain_at(self.moves.len(), color)
     }
 
     pub fn moves_of(&self, color: Color) -> impl Iterator<Item = Move> {
-        self.moves.iter().copied().skip(usize::from(self.start().turn() != color)).step_by(2)
+        self.moves.iter().copied().skip(usize::from(self.positions[0].turn() != color)).step_by(2)
     }
 }

@@ -2,11 +2,11 @@
 
 use shakmaty::{Board, ByRole, Chess, Color, Move, Position, Role};
 
-use super::{PAWN, settled::taking};
+use super::settled::{PAWN, SettledLine, taking};
 use crate::chess::{Game, attacks, exchange, positions_along};
 
 /// How far along a line a gain is looked for.
-pub const HORIZON: usize = 11;
+const HORIZON: usize = 11;
 /// Plies for which a gain must then stay in hand.
 const MUST_LAST: usize = 4;
 
@@ -89,19 +89,33 @@ impl Tactic {
         (3..=line.len().min(HORIZON)).step_by(2).map(|end| Self::whole(game, &line[..end])).find(is_ahead)
     }
 
+    /// The line up to the capture from which the winner is ahead for good, however slowly that comes.
+    pub fn slow(game: &Game, line: &[Move], baseline: &Chess) -> Option<Self> {
+        let (winner, settled) = (game.position().turn(), SettledLine::new(game.position(), line));
+        let start = exchange::balance(baseline.board(), winner);
+        let gain_at = |ply: usize| exchange::balance(settled.positions[ply].board(), winner) - start;
+        let enough = PAWN.max(gain_at(settled.moves.len()) / 2);
+        let &ahead_from = settled.quiet.iter().rev().take_while(|&&ply| gain_at(ply) >= enough).last()?;
+        let changes_material = |&ply: &usize| exchange::immediate_gain(line[ply - 1]) > 0;
+        let proven = (1..=ahead_from).rfind(changes_material)?;
+        let length = (1..=proven).filter(|ply| ply % 2 == 1).rfind(changes_material)?;
+        Some(Self::cut(game, &line[..proven], length, baseline))
+    }
+
+    /// After a move that threatens nothing the loser has choices, so a line with such moves proves little.
+    pub fn is_forcing(&self) -> bool {
+        let (plies, idle) = (self.moves.len(), self.idle_moves());
+        match self.gain / PAWN {
+            ..=1 => idle == 0 && plies <= 5,
+            2 => idle == 0 && plies <= 9 || idle == 1 && plies <= 5,
+            _ => idle == 0 || idle == 1 && plies <= 7,
+        }
+    }
+
     fn cut(game: &Game, proof: &[Move], length: usize, baseline: &Chess) -> Self {
         let (winner, mut positions) = (game.position().turn(), positions_along(game.position(), proof));
-        let surplus = |position: &Chess, role: Role| {
-            let count = |color| position.board().by_piece(role.of(color)).count() as i32;
-            count(winner) - count(!winner)
-        };
-        let mut won =
-            ByRole::new_with(|role| surplus(&positions[proof.len()], role) - surplus(baseline, role));
-        // A bishop for a knight is a plain trade.
-        if won.bishop * won.knight < 0 {
-            let traded = won.bishop.abs().min(won.knight.abs()) * won.bishop.signum();
-            (won.bishop, won.knight) = (won.bishop - traded, won.knight + traded);
-        }
+        let [now, before] = [&positions[proof.len()], baseline].map(|it| surplus(it.board(), winner));
+        let won = net_of_trades(ByRole::new_with(|role| now[role] - before[role]));
         positions.truncate(length + 1);
         let gain = Role::ALL.into_iter().map(|role| won[role] * exchange::value(role)).sum();
         Self {
@@ -135,6 +149,23 @@ impl Tactic {
         self.winners_moves().map(|(_, m)| m).max_by_key(|&m| exchange::immediate_gain(m))
     }
 
+    /// The index of the first move by which the loser gives material away, with less than that at stake on the board.
+    /// An engine does so in a lost position, or at the shallow end of its line, and a student need not.
+    pub fn first_gift(&self) -> Option<usize> {
+        let is_gift = |&index: &usize| {
+            let (position, m) = (&self.positions[index], self.moves[index]);
+            let given = -exchange::gain(position.board(), position.turn(), m);
+            let at_stake =
+                position.us().into_iter().map(|square| exchange::loss_on(position.board(), square));
+            given > at_stake.max().unwrap_or(0)
+                && self.moves[index + 1].to() == m.to()
+                && !position.is_check()
+                && mate_threat(position).is_none()
+                && after_pass(position).is_none_or(|passed| passed.promotion_moves().is_empty())
+        };
+        (1..self.moves.len().saturating_sub(1)).step_by(2).find(is_gift)
+    }
+
     /// The winner's moves that leave the loser a free hand: they take, check and threaten nothing, and answer no check.
     pub fn idle_moves(&self) -> usize {
         let is_idle = |&(index, m): &(usize, Move)| {
@@ -153,6 +184,21 @@ impl Tactic {
         };
         self.winners_moves().filter(is_idle).count()
     }
+}
+
+/// How many more pieces of each kind `color` has than the opponent.
+pub fn surplus(board: &Board, color: Color) -> ByRole<i32> {
+    let count = |role: Role, color| board.by_piece(role.of(color)).count() as i32;
+    ByRole::new_with(|role| count(role, color) - count(role, !color))
+}
+
+/// A bishop for a knight is a plain trade.
+pub fn net_of_trades(mut won: ByRole<i32>) -> ByRole<i32> {
+    if won.bishop * won.knight < 0 {
+        let traded = won.bishop.abs().min(won.knight.abs()) * won.bishop.signum();
+        (won.bishop, won.knight) = (won.bishop - traded, won.knight + traded);
+    }
+    won
 }
 
 /// The position with the other side to move, unless this one is in check.

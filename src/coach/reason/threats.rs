@@ -2,9 +2,14 @@
 
 use shakmaty::{Chess, Move, Position};
 
-use super::{Reason, ReasonKind, proof, tactic::after_pass, tactical};
+use super::{
+    evidence::{Branch, Continuation},
+    facts::ReasonKind,
+    propose::{forced, material},
+    types::Reason,
+};
 use crate::{
-    chess::{Game, Outcome, Score, attacks},
+    chess::{Game, Score, attacks},
     coach::Analyst,
     search::RankedLine,
 };
@@ -14,26 +19,22 @@ const SHARE: f64 = 2.0;
 
 /// What the opponent would win if the side to move passed. `best` is that side's line.
 pub fn threats(game: &Game, best: &RankedLine, analyst: &mut Analyst) -> Vec<Reason> {
-    let Some(passed) =
-        after_pass(game.position()).filter(|passed| Outcome::of(passed).is_none()).map(Game::new)
-    else {
-        return Vec::new();
-    };
+    let Some(passed) = Continuation::passed(game) else { return Vec::new() };
     let (mut threats, mut prizes) = (Vec::new(), Vec::new());
     for (rank, line) in analyst.lines(&passed, SHARE, MAX_THREATS, &[]).into_iter().enumerate() {
-        if let Score::Mate(moves @ 1..) = line.score {
-            threats
-                .extend((rank == 0).then(|| tactical::mate(ReasonKind::Threat, &passed, &line.moves, moves)));
-        } else if (rank == 0 || line.moves[0].is_capture())
-            && let Some(proof) = proof::prove(&passed, &line.moves, passed.position(), analyst)
-        {
-            let prize = proof.tactic.prize().map(Move::to);
-            let is_sound = line.score.capped_cp() + best.score.capped_cp() >= proof.tactic.gain / 3;
+        if rank > 0 && (!line.moves[0].is_capture() || matches!(line.score, Score::Mate(1..))) {
+            continue;
+        }
+        let branch = Branch::gather(ReasonKind::Threat, passed.position(), &passed, &line, analyst);
+        if let Some(mate) = forced::mate(&branch) {
+            threats.push(mate);
+        } else if let Some((reason, tactic)) = material::proved(&branch, passed.position()) {
+            let prize = tactic.prize().map(Move::to);
+            let is_sound = line.score.capped_cp() + best.score.capped_cp() >= tactic.gain / 3;
             // A slower way to the same prize is not another threat.
-            let is_new = rank == 0 || (!prizes.contains(&prize) && proof.tactic.moves.len() <= 3);
+            let is_new = rank == 0 || (!prizes.contains(&prize) && tactic.moves.len() <= 3);
             prizes.push(prize);
-            threats
-                .extend((is_sound && is_new).then(|| tactical::gain(ReasonKind::Threat, &proof, line.score)));
+            threats.extend((is_sound && is_new).then_some(reason));
         }
     }
     threats.into_iter().map(Reason::in_english).collect()

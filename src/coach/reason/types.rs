@@ -5,73 +5,15 @@ use serde::{Deserialize, Serialize};
 use shakmaty::Square;
 use utoipa::ToSchema;
 
-use super::{Motif, facts::Facts, sentence};
+use super::{
+    facts::{Facts, ReasonKind},
+    sentence::{self, Lead},
+    topics::{Concept, Motif, Theme},
+};
 use crate::{
     chess::{Line, Score},
     coach::Language,
 };
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum ReasonKind {
-    /// The opponent's punishment; the line starts after the move.
-    Allowed,
-    /// The player's own chance; the line starts before the move.
-    Missed,
-    /// What the opponent would do if it were their turn; the line starts after a pass.
-    Threat,
-    /// What the best move does; the line starts with it.
-    Idea,
-}
-
-/// The part of the game that a reason belongs to.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Theme {
-    Mate,
-    #[default]
-    Material,
-    Draw,
-    KingSafety,
-    PawnStructure,
-    Activity,
-    Development,
-    Trade,
-    Endgame,
-}
-
-/// What a positional reason is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Concept {
-    DoubledPawns,
-    IsolatedPawn,
-    BackwardPawn,
-    PassedPawn,
-    BishopPair,
-    BadBishop,
-    Outpost,
-    OpenFile,
-    SeventhRank,
-    Centre,
-    KingShelter,
-    KingInCentre,
-    KingAttack,
-    PassivePiece,
-    Development,
-    BadTrade,
-    KingActivity,
-    ActivePiece,
-    /// A threat that must be answered, though it wins nothing by force.
-    Initiative,
-    /// A capture or a tactic whose gain is likely, but not proved against every defence.
-    LooseMaterial,
-    Defence,
-    /// A pawn that is pushed against another, to open lines.
-    PawnBreak,
-    /// A piece that does best to go back where it came from.
-    LostTime,
-}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -81,6 +23,18 @@ pub enum Certainty {
     Proved,
     /// A positional judgment, or a tactic that some defence may meet.
     Likely,
+}
+
+/// An oversight that a coach points out, even where the game is too one-sided for it to change the label.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Flag {
+    /// In one or two moves.
+    MissedMate,
+    /// In one or two moves.
+    AllowedMate,
+    HungPiece,
+    MissedFreePiece,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -95,11 +49,17 @@ pub struct Reason {
     #[serde(default)]
     #[schema(required)]
     pub certainty: Certainty,
+    /// The fitted chance that this makes the real point, from 0 to 1. `null` for an idea or a threat, and in older reviews.
+    #[schema(required)]
+    pub confidence: Option<f64>,
     pub motifs: Vec<Motif>,
     /// To highlight. Those of a positional reason hold at the end of its line.
     pub squares: Vec<String>,
     /// The moves that prove it.
     pub line: Line,
+    /// Where the point is that a natural move fails: that move and its punishment. It starts after the first move of `line`.
+    #[schema(required)]
+    pub side_line: Option<Line>,
     /// What is held after the last recapture against the best defence, in pawns: 1, 3, 3, 5, 9.
     pub material: i32,
     /// `null` in a review from before reasons had facts.
@@ -121,6 +81,8 @@ impl Reason {
             theme,
             concept: None,
             certainty: Certainty::Proved,
+            confidence: None,
+            side_line: None,
             motifs: Vec::new(),
             squares: squares.into_iter().collect(),
             line,
@@ -151,16 +113,30 @@ impl Reason {
         self
     }
 
-    pub(super) fn in_english(mut self) -> Self {
-        self.word(Language::English);
+    pub(super) fn in_english(self) -> Self {
+        self.worded(Language::English)
+    }
+
+    pub fn worded(mut self, language: Language) -> Self {
+        self.word(language);
         self
     }
 
     /// Rewrites `text` from the facts. A reason that was stored without any keeps its English.
     pub fn word(&mut self, language: Language) {
         if let Some(facts) = &self.facts {
-            self.text = sentence::text(self.kind, facts, language);
+            self.text = sentence::text(Lead::of(self.kind, facts), facts, language);
         }
+    }
+
+    /// The claim alone, in one sentence that starts as `lead` says.
+    pub fn summary(&self, lead: Lead, language: Language) -> Option<String> {
+        self.facts.as_ref().map(|facts| sentence::summary(lead, facts, language))
+    }
+
+    /// Makes an idea speak of its move as one that was played.
+    pub fn into_played(self) -> Self {
+        self.amend(|facts| facts.played = facts.moves.first().cloned()).in_english()
     }
 
     /// The theme of a reason that was stored before reasons had one.

@@ -1,23 +1,27 @@
 //! A game, move by move.
 
 mod choices;
+mod comment;
 mod label;
 mod moves;
 mod side_lines;
 mod survey;
 mod types;
 
+pub use super::reason::Flag;
+pub use comment::BadMove;
 use moves::{ReviewedLine, review_line};
 use serde::{Deserialize, Serialize};
 use shakmaty::{ByColor, Color};
 pub use side_lines::review_side_lines;
 pub use survey::best_line;
-pub use types::{Figures, Flag, HumanView, Label, ReviewedGame, ReviewedMove, SideSummary};
+pub use types::{Figures, HumanView, Label, ReviewedGame, ReviewedMove, SideSummary};
 
 use super::{
     Analyst, ByPhase, Phase,
     arithmetic::{self, MoveFigures},
     puzzle::{self, Puzzle},
+    reason::{Reason, Row},
     round_to,
 };
 use crate::{
@@ -104,6 +108,17 @@ pub fn review_last_move(
 ) -> Result<Option<ReviewedMove>, BatchError> {
     let first_ply = game.moves().len().saturating_sub(1);
     Ok(review_line(game, first_ply, ByColor::new_with(|_| rating), analyst, |_| {})?.moves.pop())
+}
+
+/// All that could be said against the last move of `game`, if it is a fault, with what the ranking sees of each.
+pub fn candidates_of_last_move(game: &Game, analyst: &mut Analyst) -> Vec<(Reason, Row)> {
+    // Each of the two positions gets about what it gets round a fault in a whole game.
+    let positions =
+        analyst.within(2.7, |analyst| survey::survey(game, game.moves().len() - 1, analyst, |_| {}));
+    let step = survey::steps(&positions).next().filter(|step| {
+        !step.is_engines_choice() && arithmetic::judge(step.scores().0, step.scores().1).is_some()
+    });
+    step.map_or(Vec::new(), |step| step.as_fault(&step.reply()).candidates(analyst))
 }
 
 /// A puzzle is checked at full strength or not at all, so a game with many chances may leave the last ones out.

@@ -10,7 +10,7 @@ use super::{
 use crate::{
     chess::{Game, Line, MoveText, Outcome, fen, notation, openings},
     coach::{
-        Analyst, Phase,
+        Analyst, Language, Phase,
         arithmetic::{self, MoveFigures},
         reason::{self, Criticism},
         round_to,
@@ -80,6 +80,7 @@ pub fn review_line(
             };
             reviewed.human = Some(choices::human_view(step, rating, &prediction, &good));
         }
+        moves.iter_mut().for_each(|m| m.comment = m.comment_in(Language::English));
         Ok(ReviewedLine { positions, moves, figures })
     })
 }
@@ -131,6 +132,7 @@ fn bare_move(step: Step, label: Label, phase: Phase, accuracy: f64) -> ReviewedM
         label,
         best: Line::new(position, &step.before.line.moves, Some(score_before)),
         acceptable_moves: Vec::new(),
+        comment: None,
         reason: None,
         reasons: Vec::new(),
         refutation: None,
@@ -157,7 +159,8 @@ fn remark_on(step: Step, reviewed: &mut ReviewedMove, analyst: &mut Analyst) {
             criticise(step, reviewed, criticism);
         }
     }
-    reviewed.idea = reason::idea(&step.before.game, &step.before.line, analyst);
+    let idea = reason::idea(&step.before.game, &step.before.line, analyst);
+    reviewed.idea = idea.map(|idea| if step.is_engines_choice() { idea.into_played() } else { idea });
 }
 
 fn criticise(step: Step, reviewed: &mut ReviewedMove, Criticism { reasons, flags }: Criticism) {

@@ -11,7 +11,11 @@ use crate::{
         openings::Opening,
         rating::{GameRatings, RatingScale},
     },
-    coach::{ByPhase, Language, Phase, arithmetic::Judgment, reason::Reason},
+    coach::{
+        ByPhase, Language, Phase,
+        arithmetic::Judgment,
+        reason::{Flag, Reason},
+    },
     engines::Provenance,
 };
 
@@ -50,18 +54,6 @@ impl Label {
     pub fn is_serious(self) -> bool {
         matches!(self, Self::Mistake | Self::Blunder)
     }
-}
-
-/// An oversight that a coach points out, even where the game is too one-sided for it to change the label.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Flag {
-    /// In one or two moves.
-    MissedMate,
-    /// In one or two moves.
-    AllowedMate,
-    HungPiece,
-    MissedFreePiece,
 }
 
 /// The move through the eyes of players of one rating.
@@ -104,6 +96,9 @@ pub struct ReviewedMove {
     pub best: Line,
     /// For a faulted move: those that would not have been faulted, best first.
     pub acceptable_moves: Vec<MoveText>,
+    /// The paragraph to show: what was wrong and what was better, or why the move was good. Every fault has one.
+    #[schema(required)]
+    pub comment: Option<String>,
     /// The first of `reasons`.
     #[schema(required)]
     pub reason: Option<Reason>,
@@ -152,6 +147,7 @@ impl ReviewedMove {
     pub fn word(&mut self, language: Language) {
         let reasons = self.reason.iter_mut().chain(&mut self.reasons).chain(&mut self.idea);
         reasons.for_each(|reason| reason.word(language));
+        self.comment = self.comment_in(language);
         self.variations.iter_mut().flatten().for_each(|m| m.word(language));
     }
 

@@ -112,14 +112,12 @@ fn summary(game: &ReviewedGame) -> String {
 
 fn moment(reviewed: &ReviewedMove) -> String {
     let label = serde_json::json!(reviewed.label);
-    let reason = reviewed.reason.as_ref().map(|reason| format!(" {}", plain(&reason.text)));
-    let best = reviewed.best.san.first().filter(|&best| *best != reviewed.san && reviewed.label.is_fault());
+    let comment = reviewed.comment.as_ref().map(|comment| format!(" {}", plain(comment)));
     format!(
-        "**{}** ({}){}{}\n",
+        "**{}** ({}){}\n",
         reviewed.numbered(),
         label.as_str().unwrap_or_default(),
-        reason.unwrap_or_default(),
-        best.map_or(String::new(), |best| format!(" Best was {best}.")),
+        comment.unwrap_or_default(),
     )
 }
 

@@ -59,6 +59,9 @@ pub struct Attempt {
     /// What is wrong with a wrong move, or else the solution's idea, where there is something sure to say.
     #[schema(required)]
     pub reason: Option<Reason>,
+    /// With `wrong`: what is wrong with the move, as in a review. Where no reason is sure, it gives the reply and who then stands better.
+    #[schema(required)]
+    pub comment: Option<String>,
     /// For a move that loses something: the opponent's best line after it.
     #[schema(required)]
     pub refutation: Option<Line>,
@@ -82,6 +85,7 @@ impl Attempt {
             reply: None,
             fen: None,
             reason: None,
+            comment: None,
             refutation: None,
             solution: None,
             hint: None,
@@ -155,7 +159,7 @@ impl Service {
                 invalid("hint: these moves end the attempt, so no move is left to hint at")
             }
             (Stage::Ending(turn, played), _, None) => {
-                let goal = exercise.goal;
+                let (goal, san) = (exercise.goal, MoveText::new(turn.game.position(), played).san);
                 let (judgment, degraded) = self.judge(player, exercise, turn, played).await?;
                 // Copying the last hint shows nothing of what the solver knows.
                 let (result, grade) = match (judgment.is_right(), row.hint) {
@@ -169,6 +173,7 @@ impl Service {
                 let blank = Attempt::new(result, judgment.text(goal, language), &row);
                 let attempt = Attempt {
                     reply: judgment.refutation.as_ref().and_then(Line::first_move),
+                    comment: judgment.comment(&san, language),
                     reason: worded(judgment.reason, language),
                     refutation: judgment.refutation,
                     solution: Some(judgment.solution),

@@ -40,16 +40,106 @@ fn the_simplest_large_point_comes_first() {
     }
 }
 
+/// What the first reason must name, if there is one, and the most pawns that any reason may call proved.
+const EXPECTED: [(&str, &[&str], i64); 25] = [
+    ("Qc4+", &["allows Nxc4"], 6),
+    ("d5", &["misses Nxc4"], 6),
+    ("Qb3+", &["misses Nxc6"], 6),
+    ("Ne4", &["allows Rg1", "allows Nxe4"], 1),
+    ("a2", &["allows Rxa2"], 1),
+    ("Bc4", &["allows Bxf5"], 3),
+    ("Bd3", &["allows Nxc3", "allows Nxd2"], 3),
+    ("Qb4", &["allows Ba3", "allows Qd3"], 3),
+    ("Nxd4", &["allows Bxd4"], 3),
+    ("Qf3", &["misses Bxf7+"], 6),
+    ("Qxb2", &["allows Rb1", "allows cxd5"], 2),
+    ("Qxd4", &["allows Bb5+"], 6),
+    ("Nh6", &["allows Bxh6"], 3),
+    ("Nxe3", &["allows cxb6", "misses Nxc5"], 6),
+    ("Qa4+", &["misses Qxb4"], 1),
+    ("Qc6", &["allows Qe7"], 3),
+    ("Ng5", &["allows f4", "misses Nxf2"], 3),
+    ("Qe2", &["allows Nxf2"], 1),
+    ("O-O", &["h4"], 0),
+    ("O-O-O", &["b5"], 0),
+    ("O-O-O", &["castles into"], 0),
+    ("fxg6", &["hxg6", "cxd5"], 1),
+    ("f3", &["exd5", "king"], 0),
+    ("Bxf6", &["pair of bishops"], 0),
+    ("Rd8", &[], 0),
+];
+
 #[test]
-fn no_material_is_named_that_a_sensible_defence_keeps() {
-    let app = TestApp::start(&[]);
-    for (played, most) in [("Ne4", 1), ("a2", 1), ("Bd3", 3), ("Qb4", 3), ("Qxb2", 2)] {
-        let answer = explain_case(&app, played);
-        assert!(
-            items(&answer["reasons"]).iter().all(|reason| reason["material"].as_i64() <= Some(most)),
-            "{answer}"
-        );
+fn each_case_gets_its_point_or_a_comment_without_a_reason() {
+    let (app, cases, mut explained) = (TestApp::start(&[]), cases("reasons.json"), 0);
+    assert_eq!(cases.len(), EXPECTED.len());
+    for (case, (played, points, most)) in cases.iter().zip(EXPECTED) {
+        assert_eq!(case["move"], played);
+        let answer = explain(&app, text(&case["fen"]), played);
+        let is_fault = ["inaccuracy", "mistake", "blunder"].contains(&text(&answer["label"]));
+        assert!(!is_fault || text(&answer["comment"]).contains(played), "{answer}");
+        assert!(items(&answer["reasons"]).iter().all(|it| it["material"].as_i64() <= Some(most)), "{answer}");
+        if let Some(said) = answer["reason"]["text"].as_str() {
+            assert!(points.iter().any(|point| said.contains(point)), "{said}");
+            explained += 1;
+        }
     }
+    assert!(explained >= 15, "{explained}");
+}
+
+#[test]
+fn no_sentence_that_was_graded_false_comes_back() {
+    let (app, cases) = (TestApp::start(&[]), cases("points.json"));
+    let were_false: Vec<_> = cases.iter().filter(|case| case["grade"] == "false").collect();
+    assert_eq!(were_false.len(), 5);
+    for case in were_false {
+        let answer = explain(&app, text(&case["fen"]), text(&case["move"]));
+        assert!(answer["comment"].is_string(), "{answer}");
+        for reason in items(&answer["reasons"]) {
+            assert_ne!(reason["facts"]["claim"], case["released_claim"], "{}", reason["text"]);
+        }
+    }
+}
+
+#[test]
+fn the_point_may_lie_in_a_side_line_or_in_the_choice_of_rook() {
+    let app = TestApp::start(&[]);
+    let reason =
+        &explain(&app, "r3k2r/pp1nb1pp/1qp1pp2/3p4/3P1P2/3BP3/PPPBQ1PP/R4RK1 w kq - 1 14", "b3")["reason"];
+    assert!(text(&reason["text"]).contains("can no longer castle. If g6, then Bxg6+"), "{reason}");
+    assert!(reason["side_line"]["san"][0] == "g6" && reason["confidence"].as_f64() > Some(0.5), "{reason}");
+    let reason = &explain(&app, "8/pr2k3/6pp/4pp2/P1R5/1RPP2P1/1rPK1P1P/8 b - - 1 29", "R2xb3")["reason"];
+    assert!(
+        text(&reason["text"]).ends_with("Black would win a rook. R2xb3 uses the wrong rook."),
+        "{reason}"
+    );
+}
+
+#[test]
+fn a_comment_says_what_went_wrong_and_what_was_better_or_only_what_is_sure() {
+    let app = TestApp::start(&[]);
+    let fork = "r3k3/pp3ppp/8/3N4/8/8/PP3PPP/6K1 w - -";
+    let missed = explain(&app, fork, "h3");
+    assert!(
+        text(&missed["comment"]).starts_with("h3 misses Nc7+, forking the king and the rook on a8."),
+        "{missed}"
+    );
+    let found = explain(&app, fork, "Nc7+");
+    assert!(text(&found["idea"]["text"]).starts_with("White finds Nc7+"), "{found}");
+    assert!(!found["comment"].to_string().contains("Best is"), "{found}");
+
+    let request = |lang: &str| {
+        let body = json!({"fen": "r1b1k1nr/ppp2pp1/2nb2q1/4p2p/8/1PN3P1/PBPPNPBP/R2QK2R w KQkq - 2 9", "move": "O-O", "nodes": 30_000});
+        app.post(&format!("/v1/explain?lang={lang}"), body).ok()
+    };
+    let (english, german) = (request("en"), request("de"));
+    assert!(
+        english["reason"].is_null() && text(&english["comment"]).starts_with("After O-O h4, Black is"),
+        "{english}"
+    );
+    assert!(
+        text(&english["comment"]).contains("Better was") && text(&german["comment"]).contains("Besser war")
+    );
 }
 
 #[test]
@@ -65,10 +155,12 @@ fn the_mechanism_is_named() {
 }
 
 #[test]
-fn a_queen_left_hanging_comes_before_a_missed_pawn_though_she_is_won_back() {
-    let reason = &explain_case(&TestApp::start(&[]), "Nxe3")["reason"];
-    assert!(text(&reason["text"]).starts_with("Nxe3 allows cxb6"), "{reason}");
-    assert!(items(&reason["motifs"]).contains(&json!("ignored_threat")), "{reason}");
+fn a_queen_left_hanging_is_the_point_though_she_is_won_back() {
+    let answer = explain_case(&TestApp::start(&[]), "Nxe3");
+    assert!(text(&answer["reason"]["text"]).contains("the queen on b6"), "{answer}");
+    let allowed = items(&answer["reasons"]).iter().find(|reason| reason["kind"] == "allowed").unwrap();
+    assert!(text(&allowed["text"]).starts_with("Nxe3 allows cxb6"), "{allowed}");
+    assert!(items(&allowed["motifs"]).contains(&json!("ignored_threat")), "{allowed}");
 }
 
 #[test]
@@ -87,13 +179,12 @@ fn a_threat_is_ignored_only_if_it_was_there_before() {
 #[test]
 fn a_move_is_not_blamed_for_a_piece_that_was_lost_anyway() {
     let app = TestApp::start(&[]);
+    let walks_into_it = explain(&app, "r2k4/pp3ppp/8/3N4/8/8/PP3PPP/6K1 b - -", "Ke8");
+    assert!(text(&walks_into_it["comment"]).contains("the rook on a8"), "{walks_into_it}");
     // The rook on a8 falls whichever way the king leaves the fork.
     for played in ["Kd7", "Kd8", "Ke7", "Kf8"] {
         let answer = explain(&app, "r3k3/ppN2ppp/8/8/8/8/PP3PPP/2R3K1 b - -", played);
-        assert!(
-            !pluck(&answer["reasons"], "text").to_string().contains("Nxa8,") && answer["flags"] == json!([]),
-            "{answer}"
-        );
+        assert!(!answer["comment"].to_string().contains("Nxa8,") && answer["flags"] == json!([]), "{answer}");
     }
 }
 

@@ -70,6 +70,7 @@ fn any_good_move_is_accepted_and_a_bad_one_is_refuted() {
         ["wrong", "Qxf7#", "Qxf7#"]
     );
     assert!(text(&wrong["reason"]["text"]).contains("Qxf7#"), "{wrong}");
+    assert_eq!(wrong["comment"], wrong["reason"]["text"]);
 
     let before = only_exercise(&app);
     assert!(

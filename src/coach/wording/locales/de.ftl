@@ -56,6 +56,8 @@ number = { $count ->
    *[other] { $count }
 }
 exchange = die Qualität
+material = Material
+prize = { piece.accusative }
 and = { $first } und { $second }
 for = { $first } für { $second }
 
@@ -65,6 +67,8 @@ opening = { $kind ->
     [allowed] { $played } erlaubt { $moves }
     [missed] { $played } verpasst { $moves }
     [threat] { $winner-name } droht { $moves }
+    [found] { $winner-name } findet { $moves }
+    [better] Besser war { $moves }
    *[idea] Am besten ist { $moves }
 }
 
@@ -75,6 +79,7 @@ after = { $kind ->
        *[other] Nach { $played } { $moves }
     }
     [missed] { $played } verpasst { $moves }. Danach
+    [better] Besser war { $moves }, und danach
    *[idea] Nach { $moves }
 }
 
@@ -85,6 +90,33 @@ gain = { $kind ->
     [threat] { $winner-name } würde { $won } gewinnen.
    *[other] { $winner-name } gewinnt { $won }.
 }
+gain_after = { $kind ->
+    [missed] Nach { $sequel } würde { $winner-name } { $won } gewinnen.
+    [threat] Nach { $sequel } würde { $winner-name } { $won } gewinnen.
+   *[other] Nach { $sequel } gewinnt { $winner-name } { $won }.
+}
+likely_gain = { $sequel-length ->
+    [0] Das gewinnt wahrscheinlich { $won }.
+   *[other] Das gewinnt wahrscheinlich { $won }, etwa nach { $sequel }.
+}
+mating_line = Die Variante lautet { $moves } { $sequel }.
+side_line = Auf { $reply } folgt { $punishment }.
+also_takes = { $key } schlägt außerdem { $taken-accusative }.
+also_attacks = { $attacks ->
+    [1] { $key } greift außerdem { $attacked-accusative } an.
+   *[other] { $key } greift außerdem { $attacked-accusative } und { $also-attacked-accusative } an.
+}
+also_takes_and_attacks = { $key } schlägt außerdem { $taken-accusative } und greift { $attacked-accusative } an.
+also_threatens = Es droht { $threat }.
+prevention = { $prevention } hätte das verhindert.
+leaves_guard = { $played } zieht { $cause-accusative } von der Deckung von { $guarded } ab.
+blocks_guard = { $played } schneidet { $cause-accusative } von { $guarded } ab.
+opens_line = { $played } macht den Weg für { $cause-accusative } frei.
+wrong_capture = { $played } schlägt mit dem falschen Stein.
+wrong_piece = { $played } zieht den falschen { $cause-role ->
+    [rook] Turm
+   *[other] Springer
+}.
 ignores_threat = Die Drohung bestand schon, und { $played } wehrt sie nicht ab.
 leaves_post = Der gezogene Stein wurde zur Deckung gebraucht.
 castles_into_attack = { $played } rochiert in den Angriff hinein.
@@ -155,7 +187,10 @@ combination = { $quoted ->
 saves = { opening }, was { $target-accusative } rettet.
 stops_mate = { opening }, was das Matt auf { $square } abwehrt.
 keeps_out = { opening }, was { $target-accusative } von { $square } fernhält.
-threat = { opening }, mit der Drohung { $threat } gegen { $target-accusative }.
+threat = { $targets ->
+    [0] { opening }, mit der Drohung { $threat }.
+   *[other] { opening }, mit der Drohung { $threat } gegen { $target-accusative }.
+}
 fork_threat = { opening }, mit der Drohung einer Gabel auf { $square }.
 driving_check = { opening }, ein Schach, das den König von { $square } vertreibt.
 gains_time = { opening }, mit Tempogewinn gegen { $target-accusative }.
@@ -195,7 +230,10 @@ trade_when_ahead = { after } nützt der Abtausch auf { $square } { $winner-name 
 trades_attacker = { after } sind die Damen getauscht, und der Angriff auf den König von { $winner-name } ist vorbei.
 trades_active_piece = { after } hat { $loser-name } auf { $square } eine aktive Figur gegen eine passive getauscht.
 closer_king = { after } steht der König auf { $actor-square } näher an den Bauern als der König auf { $target-square }.
-king_approaches = { after } ist der König auf { $actor-square } auf dem Weg ins Spiel.
+king_approaches = { $targets ->
+    [0] { opening }, was den König ins Spiel bringt.
+   *[other] { opening }, was den König an { $target-accusative } heranführt.
+}
 opposition = { after } hat { $winner-name } die Opposition, und der König auf { $target-square } muss weichen.
 pawn_break = { opening }, ein Hebel gegen { $target-accusative }.
 goes_back = { after } steht die Figur wieder auf { $target-square }, und { $loser-name } hat Zeit verloren.
@@ -210,6 +248,68 @@ king_strays = { after } steht der König weiter vom Zentrum entfernt als auf { $
 takes_first = { opening }, was { $target-accusative } schlägt und so dem Schlagen auf { $square } zuvorkommt.
 trades_useful_piece = { after } hat { $loser-name } eine Figur getauscht, die auf { $square } nützlicher gewesen wäre.
 advanced_knight = { after } steht { $actor-nominative } stark in der Bretthälfte von { $loser-name }.
+key_move = { opening }.
+wins = { opening }, was { $won } gewinnt.
+material_lead = { after } hat { $winner-name } { $won-count ->
+    [0] mehr Material
+   *[other] { $won } mehr
+}.
+ends_castling = { opening }, ein Schach, nach dem der König ziehen muss und nicht mehr rochieren kann.
+gives_up_castling = { $played } gibt die Rochade auf und lässt den König in der Mitte.
+breaks_cover = { opening }, was die Bauern vor dem König auf { $target-square } aufreißt.
+loosens_king = { $quoted ->
+    [0] { $played } lockert die Bauern vor dem König auf { $target-square }.
+   *[other] { $played } lockert die Bauern vor dem König auf { $target-square } und erlaubt { $moves }.
+}
+lets_castle = { opening }, was den König in Sicherheit bringt.
+exposed_piece = Nach { $played } wird { $target-nominative } durch { $moves } mit Tempo vertrieben.
+chases_to_better_square = { $played } treibt { $target-accusative } mit { $moves } nur auf ein besseres Feld.
+empty_check = { $played } ist ein Schach, das zu nichts führt, denn { $moves } wehrt es ab.
+retreats = Nach dem Rückzug { $played } steht { $target-nominative } passiv.
+gives_up_square = { $played } gibt die Kontrolle über { $square } auf und erlaubt { $moves }.
+gives_up_file = { $played } gibt die offene { $file }-Linie auf.
+shuts_in = { $quoted ->
+    [0] { $played } sperrt { $target-accusative } ein.
+   *[other] { opening }, was { $target-accusative } einsperrt.
+}
+hole = { $quoted ->
+    [0] { $played } hinterlässt ein Loch auf { $square }, das kein Bauer mehr decken kann.
+   *[other] { $played } hinterlässt ein Loch auf { $square }, das kein Bauer mehr decken kann, und nach { $moves } steht dort eine Figur.
+}
+weak_colour = { after } hat { $loser-name } keinen Läufer mehr für die { $colour ->
+    [dark] schwarzen
+   *[light] weißen
+} Felder um den König.
+releases_tension = { $actors ->
+    [0] { $played } löst die Spannung auf, und nach { $moves } hat { $winner-name } leichteres Spiel.
+   *[other] { $played } löst die Spannung auf, und { $moves } befreit { $actor-accusative }.
+}
+locks_centre = { $played } schließt das Zentrum, das { $loser-name } offen halten musste.
+gains_space = { $targets ->
+    [0] { opening }, mit Raumgewinn.
+   *[other] { opening }, mit Raumgewinn und Angriff auf { $target-accusative }.
+}
+recapture_develops = { $played } ist ein Tausch, der nur { $winner-name } hilft, denn { $moves } bringt eine Figur ins Spiel.
+trades_piece = { after } ist eine nützliche Figur von { $loser-name } abgetauscht: { $target-nominative }.
+escapes = { $played } lässt { $target-accusative } mit { $moves } entkommen.
+stops_pawn = { opening }, was den Freibauern auf { $target-square } aufhält.
+rook_behind_pawn = { opening }, was den Turm hinter den Freibauern auf { $target-square } stellt.
+cuts_off = { opening }, was den König vom Bauern auf { $second-square } abschneidet.
+key_square = { after } steht der König auf dem Schlüsselfeld { $actor-square }, von dem aus er den Bauern zur Umwandlung führt.
+zugzwang = { opening }, wonach { $loser-name } im Zugzwang ist und weichen muss.
+
+## The comment on a move
+
+outlook = Nach { $played } { $reply } { $standing ->
+    [winning] steht { $leader-name } auf Gewinn
+    [better] steht { $leader-name } klar besser
+    [slightly-better] steht { $leader-name } etwas besser
+   *[level] ist die Stellung etwa ausgeglichen
+}.
+was_better = Besser war { $move }.
+rarely_found = Nur wenige Spieler dieser Stärke finden { $move }.
+only_move = Jeder Zug außer { $move } ist viel schlechter.
+sound_sacrifice = { $move } ist ein korrektes Opfer.
 
 ## The annotated PGN
 
@@ -217,5 +317,6 @@ inaccuracy = Ungenauigkeit.
 mistake = Fehler.
 blunder = Grober Fehler.
 oversight = Versehen.
+good_move = Guter Zug.
 was_best = Am besten war { $move }.
 refutation = Widerlegung:

@@ -1,10 +1,13 @@
 ### Coaching sentences in English. The other catalogues have the same messages.
 ###
-### $kind is allowed, missed, threat or idea. $played is the criticised move, $moves are the $quoted moves that
-### make the point, and $within counts the moves to a mate or a gain. $square, $file and $threat belong to the claim.
-### $won is the gain in words. The sides are $winner and $loser, and the pieces $actor, $helper, $target and
-### $second. Each comes in every form that `side` or `piece` has, as in $target-the, and a piece also has
-### $target-role and $target-square.
+### $kind is allowed, missed, threat, idea, found (the best move was played) or better (it should have been).
+### $played is the criticised move, $moves are the $quoted moves that make the point, $sequel the $sequel-length that
+### follow, and $within counts the moves to a mate or a gain. $square, its $file and $colour, and $threat belong to
+### the claim. $won is the gain in words. The sides are $winner and $loser, and the pieces $actor, $helper, $target,
+### $second, $cause, $taken, $attacked and $also-attacked; $actors, $targets and $attacks count them. Each comes in
+### every form that `side` or `piece` has, as in $target-the, and a piece also has $target-role and $target-square.
+### $key is the first of $moves, $reply and $punishment are a side line, $guarded is what $cause guarded, and
+### $prevention is the better move.
 
 ## Words
 
@@ -27,6 +30,8 @@ amount = { $count ->
    *[other] { $count } { $role }s
 }
 exchange = the exchange
+material = material
+prize = { piece.the }
 and = { $first } and { $second }
 for = { $first } for { $second }
 
@@ -36,6 +41,8 @@ opening = { $kind ->
     [allowed] { $played } allows { $moves }
     [missed] { $played } misses { $moves }
     [threat] { $winner-name } threatens { $moves }
+    [found] { $winner-name } finds { $moves }
+    [better] Better was { $moves }
    *[idea] Best is { $moves }
 }
 
@@ -45,6 +52,7 @@ after = { $kind ->
        *[other] After { $played } { $moves },
     }
     [missed] { $played } misses { $moves }. Then
+    [better] Better was { $moves }, and then
    *[idea] After { $moves },
 }
 
@@ -55,6 +63,30 @@ gain = { $kind ->
     [threat] { $winner-name } would win { $won }.
    *[other] { $winner-name } wins { $won }.
 }
+gain_after = { $kind ->
+    [missed] After { $sequel }, { $winner-name } would win { $won }.
+    [threat] After { $sequel }, { $winner-name } would win { $won }.
+   *[other] After { $sequel }, { $winner-name } wins { $won }.
+}
+likely_gain = { $sequel-length ->
+    [0] That is likely to win { $won }.
+   *[other] That is likely to win { $won }, as after { $sequel }.
+}
+mating_line = The line goes { $moves } { $sequel }.
+side_line = If { $reply }, then { $punishment }.
+also_takes = { $key } also takes { $taken-the }.
+also_attacks = { $attacks ->
+    [1] { $key } also attacks { $attacked-the }.
+   *[other] { $key } also attacks { $attacked-the } and { $also-attacked-the }.
+}
+also_takes_and_attacks = { $key } also takes { $taken-the } and attacks { $attacked-the }.
+also_threatens = The threat is { $threat }.
+prevention = { $prevention } would have prevented it.
+leaves_guard = { $played } takes { $cause-the } away from the defence of { $guarded }.
+blocks_guard = { $played } cuts { $cause-the } off from { $guarded }.
+opens_line = { $played } opens the way for { $cause-the }.
+wrong_capture = { $played } takes with the wrong piece.
+wrong_piece = { $played } uses the wrong { $cause-role }.
 ignores_threat = The threat was already there, and { $played } does not stop it.
 leaves_post = The piece that moved was needed as a guard.
 castles_into_attack = { $played } castles into the attack.
@@ -122,10 +154,19 @@ combination = { $quoted ->
     }
    *[other] { opening }, winning { $won }.
 }
+key_move = { opening }.
+wins = { opening }, winning { $won }.
 saves = { opening }, saving { $target-the }.
 stops_mate = { opening }, stopping mate on { $square }.
 keeps_out = { opening }, keeping { $target-the } away from { $square }.
-threat = { opening }, with the threat of { $threat } against { $target-the }.
+threat = { $targets ->
+    [0] { opening }, with the threat of { $threat }.
+   *[other] { opening }, with the threat of { $threat } against { $target-the }.
+}
+material_lead = { after } { $winner-name } is ahead { $won-count ->
+    [0] in material
+   *[other] by { $won }
+}.
 fork_threat = { opening }, threatening a fork on { $square }.
 driving_check = { opening }, a check that drives the king from { $square }.
 gains_time = { opening }, gaining time by attacking { $target-the }.
@@ -165,7 +206,10 @@ trade_when_ahead = { after } the trade on { $square } suits { $winner-name }, wh
 trades_attacker = { after } the queens are off, and so is the attack on { $winner-name }'s king.
 trades_active_piece = { after } { $loser-name } has traded an active piece on { $square } for a passive one.
 closer_king = { after } the king on { $actor-square } is nearer the pawns than the king on { $target-square }.
-king_approaches = { after } the king on { $actor-square } is on its way into the game.
+king_approaches = { $targets ->
+    [0] { opening }, bringing the king into the game.
+   *[other] { opening }, bringing the king towards { $target-the }.
+}
 opposition = { after } { $winner-name } has the opposition, and the king on { $target-square } must give way.
 pawn_break = { opening }, a pawn break against { $target-the }.
 goes_back = { after } the { $target-role } is back on { $target-square }, and { $loser-name } has lost time.
@@ -180,6 +224,59 @@ king_strays = { after } the king is further from the centre than it would be on 
 takes_first = { opening }, taking { $target-the } before it can take on { $square }.
 trades_useful_piece = { after } { $loser-name } has traded off a piece that would have been more useful on { $square }.
 advanced_knight = { after } { $actor-the } is well placed in { $loser-name }'s half of the board.
+ends_castling = { opening }, a check that makes the king move, so that it can no longer castle.
+gives_up_castling = { $played } gives up castling, and leaves the king in the centre.
+breaks_cover = { opening }, breaking up the pawns in front of the king on { $target-square }.
+loosens_king = { $played } loosens the pawns in front of the king on { $target-square }{ $quoted ->
+    [0] { "." }
+   *[other] , and allows { $moves }.
+}
+lets_castle = { opening }, which brings the king to safety.
+exposed_piece = { $played } puts the { $target-role } where { $moves } drives it away with gain of time.
+chases_to_better_square = { $played } only drives { $target-the } to a better square, with { $moves }.
+empty_check = { $played } is a check that leads nowhere, since { $moves } meets it.
+retreats = { $played } takes the { $target-role } back to a passive square.
+gives_up_square = { $played } gives up control of { $square }, and allows { $moves }.
+gives_up_file = { $played } gives up the open { $file }-file.
+shuts_in = { $quoted ->
+    [0] { $played } shuts in { $target-the }.
+   *[other] { opening }, shutting in { $target-the }.
+}
+hole = { $quoted ->
+    [0] { $played } leaves a hole on { $square }, which no pawn can guard any more.
+   *[other] { $played } leaves a hole on { $square }, which no pawn can guard any more, and after { $moves } the { $actor-role } is there.
+}
+weak_colour = { after } { $loser-name } has no bishop to guard the { $colour } squares round the king.
+releases_tension = { $actors ->
+    [0] { $played } releases the tension, and after { $moves } { $winner-name } has an easier game.
+   *[other] { $played } releases the tension, and { $moves } frees { $actor-the }.
+}
+locks_centre = { $played } locks the centre, where { $loser-name } needed to keep it open.
+gains_space = { $targets ->
+    [0] { opening }, gaining space.
+   *[other] { opening }, gaining space and attacking { $target-the }.
+}
+recapture_develops = { $played } is a trade that only helps { $winner-name }, since { $moves } brings the { $actor-role } into play.
+trades_piece = { after } { $loser-name }'s useful { $target-role } has been traded off.
+escapes = { $played } lets { $target-the } get away with { $moves }.
+stops_pawn = { opening }, holding up the passed pawn on { $target-square }.
+rook_behind_pawn = { opening }, putting the rook behind the passed pawn on { $target-square }.
+cuts_off = { opening }, cutting the king off from { $second-the }.
+key_square = { after } the king has reached { $actor-square }, a key square from which it sees the pawn through.
+zugzwang = { opening }, when { $loser-name } is in zugzwang and must give way.
+
+## The comment on a move. $leader is the side that stands better.
+
+outlook = After { $played } { $reply }, { $standing ->
+    [winning] { $leader-name } is winning
+    [better] { $leader-name } is clearly better
+    [slightly-better] { $leader-name } is slightly better
+   *[level] the game is about level
+}.
+was_better = Better was { $move }.
+rarely_found = Few players at this level find { $move }.
+only_move = Every move but { $move } is much worse.
+sound_sacrifice = { $move } is a sound sacrifice.
 
 ## The annotated PGN
 
@@ -187,5 +284,6 @@ inaccuracy = Inaccuracy.
 mistake = Mistake.
 blunder = Blunder.
 oversight = Oversight.
+good_move = Good move.
 was_best = { $move } was best.
 refutation = Refutation:

@@ -60,6 +60,8 @@ number = { $count ->
    *[other] { $count }
 }
 exchange = la calidad
+material = material
+prize = { piece.the }
 and = { $first } y { $second }
 for = { $first } a cambio de { $second }
 
@@ -69,6 +71,8 @@ opening = { $kind ->
     [allowed] { $played } permite { $moves }
     [missed] { $played } deja pasar { $moves }
     [threat] { $winner-start } amenazan { $moves }
+    [found] { $winner-start } encuentran { $moves }
+    [better] Era mejor { $moves }
    *[idea] Lo mejor es { $moves }
 }
 
@@ -78,6 +82,7 @@ after = { $kind ->
        *[other] Tras { $played } { $moves },
     }
     [missed] { $played } deja pasar { $moves }. Con ello,
+    [better] Era mejor { $moves }, y entonces
    *[idea] Tras { $moves },
 }
 
@@ -88,6 +93,33 @@ gain = { $kind ->
     [threat] { $winner-start } ganarían { $won }.
    *[other] { $winner-start } ganan { $won }.
 }
+gain_after = { $kind ->
+    [missed] Tras { $sequel }, { $winner-name } ganarían { $won }.
+    [threat] Tras { $sequel }, { $winner-name } ganarían { $won }.
+   *[other] Tras { $sequel }, { $winner-name } ganan { $won }.
+}
+likely_gain = { $sequel-length ->
+    [0] Es probable que eso gane { $won }.
+   *[other] Es probable que eso gane { $won }, como tras { $sequel }.
+}
+mating_line = La línea es { $moves } { $sequel }.
+side_line = Si { $reply }, sigue { $punishment }.
+also_takes = { $key } además captura { $taken-the }.
+also_attacks = { $attacks ->
+    [1] { $key } además ataca { $attacked-to }.
+   *[other] { $key } además ataca { $attacked-to } y { $also-attacked-to }.
+}
+also_takes_and_attacks = { $key } además captura { $taken-the } y ataca { $attacked-to }.
+also_threatens = La amenaza es { $threat }.
+prevention = { $prevention } lo habría impedido.
+leaves_guard = { $played } aparta { $cause-to } de la defensa de { $guarded }.
+blocks_guard = { $played } corta el paso { $cause-of } a { $guarded }.
+opens_line = { $played } abre el camino { $cause-to }.
+wrong_capture = { $played } captura con la pieza equivocada.
+wrong_piece = { $played } usa { $cause-role ->
+    [rook] la torre equivocada
+   *[other] el caballo equivocado
+}.
 ignores_threat = La amenaza ya existía, y { $played } no la detiene.
 leaves_post = La pieza que se movió hacía falta en la defensa.
 castles_into_attack = Con { $played }, el rey se mete en el ataque.
@@ -158,7 +190,10 @@ combination = { $quoted ->
 saves = { opening }, que salva { $target-the }.
 stops_mate = { opening }, que evita el mate en { $square }.
 keeps_out = { opening }, que le quita la casilla { $square } { $target-to }.
-threat = { opening }, con la amenaza de { $threat } contra { $target-the }.
+threat = { $targets ->
+    [0] { opening }, con la amenaza { $threat }.
+   *[other] { opening }, con la amenaza { $threat } contra { $target-the }.
+}
 fork_threat = { opening }, que amenaza un ataque doble en { $square }.
 driving_check = { opening }, un jaque que echa al rey de { $square }.
 gains_time = { opening }, que gana un tiempo atacando { $target-to }.
@@ -198,7 +233,10 @@ trade_when_ahead = { after } el cambio en { $square } favorece a { $winner-name 
 trades_attacker = { after } sin damas se acaba el ataque contra el rey de { $winner-name }.
 trades_active_piece = { after } { $loser-name } han cambiado en { $square } una pieza activa por una pasiva.
 closer_king = { after } el rey de { $actor-square } está más cerca de los peones que el rey de { $target-square }.
-king_approaches = { after } el rey de { $actor-square } se acerca a la lucha.
+king_approaches = { $targets ->
+    [0] { opening }, que pone el rey en juego.
+   *[other] { opening }, que acerca el rey { $target-to }.
+}
 opposition = { after } { $winner-name } tienen la oposición, y el rey de { $target-square } debe ceder el paso.
 pawn_break = { opening }, una ruptura contra { $target-the }.
 goes_back = { after } la pieza vuelve a { $target-square }, y { $loser-name } han perdido tiempo.
@@ -213,6 +251,68 @@ king_strays = { after } el rey queda más lejos del centro que en { $square }.
 takes_first = { opening }, que captura { $target-the } antes de que pueda capturar en { $square }.
 trades_useful_piece = { after } { $loser-name } han cambiado una pieza que habría sido más útil en { $square }.
 advanced_knight = { after } { $actor-the } se instala en el campo de { $loser-name }.
+key_move = { opening }.
+wins = { opening }, que gana { $won }.
+material_lead = { after } { $winner-name } tienen { $won-count ->
+    [0] ventaja material
+   *[other] { $won } de ventaja
+}.
+ends_castling = { opening }, un jaque que obliga a mover el rey, que ya no podrá enrocar.
+gives_up_castling = { $played } renuncia al enroque y deja el rey en el centro.
+breaks_cover = { opening }, que deshace los peones que protegen al rey de { $target-square }.
+loosens_king = { $quoted ->
+    [0] { $played } debilita los peones que protegen al rey de { $target-square }.
+   *[other] { $played } debilita los peones que protegen al rey de { $target-square }, y permite { $moves }.
+}
+lets_castle = { opening }, que pone el rey a salvo.
+exposed_piece = { $played } expone { $target-to } a { $moves }, que gana un tiempo.
+chases_to_better_square = { $played } solo lleva { $target-to } a una casilla mejor, con { $moves }.
+empty_check = { $played } es un jaque que no lleva a nada, porque basta con { $moves }.
+retreats = Tras la retirada { $played }, { $target-the } ocupa una casilla pasiva.
+gives_up_square = { $played } cede el control de { $square } y permite { $moves }.
+gives_up_file = { $played } cede la columna abierta { $file }.
+shuts_in = { $quoted ->
+    [0] { $played } encierra { $target-to }.
+   *[other] { opening }, que encierra { $target-to }.
+}
+hole = { $quoted ->
+    [0] { $played } deja un agujero en { $square }, que ya no puede defender ningún peón.
+   *[other] { $played } deja un agujero en { $square }, que ya no puede defender ningún peón, y tras { $moves } lo ocupa una pieza.
+}
+weak_colour = { after } { $loser-name } no tienen alfil que defienda las casillas { $colour ->
+    [dark] oscuras
+   *[light] claras
+} junto al rey.
+releases_tension = { $actors ->
+    [0] { $played } libera la tensión, y tras { $moves } { $winner-name } tienen un juego más fácil.
+   *[other] { $played } libera la tensión, y { $moves } da juego { $actor-to }.
+}
+locks_centre = { $played } cierra el centro, que { $loser-name } necesitaban mantener abierto.
+gains_space = { $targets ->
+    [0] { opening }, que gana espacio.
+   *[other] { opening }, que gana espacio y ataca { $target-to }.
+}
+recapture_develops = { $played } es un cambio que solo ayuda a { $winner-name }, porque { $moves } pone una pieza en juego.
+trades_piece = { after } { $loser-name } se quedan sin una pieza útil: { $target-the }.
+escapes = { $played } deja escapar { $target-to } con { $moves }.
+stops_pawn = { opening }, que frena el peón pasado de { $target-square }.
+rook_behind_pawn = { opening }, que coloca la torre detrás del peón pasado de { $target-square }.
+cuts_off = { opening }, que separa al rey { $second-of }.
+key_square = { after } el rey llega a { $actor-square }, una casilla clave desde la que asegura la coronación.
+zugzwang = { opening }, y { $loser-name } quedan en zugzwang y deben ceder.
+
+## The comment on a move
+
+outlook = Tras { $played } { $reply }, { $standing ->
+    [winning] { $leader-name } tienen ventaja decisiva
+    [better] { $leader-name } están claramente mejor
+    [slightly-better] { $leader-name } están algo mejor
+   *[level] la partida está más o menos igualada
+}.
+was_better = Era mejor { $move }.
+rarely_found = Pocos jugadores de este nivel encuentran { $move }.
+only_move = Cualquier jugada que no sea { $move } es mucho peor.
+sound_sacrifice = { $move } es un sacrificio correcto.
 
 ## The annotated PGN
 
@@ -220,5 +320,6 @@ inaccuracy = Imprecisión.
 mistake = Error.
 blunder = Error grave.
 oversight = Descuido.
+good_move = Buena jugada.
 was_best = Lo mejor era { $move }.
 refutation = Refutación:

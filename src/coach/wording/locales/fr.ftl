@@ -52,6 +52,8 @@ number = { $count ->
    *[other] { $count }
 }
 exchange = la qualité
+material = du matériel
+prize = { piece.the }
 and = { $first } et { $second }
 for = { $first } contre { $second }
 
@@ -61,6 +63,8 @@ opening = { $kind ->
     [allowed] { $played } permet { $moves }
     [missed] { $played } laisse passer { $moves }
     [threat] { $winner-start } menacent { $moves }
+    [found] { $winner-start } trouvent { $moves }
+    [better] Il valait mieux jouer { $moves }
    *[idea] Le mieux est { $moves }
 }
 
@@ -70,6 +74,7 @@ after = { $kind ->
        *[other] Après { $played } { $moves },
     }
     [missed] { $played } laisse passer { $moves }. Ensuite,
+    [better] Il valait mieux jouer { $moves }, et alors
    *[idea] Après { $moves },
 }
 
@@ -80,6 +85,33 @@ gain = { $kind ->
     [threat] { $winner-start } gagneraient { $won }.
    *[other] { $winner-start } gagnent { $won }.
 }
+gain_after = { $kind ->
+    [missed] Après { $sequel }, { $winner-name } gagneraient { $won }.
+    [threat] Après { $sequel }, { $winner-name } gagneraient { $won }.
+   *[other] Après { $sequel }, { $winner-name } gagnent { $won }.
+}
+likely_gain = { $sequel-length ->
+    [0] Cela gagne probablement { $won }.
+   *[other] Cela gagne probablement { $won }, par exemple après { $sequel }.
+}
+mating_line = La variante est { $moves } { $sequel }.
+side_line = Si { $reply }, alors { $punishment }.
+also_takes = { $key } prend aussi { $taken-the }.
+also_attacks = { $attacks ->
+    [1] { $key } attaque aussi { $attacked-the }.
+   *[other] { $key } attaque aussi { $attacked-the } et { $also-attacked-the }.
+}
+also_takes_and_attacks = { $key } prend aussi { $taken-the } et attaque { $attacked-the }.
+also_threatens = La menace est { $threat }.
+prevention = { $prevention } l'aurait empêché.
+leaves_guard = { $played } éloigne { $cause-the } de la défense de la case { $guarded }.
+blocks_guard = { $played } coupe { $cause-the } de la case { $guarded }.
+opens_line = { $played } ouvre la ligne { $cause-of }.
+wrong_capture = { $played } prend avec la mauvaise pièce.
+wrong_piece = { $played } joue { $cause-role ->
+    [rook] la mauvaise tour
+   *[other] le mauvais cavalier
+}.
 ignores_threat = La menace existait déjà, et { $played } ne la pare pas.
 leaves_post = La pièce jouée était nécessaire à la défense.
 castles_into_attack = { $played } met le roi en pleine attaque.
@@ -150,7 +182,10 @@ combination = { $quoted ->
 saves = { opening }, qui sauve { $target-the }.
 stops_mate = { opening }, qui pare le mat en { $square }.
 keeps_out = { opening }, qui tient { $target-the } à l'écart de la case { $square }.
-threat = { opening }, avec la menace { $threat } contre { $target-the }.
+threat = { $targets ->
+    [0] { opening }, avec la menace { $threat }.
+   *[other] { opening }, avec la menace { $threat } contre { $target-the }.
+}
 fork_threat = { opening }, qui menace une fourchette en { $square }.
 driving_check = { opening }, un échec qui chasse le roi de la case { $square }.
 gains_time = { opening }, qui gagne un temps en attaquant { $target-the }.
@@ -190,7 +225,10 @@ trade_when_ahead = { after } l'échange en { $square } avantage { $winner-name }
 trades_attacker = { after } les dames sont échangées, et { $winner-name } n'ont plus d'attaque à craindre sur leur roi.
 trades_active_piece = { after } { $loser-name } ont échangé en { $square } une pièce active contre une pièce passive.
 closer_king = { after } le roi en { $actor-square } est plus près des pions que le roi en { $target-square }.
-king_approaches = { after } le roi en { $actor-square } se rapproche du jeu.
+king_approaches = { $targets ->
+    [0] { opening }, qui amène le roi dans le jeu.
+   *[other] { opening }, qui rapproche le roi { $target-of }.
+}
 opposition = { after } { $winner-name } ont l'opposition, et le roi en { $target-square } doit céder le passage.
 pawn_break = { opening }, un levier contre { $target-the }.
 goes_back = { after } la pièce est de retour en { $target-square }, et { $loser-name } ont perdu du temps.
@@ -205,6 +243,68 @@ king_strays = { after } le roi est plus loin du centre qu'il ne le serait en { $
 takes_first = { opening }, qui prend { $target-the } et devance ainsi la prise en { $square }.
 trades_useful_piece = { after } { $loser-name } ont échangé une pièce qui aurait été plus utile en { $square }.
 advanced_knight = { after } { $actor-the } s'installe dans le camp adverse.
+key_move = { opening }.
+wins = { opening }, qui gagne { $won }.
+material_lead = { after } { $winner-name } ont { $won-count ->
+    [0] l'avantage matériel
+   *[other] { $won } de plus
+}.
+ends_castling = { opening }, un échec qui oblige le roi à bouger et le prive du roque.
+gives_up_castling = { $played } renonce au roque et laisse le roi au centre.
+breaks_cover = { opening }, qui disloque les pions devant le roi en { $target-square }.
+loosens_king = { $quoted ->
+    [0] { $played } affaiblit les pions devant le roi en { $target-square }.
+   *[other] { $played } affaiblit les pions devant le roi en { $target-square }, et permet { $moves }.
+}
+lets_castle = { opening }, qui met le roi à l'abri.
+exposed_piece = { $played } expose { $target-the } à { $moves }, qui gagne un temps.
+chases_to_better_square = { $played } ne fait que chasser { $target-the } vers une meilleure case, avec { $moves }.
+empty_check = { $played } est un échec qui ne mène à rien, car { $moves } le pare.
+retreats = Après le recul { $played }, { $target-the } occupe une case passive.
+gives_up_square = { $played } abandonne le contrôle de la case { $square } et permet { $moves }.
+gives_up_file = { $played } abandonne la colonne ouverte { $file }.
+shuts_in = { $quoted ->
+    [0] { $played } enferme { $target-the }.
+   *[other] { opening }, qui enferme { $target-the }.
+}
+hole = { $quoted ->
+    [0] { $played } laisse un trou en { $square }, qu'aucun pion ne peut plus défendre.
+   *[other] { $played } laisse un trou en { $square }, qu'aucun pion ne peut plus défendre, et après { $moves } une pièce s'y installe.
+}
+weak_colour = { after } { $loser-name } n'ont plus de fou pour garder les cases { $colour ->
+    [dark] noires
+   *[light] blanches
+} autour du roi.
+releases_tension = { $actors ->
+    [0] { $played } relâche la tension, et après { $moves } { $winner-name } ont un jeu plus facile.
+   *[other] { $played } relâche la tension, et { $moves } libère { $actor-the }.
+}
+locks_centre = { $played } ferme le centre, que { $loser-name } devaient garder ouvert.
+gains_space = { $targets ->
+    [0] { opening }, qui gagne de l'espace.
+   *[other] { opening }, qui gagne de l'espace et attaque { $target-the }.
+}
+recapture_develops = { $played } est un échange qui n'aide que { $winner-name }, car { $moves } met une pièce en jeu.
+trades_piece = { after } { $loser-name } ont perdu dans l'échange une pièce utile : { $target-the }.
+escapes = { $played } laisse { $target-the } s'échapper par { $moves }.
+stops_pawn = { opening }, qui freine le pion passé en { $target-square }.
+rook_behind_pawn = { opening }, qui place la tour derrière le pion passé en { $target-square }.
+cuts_off = { opening }, qui coupe le roi { $second-of }.
+key_square = { after } le roi atteint { $actor-square }, une case clé d'où il mène le pion à la promotion.
+zugzwang = { opening }, et { $loser-name } sont en zugzwang et doivent céder.
+
+## The comment on a move
+
+outlook = Après { $played } { $reply }, { $standing ->
+    [winning] { $leader-name } ont une position gagnante
+    [better] { $leader-name } sont nettement mieux
+    [slightly-better] { $leader-name } sont un peu mieux
+   *[level] la position est à peu près égale
+}.
+was_better = Il valait mieux jouer { $move }.
+rarely_found = Peu de joueurs de ce niveau trouvent { $move }.
+only_move = Tout autre coup que { $move } est bien moins bon.
+sound_sacrifice = { $move } est un sacrifice correct.
 
 ## The annotated PGN
 
@@ -212,5 +312,6 @@ inaccuracy = Imprécision.
 mistake = Erreur.
 blunder = Gaffe.
 oversight = Oubli.
+good_move = Bon coup.
 was_best = Le mieux était { $move }.
 refutation = Réfutation :

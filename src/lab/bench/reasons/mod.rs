@@ -1,12 +1,10 @@
-//! Reviews games, and checks what the reviews say: coverage, verdicts, claims of material, and a control.
+//! Reviews games, and checks what the reviews say: coverage, verdicts and claims of material.
 
-mod control;
 pub mod ideas;
 mod referee;
 
 use std::{
-    fs,
-    path::{Path, PathBuf},
+    path::PathBuf,
     time::{Duration, Instant},
 };
 
@@ -85,11 +83,6 @@ pub fn run(options: &Options) -> Result<()> {
         80.0 * time.as_secs_f64() / moves.len().max(1) as f64,
         games.len()
     );
-    control::print(
-        &reviews.iter().map(|review| &review.game).collect::<Vec<_>>(),
-        &desk,
-        Budget::nodes(options.nodes),
-    )?;
 
     let Some(spec) = &options.referee else { return Ok(()) };
     let checks = desk.each(&reviews, |review| {
@@ -142,23 +135,13 @@ fn review_all(games: &[PgnGame], desk: &Desk, options: &Options) -> Result<Vec<T
     );
     let numbered: Vec<_> = (options.skip + 1..).zip(games).collect();
     desk.analyse(&numbered, Budget::nodes(options.nodes), |&(number, pgn), analyst| {
-        kept(&options.cache.join(&folder).join(format!("{number}.json")), || {
+        files::cached(&options.cache.join(&folder).join(format!("{number}.json")), || {
             let ratings = ByColor::new_with(|color| Some(rating::clamp(pgn.rating(color)?, &mut Vec::new())));
             let started = Instant::now();
             let game = review::review_game(&pgn.to_game(), ratings, engine.clone(), analyst, |_| {})?.game;
             Ok(TimedReview { game, time: started.elapsed() })
         })
     })
-}
-
-/// What an earlier run wrote to `path`, or else what `work` gives, written there.
-fn kept<T: Serialize + for<'a> Deserialize<'a>>(path: &Path, work: impl FnOnce() -> Result<T>) -> Result<T> {
-    if path.exists() {
-        return Ok(serde_json::from_slice(&fs::read(path)?)?);
-    }
-    let value = work()?;
-    files::write(path, serde_json::to_vec(&value)?)?;
-    Ok(value)
 }
 
 fn position(text: &str) -> Result<Chess> {

@@ -8,11 +8,13 @@ use std::{
 use anyhow::{Context, Result};
 use shakmaty::{Move, Position};
 
-use super::kept;
 use crate::{
     chess::{Game, Outcome, Score, exchange, fen, notation},
     digest::fingerprint,
-    lab::uci_client::{EngineSpec, UciEngine},
+    lab::{
+        files,
+        uci_client::{EngineSpec, UciEngine},
+    },
 };
 
 const PATIENCE: Duration = Duration::from_secs(600);
@@ -48,7 +50,7 @@ impl Referee {
             return Ok(Opinion { score: outcome.score().unwrap_or(Score::Mate(-1)), best: None });
         }
         let path = self.folder.join(format!("{nodes}-{}.json", fingerprint(fen::write(position).as_bytes())));
-        let (score, best): (Score, String) = kept(&path, || {
+        let (score, best): (Score, String) = files::cached(&path, || {
             self.engine.new_game()?;
             let reply = self.engine.go(&Game::new(position.clone()), &format!("nodes {nodes}"), PATIENCE)?;
             Ok((

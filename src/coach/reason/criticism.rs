@@ -1,0 +1,95 @@
+//! Takes a fault through the four stages.
+
+use shakmaty::Position;
+
+use super::{
+    candidate::Candidate,
+    check,
+    evidence::Evidence,
+    facts::ReasonKind,
+    fault::Fault,
+    propose::{self, forced},
+    rank::{self, features, model::Row},
+    settled::PAWN,
+    topics::Theme,
+    types::{Flag, Reason},
+};
+use crate::{
+    chess::{Game, Score, exchange},
+    coach::Analyst,
+    search::RankedLine,
+};
+
+const MAX_REASONS: usize = 3;
+/// A move that costs fewer centipawns than this gave its piece up on purpose.
+const OVERSIGHT_CP: i32 = 150;
+
+/// What there is to say against a move.
+#[derive(Default)]
+pub struct Criticism {
+    /// The one that most likely makes the point first.
+    pub reasons: Vec<Reason>,
+    pub flags: Vec<Flag>,
+}
+
+impl Fault<'_> {
+    pub fn reasons(self, analyst: &mut Analyst) -> Vec<Reason> {
+        self.criticism(analyst).reasons
+    }
+
+    /// For a move that is known to be bad.
+    pub fn criticism(self, analyst: &mut Analyst) -> Criticism {
+        let mut candidates = self.ranked(analyst);
+        candidates.retain(|candidate| candidate.flag.is_some() || rank::is_confident(candidate));
+        tell(candidates)
+    }
+
+    /// For a move that no label faults: only a short mate or a whole piece is worth a word.
+    pub fn oversights(self, analyst: &mut Analyst) -> Criticism {
+        let takes_a_piece = |game: &Game, line: &RankedLine| {
+            let position = game.position();
+            line.moves
+                .first()
+                .is_some_and(|&m| exchange::gain(position.board(), position.turn(), m) >= 2 * PAWN)
+        };
+        let may_be_material = self.drop_cp() >= OVERSIGHT_CP
+            && (takes_a_piece(self.game, self.best) || takes_a_piece(&self.after(), self.reply));
+        let is_short = |line: &RankedLine| matches!(line.score, Score::Mate(1..=forced::SHORT_MATE));
+        let may_be_mate = (forced::allows_mate(self) && is_short(self.reply))
+            || (forced::misses_mate(self) && is_short(self.best));
+        if !may_be_material && !may_be_mate {
+            return Criticism::default();
+        }
+        let mut candidates = self.ranked(analyst);
+        candidates.retain(|it| it.flag.is_some() && (may_be_material || it.reason.theme == Theme::Mate));
+        tell(candidates)
+    }
+
+    /// Every candidate that passes the checks, with what the model sees of it: the material of its training.
+    pub fn candidates(self, analyst: &mut Analyst) -> Vec<(Reason, Row)> {
+        let evidence = Evidence::gather(self, analyst);
+        let candidates = check::keep_sound(propose::candidates(&evidence), &evidence);
+        let rows = features::of_all(&candidates, &evidence);
+        candidates.into_iter().map(|candidate| candidate.reason).zip(rows).collect()
+    }
+
+    fn ranked(self, analyst: &mut Analyst) -> Vec<Candidate> {
+        let evidence = Evidence::gather(self, analyst);
+        rank::by_confidence(check::keep_sound(propose::candidates(&evidence), &evidence), &evidence)
+    }
+}
+
+/// One reason for what the move allowed and one for what it missed, and another only for a flag of its own.
+fn tell(candidates: Vec<Candidate>) -> Criticism {
+    let mut told = Criticism::default();
+    let mut kinds: Vec<ReasonKind> = Vec::new();
+    for Candidate { reason, flag, .. } in candidates {
+        let flag = flag.filter(|flag| !told.flags.contains(flag));
+        if told.reasons.len() < MAX_REASONS && (flag.is_some() || !kinds.contains(&reason.kind)) {
+            kinds.push(reason.kind);
+            told.flags.extend(flag);
+            told.reasons.push(reason);
+        }
+    }
+    told
+}

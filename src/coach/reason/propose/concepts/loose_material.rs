@@ -1,0 +1,28 @@
+//! A capture that leaves its side ahead for now, though the lines may not keep the gain.
+
+use shakmaty::Position;
+
+use super::contrast::{Contrast, Finding, all};
+use crate::{
+    chess::exchange,
+    coach::reason::{facts::Claim, settled::PAWN},
+};
+
+pub fn detect(contrast: &Contrast) -> Vec<Finding> {
+    all([contrast.forcing_indices().find_map(|index| takes(contrast, index))])
+}
+
+fn takes(contrast: &Contrast, index: usize) -> Option<Finding> {
+    let (before, m, _) = contrast.step(index).filter(|(_, m, _)| m.is_capture() && !m.is_en_passant())?;
+    let on_the_square = exchange::gain(before.board(), contrast.winner, m);
+    let just_lost = contrast.shown.gain_at(index, contrast.winner);
+    let ends_a_trade = index > contrast.key
+        && contrast.step(index - 1).is_some_and(|(_, last, _)| last.is_capture() && last.to() == m.to());
+    let found =
+        Finding::new(Claim::Capture).sized((on_the_square + just_lost) / PAWN).by([m.to()]).against([m.to()]);
+    (on_the_square > 0
+        && on_the_square + just_lost > 0
+        && !ends_a_trade
+        && (index == contrast.key || contrast.shown.gain_at(contrast.shown.soon(), contrast.winner) > 0))
+        .then(|| found.at(index + 1).targets_at(index))
+}
