@@ -27,7 +27,7 @@ fn errors_become_exercises_that_are_due_and_come_back() {
             .map(|kind| get(&app, &format!("/exercises?kind={kind}"))["exercises"][0].clone());
         assert_eq!([&find["ply"], &avoid["ply"]], [7, 6]);
         assert_eq!(find["prompt"], "White to move. Mate in one.");
-        assert!(!find.to_string().contains("f7"), "{find}");
+        assert!(!find.to_string().replace(text(&find["game"]), "").contains("f7"), "{find}");
         assert_eq!(
             get(&app, &format!("/games/{}", text(&avoid["game"])))["moves"][5]["fen_before"],
             avoid["fen"]
