@@ -49,5 +49,5 @@ pub async fn decode_payload(
         let reserve = |bytes| room.grow_to(bytes, &own_app.body_quota, &own_caller);
         Ok(unpacker.with_quota(reserve).decompress(bytes)?)
     };
-    Ok(app.service.run(caller, decompress).await?)
+    Ok(app.service.pool.run(caller, decompress).await?)
 }

@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     chess::pgn,
-    service::{Caller, Code, Error, reviews::ReviewSummary},
+    service::{Analysis, Caller, Code, Error, Players, Reviews, Sparring, reviews::ReviewSummary},
 };
 
 /// So much past the limit is still read, or the client would see a broken connection instead of the refusal.
@@ -118,7 +118,7 @@ impl<T: DeserializeOwned + Send + 'static> FromRequest<Arc<App>> for Payload<T> 
         let has_room = |bytes| room.grow_to(bytes, &app.body_quota, &caller);
         let bytes = read_body_within(&parts.headers, body, app.options.max_body_bytes, app, has_room).await?;
         let bytes = content_encoding::decode_payload(&parts.headers, bytes, app, &caller, room).await?;
-        app.service.read_text(&caller, bytes.len(), move |_| Ok(parse_json(&bytes))).await?.map(Self)
+        app.service.pool.read_text(&caller, bytes.len(), move |_| Ok(parse_json(&bytes))).await?.map(Self)
     }
 }
 
@@ -148,6 +148,20 @@ impl FromRequestParts<Arc<App>> for ReviewSummary {
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
         let caller = Caller::from_request_parts(parts, app).await?;
         let id = Path::<String>::from_request_parts(parts, app).await.map_or(String::new(), |path| path.0);
-        Ok(app.service.review(&caller.tenant, &id).await?.read_by(&caller))
+        Ok(app.service.reviews.review(&caller.tenant, &id).await?.read_by(&caller))
     }
 }
+
+/// Lets a handler take the part of the service that it uses as an argument, which shows what it can touch.
+macro_rules! service_parts {
+    ($($field:ident: $part:ty),+) => {
+        $(impl FromRequestParts<Arc<App>> for $part {
+            type Rejection = Problem;
+
+            async fn from_request_parts(_: &mut Parts, app: &Arc<App>) -> Result<Self> {
+                Ok(app.service.$field.clone())
+            }
+        })+
+    };
+}
+service_parts!(analysis: Analysis, reviews: Reviews, players: Players, sparring: Sparring);

@@ -77,7 +77,7 @@ pub fn reserve(app: &App, caller: &Caller) -> Result<Permit> {
 }
 
 pub fn respond(app: &App, permit: Permit, events: impl Stream<Item = Event> + Send + 'static) -> Response {
-    let state = Some((events.boxed(), app.service.shutdown.clone(), permit));
+    let state = Some((events.boxed(), app.service.jobs.shutdown.clone(), permit));
     let events = stream::unfold(state, async |state| {
         let (mut events, shutdown, permit) = state?;
         Some(match shutdown.run_until_cancelled(events.next()).await {

@@ -1,4 +1,7 @@
-use std::io::{self, Write};
+use std::{
+    io::{self, Write},
+    sync::Arc,
+};
 
 use anyhow::Result;
 
@@ -6,8 +9,9 @@ use crate::{
     chess::Outcome,
     engines::{ModelOptions, Registry},
     service::{
-        Caller, Limits, Service,
-        analysis::{Analysis, AnalyzeRequest, Question},
+        Analysis, Caller, Limits, Pool,
+        analysis::{AnalysisResult, AnalyzeRequest, Question},
+        usage::Meter,
     },
 };
 
@@ -60,7 +64,8 @@ pub async fn run(options: Options) -> Result<()> {
         json,
         models,
     } = options;
-    let service = Service::new(Registry::open(&models)?, Limits::from_env()?, None)?;
+    let (registry, limits) = (Arc::new(Registry::open(&models)?), Arc::new(Limits::from_env()?));
+    let service = Analysis::new(&registry, &limits, &Pool::start(&limits, Meter::default())?, None);
     let fen = Some(fen.join(" ")).filter(|fen| fen != "startpos");
     let (moves, chess960) = (Some(moves.unwrap_or_default()), chess960.then_some(true));
     let request = AnalyzeRequest {
@@ -77,12 +82,12 @@ pub async fn run(options: Options) -> Result<()> {
         threads,
         cache: Some(false),
     };
-    let question = Question::new(&request, &service.registry, &service.limits, &|| false)?;
+    let question = Question::new(&request, &registry, &limits, &|| false)?;
     let analysis = service.answer(&Caller::local(), question).await?;
     if json { super::print_json(&analysis) } else { Ok(print(&analysis)?) }
 }
 
-fn print(analysis: &Analysis) -> io::Result<()> {
+fn print(analysis: &AnalysisResult) -> io::Result<()> {
     let mut out = io::stdout().lock();
     analysis.warnings.iter().for_each(|warning| eprintln!("warning: {}", warning.detail));
     writeln!(out, "{}", analysis.fen)?;

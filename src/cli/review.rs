@@ -28,8 +28,9 @@ use crate::{
     engines::{ModelOptions, Registry},
     lab::progress,
     service::{
-        DEFAULT_TENANT, Limits, Service,
+        DEFAULT_TENANT, Limits, Pool,
         reviews::{GameSlot, ReviewOptions, Settings, read_upload},
+        usage::Meter,
     },
 };
 
@@ -57,12 +58,12 @@ pub struct Options {
 }
 
 pub async fn run(options: Options) -> Result<()> {
-    let service = Service::new(Registry::open(&options.models)?, Limits::from_env()?, None)?;
-    let settings = Settings::new(options.review, &service.limits)?;
+    let (registry, limits) = (Arc::new(Registry::open(&options.models)?), Limits::from_env()?);
+    let pool = Pool::start(&limits, Meter::default())?;
+    let settings = Settings::new(options.review, &limits)?;
     let files = options.files.iter().map(|path| Ok((path.display().to_string(), read(path)?)));
     let files = Unpacker::local().unpack(files.collect::<Result<_>>()?)?;
-    let games =
-        read_upload(&files, settings.import(&service.limits), service.limits.max_games, |_, game| Ok(game))?;
+    let games = read_upload(&files, settings.import(&limits), limits.max_games, |_, game| Ok(game))?;
     let counters: Vec<Arc<AtomicUsize>> = games.iter().map(|_| Arc::default()).collect();
     let bar = progress::bar(
         "plies",
@@ -72,7 +73,9 @@ pub async fn run(options: Options) -> Result<()> {
     let review = async |(index, game): (usize, Result<PgnGame, PgnError>)| {
         let reviewed = match &game {
             Ok(game) => {
-                service.review_game(DEFAULT_TENANT, index, game, settings, counters[index - 1].clone()).await
+                settings
+                    .review_game(&pool, &registry, DEFAULT_TENANT, index, game, counters[index - 1].clone())
+                    .await
             }
             Err(error) => Err(error.clone().into()),
         };
@@ -82,8 +85,7 @@ pub async fn run(options: Options) -> Result<()> {
             reviewed.map_or_else(GameSlot::Failed, |review| GameSlot::Reviewed(Box::new(review))),
         )
     };
-    let mut slots =
-        std::pin::pin!(stream::iter((1..).zip(games)).map(review).buffered(2 * service.limits.workers));
+    let mut slots = std::pin::pin!(stream::iter((1..).zip(games)).map(review).buffered(2 * limits.workers));
     let (mut entries, mut puzzles, mut failures) = (Vec::new(), Vec::new(), 0);
     loop {
         bar.set_position(counters.iter().map(|counter| counter.load(Relaxed) as u64).sum());

@@ -1,4 +1,4 @@
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use anyhow::{Context, Result, bail};
 use tokio::{
@@ -11,8 +11,7 @@ use crate::{
     api::{self, HttpOptions},
     engines::{ModelOptions, Registry},
     service::{
-        DEFAULT_TENANT, Limits, Service,
-        coaching::Staff,
+        CoachModels, DEFAULT_TENANT, Limits, Service,
         webhooks::{WebhookOptions, Webhooks},
     },
     store::Store,
@@ -62,9 +61,9 @@ pub async fn run(mut options: Options) -> Result<()> {
     }
     let registry = Registry::open(&options.models)?;
     let store = Store::open(&options.database.url()?).await.context("cannot open the database")?;
-    let service = Service::with_webhooks(registry, options.limits, Some(store), webhooks)?;
+    let service = Arc::new(Service::new(registry, options.limits, store, webhooks)?);
     // Loaded now, so that the first timed request does not pay for it.
-    Staff::new(&service.registry)?;
+    CoachModels::new(&service.registry)?;
     let router = api::router(service.clone(), options.http.clone())?;
     let stop = stop_signal()?;
 
@@ -76,12 +75,12 @@ pub async fn run(mut options: Options) -> Result<()> {
     let stopping = async {
         stop.await;
         tracing::info!("stopping once the requests in flight are answered");
-        service.shutdown.cancel();
+        service.jobs.shutdown.cancel();
     };
     let background = tokio::spawn(service.clone().run_background());
-    tokio::join!(stopping, api::serve(listener, router, &options.http, service.shutdown.clone(), grace));
+    tokio::join!(stopping, api::serve(listener, router, &options.http, service.jobs.shutdown.clone(), grace));
     background.await?;
-    service.save_usage().await;
+    service.usage.save(&service.store).await;
     Ok(())
 }
 

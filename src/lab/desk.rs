@@ -10,18 +10,18 @@ use crate::{
     coach::{Analyst, Budget},
     engines::{ModelOptions, Registry},
     search::{self, Memory, Unmonitored},
-    service::coaching::Staff,
+    service::CoachModels,
 };
 
 pub struct Desk {
-    pub staff: Staff,
+    pub staff: CoachModels,
     /// Not rayon's global pool: the networks compute there while these threads wait for them.
     threads: rayon::ThreadPool,
 }
 
 impl Desk {
     pub fn open(models: &ModelOptions) -> Result<Self> {
-        let staff = Staff::new(&Arc::new(Registry::open(models)?))?;
+        let staff = CoachModels::new(&Arc::new(Registry::open(models)?))?;
         Ok(Self { staff, threads: rayon::ThreadPoolBuilder::new().stack_size(search::STACK_BYTES).build()? })
     }
 

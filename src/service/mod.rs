@@ -1,24 +1,20 @@
-//! What the API and the command line both call: the worker pool, the cache and the review jobs.
+//! What the API and the command line call. [`Analysis`], [`Reviews`] and [`Players`] each hold the shared parts that
+//! they need: the models, the limits, the pool of cores and the database.
 
 pub mod analysis;
-mod batches;
-mod cache;
 mod caller;
 mod caller_quota;
-mod chores;
-pub mod coaching;
-pub mod comparison;
+mod coach_models;
 pub mod discord;
 mod effort;
 mod error;
-pub mod evaluation;
-pub mod features;
+mod jobs;
 mod limits;
 pub mod players;
 mod pool;
 pub mod position;
 mod quota;
-pub mod ranking;
+mod review_worker;
 pub mod reviews;
 pub mod sparring;
 pub mod usage;
@@ -26,108 +22,102 @@ pub mod webhooks;
 
 use std::{sync::Arc, time::Duration};
 
-use cache::Cache;
+pub use analysis::Analysis;
 pub use caller::{Caller, CallerGroup, CallerId, DEFAULT_TENANT, Shares};
 pub use caller_quota::{CallerQuota, Permit};
+pub use coach_models::CoachModels;
 pub use error::{Code, Error, Result};
+pub use jobs::Jobs;
 pub use limits::{Limits, bounded, counted};
-use pool::Pool;
-pub use pool::Turn;
+pub use players::Players;
+pub use pool::{Pool, Turn};
 pub use quota::{Quota, Reservation};
-use reviews::Downloads;
-use tokio::sync::watch;
-use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use review_worker::ReviewWorker;
+pub use reviews::Reviews;
+pub use sparring::Sparring;
 use usage::Meter;
 use webhooks::Webhooks;
 
 use crate::{engines::Registry, store::Store};
 
-const UPKEEP_INTERVAL: Duration = Duration::from_secs(20);
+const CLEANUP_INTERVAL: Duration = Duration::from_secs(20);
 
+/// All the parts of a server, wired together.
 pub struct Service {
+    pub analysis: Analysis,
+    pub reviews: Reviews,
+    pub players: Players,
+    pub sparring: Sparring,
     pub registry: Arc<Registry>,
-    pub limits: Limits,
-    /// Cancelled when the server begins to stop.
-    pub shutdown: CancellationToken,
+    pub limits: Arc<Limits>,
+    pub pool: Pool,
+    pub store: Store,
+    pub jobs: Jobs,
     pub usage: Meter,
-    pool: Pool,
-    direct_inputs: Quota,
-    cache: Cache,
-    store: Option<Store>,
-    /// Rung when this replica adds or finishes a job, which spares it the wait for the next poll.
-    review_bell: watch::Sender<()>,
-    downloads: Downloads,
-    webhooks: Webhooks,
-    tasks: TaskTracker,
+    webhooks: Arc<Webhooks>,
 }
 
 impl Service {
-    pub fn new(registry: Registry, limits: Limits, store: Option<Store>) -> std::io::Result<Arc<Self>> {
-        Self::with_webhooks(registry, limits, store, Webhooks::default())
-    }
-
-    pub fn with_webhooks(
+    pub fn new(
         registry: Registry,
         limits: Limits,
-        store: Option<Store>,
+        store: Store,
         webhooks: Webhooks,
-    ) -> std::io::Result<Arc<Self>> {
-        let usage = Meter::default();
-        Ok(Arc::new(Self {
-            downloads: Downloads::default(),
-            webhooks,
-            registry: Arc::new(registry),
-            shutdown: CancellationToken::new(),
-            pool: Pool::start(&limits, usage.clone())?,
-            usage,
-            direct_inputs: Quota::new(batches::DIRECT_INPUTS, batches::TOKEN_DIRECT_INPUTS),
-            cache: Cache::new(store.clone(), limits.cache_memory_mb),
-            store,
-            review_bell: watch::Sender::new(()),
-            tasks: TaskTracker::new(),
+    ) -> std::io::Result<Self> {
+        let (registry, limits, usage, jobs) =
+            (Arc::new(registry), Arc::new(limits), Meter::default(), Jobs::default());
+        let pool = Pool::start(&limits, usage.clone())?;
+        let analysis = Analysis::new(&registry, &limits, &pool, Some(&store));
+        let reviews = Reviews::new(&limits, &pool, &store, &jobs);
+        let players = Players::new(&registry, &limits, &pool, &store, &jobs, &reviews);
+        let (sparring, webhooks) = (Sparring::new(&analysis, &players), Arc::new(webhooks));
+        Ok(Self {
+            analysis,
+            reviews,
+            players,
+            sparring,
+            registry,
             limits,
-        }))
+            pool,
+            store,
+            jobs,
+            usage,
+            webhooks,
+        })
     }
 
-    pub fn has_database(&self) -> bool {
-        self.store.as_ref().is_some_and(|store| store.is_available() && store.takes_writes())
-    }
-
-    /// Whether the database has lately rejected a statement, though it answers.
-    pub fn has_database_errors(&self) -> bool {
-        self.store.as_ref().is_some_and(Store::has_recent_errors)
-    }
-
-    /// Watches and tidies the database and works on reviews and players, until shutdown.
+    /// Watches and cleans up the database and runs the durable jobs, until shutdown.
     pub async fn run_background(self: Arc<Self>) {
-        let Some(store) = &self.store else { return };
+        let Self { registry, limits, pool, store, jobs, players, webhooks, .. } = &*self;
+        let worker = ReviewWorker::new(registry, limits, pool, store, jobs, players, webhooks);
         tokio::select! {
             () = store.watch() => {}
-            () = self.keep_up(store) => {}
+            () = self.keep_cleaning_up() => {}
             () = store.keep_vacuuming() => {}
-            () = self.work_on_reviews(store) => {}
-            () = self.work_on_players(store) => {}
-            () = self.deliver_webhooks(store) => {}
-            () = self.keep_saving_usage() => {}
-            () = self.shutdown.cancelled() => {}
+            () = worker.run() => {}
+            () = players.run_jobs() => {}
+            () = webhooks.run_deliveries(store, jobs) => {}
+            () = self.usage.keep_saving(store) => {}
+            () = jobs.shutdown.cancelled() => {}
         }
-        self.tasks.close();
-        self.tasks.wait().await;
+        jobs.tasks.close();
+        jobs.tasks.wait().await;
     }
 
-    async fn keep_up(&self, store: &Store) {
+    async fn keep_cleaning_up(&self) {
+        let store = &self.store;
         loop {
-            let tidy = async {
+            let clean_up = async {
                 store.trim_analyses(self.limits.cache_entries).await?;
                 store.delete_expired_reviews().await?;
                 store.tidy_queue().await
             };
             if store.is_available()
-                && let Err(error) = tidy.await
+                && let Err(error) = clean_up.await
             {
-                tracing::warn!(%error, "could not tidy the database");
+                tracing::warn!(%error, "could not clean up the database");
             }
-            tokio::time::sleep(UPKEEP_INTERVAL).await;
+            tokio::time::sleep(CLEANUP_INTERVAL).await;
         }
     }
 }

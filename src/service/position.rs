@@ -1,8 +1,10 @@
 //! From the position fields of a request to a game.
 
+use std::sync::Arc;
+
 use shakmaty::{Chess, Move, Position};
 
-use super::{Caller, Code, Error, Limits, Result, Service};
+use super::{CallerId, Code, Error, Limits, Pool, Result};
 use crate::chess::{
     Game, Warning, excerpt, fen,
     notation::{self, MoveError},
@@ -110,6 +112,20 @@ impl PositionFields<'_> {
         Ok(Resolved { game, warnings })
     }
 
+    /// As [`Self::resolve`], but a long text is read on the pool.
+    pub(super) async fn resolve_on(
+        self,
+        pool: &Pool,
+        caller: impl Into<CallerId>,
+        limits: &Arc<Limits>,
+    ) -> Result<Resolved> {
+        let (bytes, request, limits) = (self.text_bytes(limits)?, self.to_request(), limits.clone());
+        pool.read_text(caller, bytes, move |should_stop| {
+            request.position_fields().resolve(&limits, should_stop)
+        })
+        .await
+    }
+
     fn to_request(self) -> PositionRequest {
         let Self { fen, pgn, moves, chess960 } = self;
         PositionRequest {
@@ -128,18 +144,6 @@ pub(super) fn text_bytes<'a>(texts: impl IntoIterator<Item = &'a String>) -> usi
 
 fn check_plies(plies: usize, limits: &Limits) -> Result<()> {
     super::bounded("the number of plies", Some(plies as u64), 0, limits.max_plies as u64).map(drop)
-}
-
-impl Service {
-    /// The game that a request's position fields describe. A long one is read on the pool.
-    pub(super) async fn resolve(&self, caller: &Caller, request: &impl HasPosition) -> Result<Resolved> {
-        let (fields, limits) = (request.position_fields(), self.limits.clone());
-        let (bytes, request) = (fields.text_bytes(&limits)?, fields.to_request());
-        self.read_text(caller, bytes, move |should_stop| {
-            request.position_fields().resolve(&limits, should_stop)
-        })
-        .await
-    }
 }
 
 pub struct Resolved {

@@ -7,9 +7,8 @@ use shakmaty::{Move, Position};
 use utoipa::ToSchema;
 
 use super::{
-    Caller, Code, Error, Result, Service,
-    analysis::{Analysis, AnalyzeRequest},
-    coaching::Staff,
+    Analysis, Caller, CoachModels, Code, Error, Players, Result,
+    analysis::{AnalysisResult, AnalyzeRequest},
     effort::Effort,
     position::{PositionRequest, Resolved, position_request, read_move},
 };
@@ -91,10 +90,21 @@ fn next_move(line: &Game, game: &Game) -> Option<Move> {
     Some(*next).filter(|&next| game.position().is_legal(next))
 }
 
-impl Service {
+/// A handle, which is cheap to clone.
+#[derive(Clone)]
+pub struct Sparring {
+    analysis: Analysis,
+    players: Players,
+}
+
+impl Sparring {
+    pub fn new(analysis: &Analysis, players: &Players) -> Self {
+        Self { analysis: analysis.clone(), players: players.clone() }
+    }
+
     pub async fn play_move(&self, caller: &Caller, request: PlayRequest) -> Result<PlayedMove> {
-        let Resolved { game, mut warnings } = self.resolve(caller, &request).await?;
-        request.effort(&self.limits.for_caller(caller))?;
+        let Resolved { game, mut warnings } = self.analysis.resolve(caller, &request).await?;
+        request.effort(&self.analysis.limits.for_caller(caller))?;
         if game.status().outcome.is_some() {
             return Err(Error::new(Code::GameOver, "the game is over: there is no move to play"));
         }
@@ -144,6 +154,7 @@ impl Service {
         if let Some(line) = &request.follow {
             let located = |detail: String| format!("follow: {detail}");
             let line = self
+                .analysis
                 .resolve(caller, line)
                 .await
                 .map_err(|error| Error { detail: located(error.detail), ..error })?;
@@ -155,9 +166,9 @@ impl Service {
             return Ok(next_move(&line.game, game).map(|next| (next, MoveSource::Line)));
         }
         let Some(id) = &request.player else { return Ok(None) };
-        let (player, position) = (self.player(&caller.tenant, id).await?, game.position());
+        let (player, position) = (self.players.player(&caller.tenant, id).await?, game.position());
         let side = request.repertoire.unwrap_or((!position.turn()).into());
-        let moves = self.repertoire_moves(&player, side, position).await?;
+        let moves = self.players.repertoire_moves(&player, side, position).await?;
         let mut rng = ChaCha8Rng::seed_from_u64(seed ^ Game::hash_of(position));
         Ok(moves.choose(&mut rng).map(|&chosen| (chosen, MoveSource::Repertoire)))
     }
@@ -170,17 +181,18 @@ impl Service {
         timing: Timing,
         seed: u64,
     ) -> Result<Move> {
-        let mut staff = Staff::new(&self.registry)?;
+        let mut staff = CoachModels::new(&self.analysis.registry)?;
         staff.predictor = staff.predictor.timed(timing);
         let effort = Effort { movetime_ms: None, depth: None, nodes: sparring::BUDGET.nodes };
-        let chosen = self.pool.submit(effort.order(caller, &self.limits), move |turn, memory| {
-            memory.reset(effort.table_bytes(turn));
-            sparring::choose(&game, rating, &[], seed, &mut staff.analyst(memory, turn, sparring::BUDGET))
-        })?;
+        let chosen =
+            self.analysis.pool.submit(effort.order(caller, &self.analysis.limits), move |turn, memory| {
+                memory.reset(effort.table_bytes(turn));
+                sparring::choose(&game, rating, &[], seed, &mut staff.analyst(memory, turn, sparring::BUDGET))
+            })?;
         Ok(chosen.await??)
     }
 
-    async fn search_for_move(&self, caller: &Caller, request: PlayRequest) -> Result<Analysis> {
+    async fn search_for_move(&self, caller: &Caller, request: PlayRequest) -> Result<AnalysisResult> {
         let PlayRequest { fen, pgn, moves, chess960, movetime_ms, depth, nodes, model, seed, .. } = request;
         // A cached search may be deeper than was asked for, which a seeded game could not repeat.
         let cache = Some(seed.is_none() && movetime_ms.is_some());
@@ -196,6 +208,6 @@ impl Service {
             cache,
             ..AnalyzeRequest::default()
         };
-        self.analyze(caller, &request).await
+        self.analysis.analyze(caller, &request).await
     }
 }

@@ -5,8 +5,8 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 use jiff::civil::Date;
 use parking_lot::Mutex;
 
-use super::{Result, Service};
-use crate::store::{Totals, UsageDay, today};
+use super::Result;
+use crate::store::{Store, Totals, UsageDay, today};
 
 const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -49,30 +49,27 @@ impl Meter {
         let grown = tallies.iter().filter(|(_, tally)| tally.counted != tally.saved);
         grown.map(|(key, tally)| (key.clone(), tally.counted)).collect()
     }
-}
 
-impl Service {
     /// What cannot be saved now stays counted, for the next time.
-    pub async fn save_usage(&self) {
-        let Some(store) = &self.store else { return };
-        for (key, totals) in self.usage.unsaved() {
-            if store.put_usage(&key.0, key.1, &self.usage.name, totals).await.is_err() {
+    pub async fn save(&self, store: &Store) {
+        for (key, totals) in self.unsaved() {
+            if store.put_usage(&key.0, key.1, &self.name, totals).await.is_err() {
                 return;
             }
-            self.usage.tallies.lock().entry(key).and_modify(|tally| tally.saved = totals);
+            self.tallies.lock().entry(key).and_modify(|tally| tally.saved = totals);
         }
     }
 
-    pub(super) async fn keep_saving_usage(&self) {
+    pub(super) async fn keep_saving(&self, store: &Store) {
         loop {
             tokio::time::sleep(SAVE_INTERVAL).await;
-            self.save_usage().await;
+            self.save(store).await;
         }
     }
 
     /// On all replicas together. Both ends are included.
-    pub async fn usage_between(&self, tenant: &str, from: Date, to: Date) -> Result<Vec<UsageDay>> {
-        self.save_usage().await;
-        Ok(self.store()?.usage(tenant, from, to).await?)
+    pub async fn between(&self, store: &Store, tenant: &str, from: Date, to: Date) -> Result<Vec<UsageDay>> {
+        self.save(store).await;
+        Ok(store.usage(tenant, from, to).await?)
     }
 }

@@ -31,14 +31,13 @@ pub trait Job: Clone + Serialize + DeserializeOwned + Unpin + Send + Sync + 'sta
 /// One game to review.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct GameJob {
-    version: u32,
     pub review: String,
     pub game: i64,
 }
 
 impl GameJob {
     pub(super) fn new(review: &str, game: i64) -> Self {
-        Self { version: 1, review: review.to_owned(), game }
+        Self { review: review.to_owned(), game }
     }
 }
 
@@ -57,7 +56,6 @@ impl Job for GameJob {
 /// Work on a player's data that outlasts the request which asked for it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PlayerJob {
-    version: u32,
     pub player: i64,
     /// Random, and stored with what the job is for. A job that finds another there has been superseded.
     pub revision: i64,
@@ -76,7 +74,7 @@ pub enum PlayerWork {
 
 impl PlayerJob {
     pub(super) fn new(player: i64, work: PlayerWork) -> Self {
-        Self { version: 1, player, revision: rand::random(), work }
+        Self { player, revision: rand::random(), work }
     }
 
     pub(super) fn key_prefix(player: i64) -> String {
@@ -108,7 +106,6 @@ impl Job for PlayerJob {
 /// The outbox row that tells one of a tenant's receivers that a review has ended.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct WebhookJob {
-    pub(super) version: u32,
     /// A place in the tenant's list, and not a URL, so that the operator can still correct that.
     pub receiver: usize,
     /// The fingerprints of that list's URLs, by which a receiver is found after the list has changed.
@@ -162,9 +159,8 @@ fn queue_name<J: Job>(lane: &str) -> String {
     format!("{}/{lane}", J::KIND)
 }
 
-/// The first release had one queue, named by its kind alone.
 pub(super) fn is_queue_of<J: Job>(queue: &str) -> bool {
-    queue.split('/').next() == Some(J::KIND)
+    queue.split_once('/').is_some_and(|(kind, _)| kind == J::KIND)
 }
 
 /// apalis's table, inside a transaction of ours.

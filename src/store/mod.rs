@@ -11,7 +11,6 @@ macro_rules! on_pool {
 }
 
 mod analyses;
-mod attempts;
 mod body;
 mod connect;
 pub mod discord;
@@ -19,6 +18,7 @@ mod erase;
 mod games;
 mod jobs;
 pub mod players;
+mod progress;
 mod queue;
 mod reviews;
 mod usage;
@@ -33,10 +33,10 @@ use std::{
 };
 
 pub use analyses::Strength;
-pub use attempts::{Attempt, ClaimedGame, Ending};
 pub use body::Body;
 pub use games::{GameRow, GameState, NewGame};
 pub use jobs::{GameJob, Job, PlayerJob, PlayerWork, WebhookJob};
+pub use progress::{ClaimedGame, Ending};
 pub use queue::{Handler, RetryAfter};
 pub use reviews::{NewReview, ReviewRow};
 use thiserror::Error;

@@ -24,7 +24,8 @@ pub struct ReviewRow {
     pub player: Option<String>,
     pub created_at: i64,
     pub expires_at: Option<i64>,
-    pub request_hash: String,
+    /// `None` if it is not known.
+    pub request_hash: Option<String>,
     pub players: Body,
     /// `None` in a review that the first release stored.
     pub warnings: Option<Body>,
@@ -46,7 +47,7 @@ pub struct ReviewRow {
 macro_rules! select_reviews {
     ($rest:literal) => {
         concat!(
-            "SELECT id, tenant, player, created_at, expires_at, request_hash, players, warnings, total, done, failed, total_plies, finished_plies,
+            "SELECT id, tenant, player, created_at, expires_at, NULLIF(request_hash, '') AS request_hash, players, warnings, total, done, failed, total_plies, finished_plies,
                 added, replaced, known, left_out,
                 (SELECT CAST(SUM(searched_plies) AS BIGINT) FROM review_games WHERE review_id = reviews.id AND state = 'running') AS running_plies
             FROM reviews WHERE tenant = $1 AND (expires_at IS NULL OR expires_at > $2) ",

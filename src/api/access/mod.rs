@@ -215,7 +215,7 @@ impl App {
     /// Refuses a player's token once that player has been erased, whoever has the id now.
     pub(super) async fn require_player(&self, caller: &Caller, reach: &Reach) -> Result<()> {
         let Reach::Player { id, key, .. } = reach else { return Ok(()) };
-        match self.service.player(&caller.tenant, id).await {
+        match self.service.players.player(&caller.tenant, id).await {
             Ok(player) if player.key == *key => Ok(()),
             Err(error) if error.code != Code::NotFound => Err(error.into()),
             _ => Err(Problem::new(Code::Unauthorized, "the player of this token has been erased")),

@@ -16,8 +16,8 @@ use crate::{
         sse,
     },
     service::{
-        Caller, Turn,
-        analysis::{Analysis, AnalyzeRequest, Question},
+        Analysis, Caller, Turn,
+        analysis::{AnalysisResult, AnalyzeRequest, Question},
         counted,
         position::PositionRequest,
     },
@@ -29,13 +29,13 @@ const MAX_BATCH: usize = 64;
 ///
 /// The first limit reached ends the search. Under load a timed search gets shorter, not later, and says `degraded`.
 #[utoipa::path(post, path = "/v1/analyze", tag = "Positions", request_body = AnalyzeRequest,
-    responses((status = 200, description = "The analysis", body = Analysis)))]
+    responses((status = 200, description = "The analysis", body = AnalysisResult)))]
 pub async fn analyze(
     PositionScope(caller): PositionScope,
-    app: State,
+    analysis: Analysis,
     Payload(request): Payload<AnalyzeRequest>,
-) -> Result<Json<Analysis>> {
-    Ok(Json(app.service.analyze(&caller, &request).await?))
+) -> Result<Json<AnalysisResult>> {
+    Ok(Json(analysis.analyze(&caller, &request).await?))
 }
 
 /// The options are those of a single analysis, and hold for every position.
@@ -63,7 +63,7 @@ pub struct BatchRequest {
 
 #[derive(Serialize, ToSchema)]
 pub struct BatchResponse {
-    results: Vec<Slot<Analysis>>,
+    results: Vec<Slot<AnalysisResult>>,
 }
 
 /// Analyse up to 64 positions
@@ -71,7 +71,7 @@ pub struct BatchResponse {
     responses((status = 200, description = "A slot for each position, in order", body = BatchResponse)))]
 pub async fn analyze_batch(
     PositionScope(caller): PositionScope,
-    app: State,
+    analysis: Analysis,
     Payload(request): Payload<BatchRequest>,
 ) -> Result<Json<BatchResponse>> {
     let BatchRequest { positions, movetime_ms, depth, nodes, multipv, search_moves, model, threads, cache } =
@@ -88,9 +88,9 @@ pub async fn analyze_batch(
         ..AnalyzeRequest::default()
     };
     // A bad option is the whole request's fault, and is found here on the initial position.
-    app.service.question(&caller, &AnalyzeRequest { moves: Some(Vec::new()), ..options.clone() }).await?;
+    analysis.question(&caller, &AnalyzeRequest { moves: Some(Vec::new()), ..options.clone() }).await?;
 
-    let (service, limits) = (app.service.clone(), app.service.limits.for_caller(&caller));
+    let (registry, limits) = (analysis.registry.clone(), analysis.limits.for_caller(&caller));
     let ask = move |item: Value, turn: &Turn| {
         let PositionRequest { fen, pgn, moves, chess960 } = match item {
             Value::String(fen) => PositionRequest { fen: Some(fen), ..PositionRequest::default() },
@@ -104,15 +104,15 @@ pub async fn analyze_batch(
             search_moves: search_moves.clone(),
             ..options.clone()
         };
-        Ok::<_, Problem>(Question::new(&request, &service.registry, &limits, &|| turn.checkpoint().is_err())?)
+        Ok::<_, Problem>(Question::new(&request, &registry, &limits, &|| turn.checkpoint().is_err())?)
     };
     let ask_all = move |turn: &Turn| {
         positions.into_iter().map(|item| turn.checkpoint().map(|()| ask(item, turn))).collect()
     };
-    let questions: Vec<_> = app.service.run(&caller, ask_all).await?;
+    let questions: Vec<_> = analysis.pool.run(&caller, ask_all).await?;
     // A token's share of the queue is smaller than a batch, so its positions go in a few at a time.
-    let (service, caller) = (&app.service, &caller);
-    let token_queue = service.limits.shares_of(service.limits.max_queue).token;
+    let (analysis, caller) = (&analysis, &caller);
+    let token_queue = analysis.limits.shares_of(analysis.limits.max_queue).token;
     let at_once = if caller.token.is_some() { token_queue } else { MAX_BATCH };
     let rounds = questions.len().div_ceil(at_once) as u32;
     let answers = questions.into_iter().enumerate().map(|(index, question)| async move {
@@ -120,7 +120,7 @@ pub async fn analyze_batch(
         // Each round is due early enough to leave the later ones their part of the time.
         let later = question.movetime() * (rounds - 1 - (index / at_once) as u32) / rounds;
         let arrived = caller.arrived.checked_sub(later).unwrap_or(caller.arrived);
-        Ok::<_, Problem>(service.answer(&Caller { arrived, ..caller.clone() }, question).await?)
+        Ok::<_, Problem>(analysis.answer(&Caller { arrived, ..caller.clone() }, question).await?)
     });
     let answers = stream::iter(Vec::from_iter(answers)).buffered(at_once);
     Ok(Json(BatchResponse { results: answers.map(Slot::from).collect().await }))
@@ -128,7 +128,7 @@ pub async fn analyze_batch(
 
 /// Analyse a position, line by line
 ///
-/// A `lines` event (a `Deepening`) at each finished depth, then `done` with the whole `Analysis`, or `problem`.
+/// A `lines` event (a `Deepening`) at each finished depth, then `done` with the whole `AnalysisResult`, or `problem`.
 #[utoipa::path(post, path = "/v1/analyze/stream", tag = "Positions", request_body = AnalyzeRequest,
     responses((status = 200, description = "Server-sent events", content_type = "text/event-stream", body = sse::StreamEvent),
         (status = 204, description = "`Last-Event-ID` says that the stream has ended")))]
@@ -141,9 +141,10 @@ pub async fn stream_analysis(
     if let Some(done) = sse::already_done(&headers) {
         return Ok(done);
     }
-    let (question, permit) = (app.service.question(&caller, &request).await?, sse::reserve(&app, &caller)?);
+    let (question, permit) =
+        (app.service.analysis.question(&caller, &request).await?, sse::reserve(&app, &caller)?);
     let (listener, mut depths) = mpsc::unbounded_channel();
-    let answer = app.service.answer_streaming(&caller, question, listener).await?;
+    let answer = app.service.analysis.answer_streaming(&caller, question, listener).await?;
     let lines = stream::poll_fn(move |context| depths.poll_recv(context))
         .map(|deepening| sse::event("lines", deepening.depth, &deepening));
     Ok(sse::respond(&app, permit, lines.chain(stream::once(answer).map(sse::last_event))))

@@ -70,8 +70,8 @@ pub async fn cloud_eval(
             .map(|lines| (lines as u64).min(MAX_LINES).min(app.service.limits.max_multipv).max(1)),
         ..AnalyzeRequest::default()
     };
-    let question = app.service.question(&caller, &request).await?;
-    let analysis = app.service.answer(&caller, question.clone()).await?;
+    let question = app.service.analysis.question(&caller, &request).await?;
+    let analysis = app.service.analysis.answer(&caller, question.clone()).await?;
     if analysis.lines.is_empty() {
         return miss("The game is over in that position");
     }

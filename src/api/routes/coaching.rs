@@ -11,8 +11,8 @@ use crate::{
     },
     coach::Language,
     service::{
-        Code,
-        coaching::{ExplainRequest, Explanation, HumanMoves, HumanMovesRequest},
+        Analysis, Code, Sparring,
+        analysis::coaching::{ExplainRequest, Explanation, HumanMoves, HumanMovesRequest},
         sparring::{PlayRequest, PlayedMove},
     },
 };
@@ -26,10 +26,10 @@ pub(super) fn routes() -> Routes {
     responses((status = 200, description = "Every legal move with its probability, for each rating", body = HumanMoves)))]
 pub async fn human_moves(
     PositionScope(caller): PositionScope,
-    app: State,
+    analysis: Analysis,
     Payload(request): Payload<HumanMovesRequest>,
 ) -> Result<Json<HumanMoves>> {
-    Ok(Json(app.service.human_moves(&caller, &request).await?))
+    Ok(Json(analysis.human_moves(&caller, &request).await?))
 }
 
 /// Explain a move, or a position
@@ -39,11 +39,11 @@ pub async fn human_moves(
     responses((status = 200, description = "With `move`, a reviewed move; without, the best move's idea, the threats and the loose pieces", body = Explanation)))]
 pub async fn explain(
     PositionScope(caller): PositionScope,
-    app: State,
+    analysis: Analysis,
     language: Language,
     Payload(request): Payload<ExplainRequest>,
 ) -> Result<Json<Explanation>> {
-    Ok(Json(app.service.explain(&caller, &request, language).await?))
+    Ok(Json(analysis.explain(&caller, &request, language).await?))
 }
 
 /// Play a move, as a person of some rating or as a model
@@ -53,6 +53,7 @@ pub async fn play(
     PositionScope(caller): PositionScope,
     token: Option<Extension<Reach>>,
     app: State,
+    sparring: Sparring,
     Payload(request): Payload<PlayRequest>,
 ) -> Result<Json<PlayedMove>> {
     // A repertoire is the player's own, so no token but that player's can read one.
@@ -65,5 +66,5 @@ pub async fn play(
         }
         app.require_player(&caller, &reach).await?;
     }
-    Ok(Json(app.service.play_move(&caller, request).await?))
+    Ok(Json(sparring.play_move(&caller, request).await?))
 }

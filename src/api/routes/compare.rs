@@ -4,14 +4,14 @@ use utoipa::ToSchema;
 
 use crate::{
     api::{
-        State,
         access::PositionScope,
         extract::Payload,
         problem::{Result, Slot},
     },
     service::{
-        comparison::{CompareRequest, Comparison},
-        evaluation::Answers,
+        Analysis,
+        analysis::comparison::{CompareRequest, Comparison},
+        analysis::evaluation::Answers,
     },
 };
 
@@ -29,9 +29,9 @@ pub struct CompareResponse {
     responses((status = 200, description = "A slot for each pair, in order", body = CompareResponse)))]
 pub async fn compare(
     PositionScope(caller): PositionScope,
-    app: State,
+    analysis: Analysis,
     Payload(request): Payload<CompareRequest>,
 ) -> Result<Json<CompareResponse>> {
-    let Answers { model, device, results } = app.service.compare(&caller, request).await?;
+    let Answers { model, device, results } = analysis.compare(&caller, request).await?;
     Ok(Json(CompareResponse { model, device, results: results.into_iter().map(Slot::from).collect() }))
 }

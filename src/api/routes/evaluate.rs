@@ -4,12 +4,12 @@ use utoipa::ToSchema;
 
 use crate::{
     api::{
-        State,
         access::PositionScope,
         extract::Payload,
         problem::{Result, Slot},
     },
-    service::evaluation::{Answers, EvaluateRequest, Evaluation},
+    service::Analysis,
+    service::analysis::evaluation::{Answers, EvaluateRequest, Evaluation},
 };
 
 #[derive(Serialize, ToSchema)]
@@ -26,9 +26,9 @@ pub struct EvaluateResponse {
     responses((status = 200, description = "A slot for each position, in order", body = EvaluateResponse)))]
 pub async fn evaluate(
     PositionScope(caller): PositionScope,
-    app: State,
+    analysis: Analysis,
     Payload(request): Payload<EvaluateRequest>,
 ) -> Result<Json<EvaluateResponse>> {
-    let Answers { model, device, results } = app.service.evaluate(&caller, request).await?;
+    let Answers { model, device, results } = analysis.evaluate(&caller, request).await?;
     Ok(Json(EvaluateResponse { model, device, results: results.into_iter().map(Slot::from).collect() }))
 }

@@ -1,8 +1,8 @@
 use axum::Json;
 
 use crate::{
-    api::{State, access::PositionScope, extract::Payload, problem::Result},
-    service::{features::Features, position::PositionRequest},
+    api::{access::PositionScope, extract::Payload, problem::Result},
+    service::{Analysis, analysis::features::Features, position::PositionRequest},
 };
 
 /// A position's features, and its evaluation term by term
@@ -10,8 +10,8 @@ use crate::{
     responses((status = 200, description = "The facts for each side, and the `classic` evaluation", body = Features)))]
 pub async fn features(
     PositionScope(caller): PositionScope,
-    app: State,
+    analysis: Analysis,
     Payload(request): Payload<PositionRequest>,
 ) -> Result<Json<Features>> {
-    Ok(Json(app.service.features(&caller, &request).await?))
+    Ok(Json(analysis.features(&caller, &request).await?))
 }

@@ -169,6 +169,6 @@ pub async fn parse_games(KeyScope(caller): KeyScope, app: State, upload: Upload)
     let write = move |turn: &Turn| {
         unpacking(write_games(&files, &options, &limits, turn)?, room).map_err(Error::internal)
     };
-    Ok(([(header::CONTENT_TYPE, "application/json")], app.service.run(&caller.tenant, write).await?)
+    Ok(([(header::CONTENT_TYPE, "application/json")], app.service.pool.run(&caller.tenant, write).await?)
         .into_response())
 }

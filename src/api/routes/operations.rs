@@ -52,7 +52,7 @@ pub struct Readiness {
 /// With the database away or full this is still 200, because analysis works. Reviews do not.
 #[utoipa::path(get, path = "/readyz", tag = "Operations", responses((status = 200, description = "Ready for requests", body = Readiness)))]
 pub async fn readiness(_: PublicScope, app: State) -> Json<Readiness> {
-    let (status, database) = match (app.service.has_database(), app.service.has_database_errors()) {
+    let (status, database) = match (app.service.store.is_writable(), app.service.store.has_recent_errors()) {
         (true, false) => ("ok", "up"),
         (true, true) => ("degraded", "up"),
         (false, _) => ("degraded", "down"),
@@ -64,7 +64,7 @@ pub async fn readiness(_: PublicScope, app: State) -> Json<Readiness> {
 #[utoipa::path(get, path = "/metrics", tag = "Operations",
     responses((status = 200, description = "The text format", content_type = "text/plain", body = String)))]
 pub async fn metrics(_: PublicScope, app: State) -> Response {
-    let (waiting, busy) = app.service.load();
+    let (waiting, busy) = app.service.pool.load();
     ::metrics::gauge!("kibitz_searches_waiting").set(waiting as f64);
     ::metrics::gauge!("kibitz_workers_busy").set(busy as f64);
     ([(header::CONTENT_TYPE, "text/plain; version=0.0.4")], observe::recorder().render()).into_response()

@@ -1,8 +1,9 @@
 use axum::Json;
 
 use crate::{
-    api::{State, access::PositionScope, extract::Payload, problem::Result},
-    service::ranking::{RankMovesRequest, RankedMoves},
+    api::{access::PositionScope, extract::Payload, problem::Result},
+    service::Analysis,
+    service::analysis::ranking::{RankMovesRequest, RankedMoves},
 };
 
 /// Rank moves as a puzzle solver's first glance would
@@ -12,8 +13,8 @@ use crate::{
     responses((status = 200, description = "Every legal move with its probability of being the one good move", body = RankedMoves)))]
 pub async fn rank_moves(
     PositionScope(caller): PositionScope,
-    app: State,
+    analysis: Analysis,
     Payload(request): Payload<RankMovesRequest>,
 ) -> Result<Json<RankedMoves>> {
-    Ok(Json(app.service.rank_moves(&caller, &request).await?))
+    Ok(Json(analysis.rank_moves(&caller, &request).await?))
 }

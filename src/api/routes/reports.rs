@@ -4,7 +4,6 @@ use utoipa::ToSchema;
 
 use crate::{
     api::{
-        State,
         access::KeyScope,
         extract::Payload,
         language::LanguageQuery,
@@ -12,7 +11,7 @@ use crate::{
     },
     chess::Warning,
     coach::{Language, report::PlayerReport},
-    service::{Code, counted, reviews::ReviewSummary},
+    service::{Code, Reviews, counted, reviews::ReviewSummary},
 };
 
 const MAX_ITEMS: usize = 100;
@@ -43,27 +42,28 @@ pub struct Report {
     responses((status = 200, description = "The findings, each with its count and examples", body = Report)))]
 pub async fn create_report(
     KeyScope(caller): KeyScope,
-    app: State,
+
+    reviews: Reviews,
     language: Language,
     Payload(request): Payload<ReportRequest>,
 ) -> Result<Json<Report>> {
     counted("reviews", request.reviews.len(), MAX_ITEMS)?;
     counted("names", request.names.len(), MAX_ITEMS)?;
-    let mut reviews: Vec<ReviewSummary> = Vec::new();
+    let mut listed: Vec<ReviewSummary> = Vec::new();
     for id in &request.reviews {
-        if reviews.iter().all(|review| review.id != *id) {
-            reviews.push(app.service.review(&caller.tenant, id).await?);
+        if listed.iter().all(|review| review.id != *id) {
+            listed.push(reviews.review(&caller.tenant, id).await?);
         }
     }
-    let report = app.service.report(&reviews, &request.names, language).await?;
-    let unfinished = reviews.iter().filter(|review| !review.is_finished());
+    let report = reviews.report(&listed, &request.names, language).await?;
+    let unfinished = listed.iter().filter(|review| !review.is_finished());
     let warnings: Vec<_> = unfinished
         .map(|review| {
             Warning::new("review_unfinished", format!("review {} has games still to come", review.id))
         })
         .collect();
     if report.games == 0 && warnings.is_empty() {
-        let known: Vec<_> = reviews
+        let known: Vec<_> = listed
             .iter()
             .flat_map(|review| &review.players)
             .take(NAMES_SUGGESTED)

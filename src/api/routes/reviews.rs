@@ -14,7 +14,7 @@ use utoipa::{IntoParams, ToSchema};
 use super::{games, reports, usage};
 use crate::{
     api::{
-        App, State,
+        State,
         access::{KeyScope, ReviewScope},
         extract::Query,
         language::LanguageQuery,
@@ -25,7 +25,7 @@ use crate::{
     },
     coach::{Language, puzzle::Puzzle, review::ReviewedGame},
     service::{
-        Caller, Error, Service, bounded,
+        Caller, Error, Reviews, bounded,
         players::check_id,
         reviews::{
             GameSlot, Owner, Progress, ReviewOptions, ReviewStatus, ReviewSummary, Settings, Submission,
@@ -91,7 +91,7 @@ pub(super) fn patience(wait_ms: Option<u64>) -> Result<Duration> {
 }
 
 async fn read_page(
-    service: &Service,
+    reviews: &Reviews,
     caller: &Caller,
     mut summary: ReviewSummary,
     query: PageQuery,
@@ -99,7 +99,7 @@ async fn read_page(
 ) -> Result<Review> {
     let (limit, patience) = (page_size(query.limit, 0)?, patience(query.wait_ms)?);
     if !patience.is_zero() {
-        summary = service
+        summary = reviews
             .await_review(
                 &caller.tenant,
                 &summary.id,
@@ -121,7 +121,7 @@ async fn read_page(
         };
         to_raw_value(&entry).map_err(Error::internal)
     };
-    let games = service.games(&summary, query.offset.unwrap_or(0).into(), limit, entry).await?;
+    let games = reviews.games(&summary, query.offset.unwrap_or(0).into(), limit, entry).await?;
     Ok(Review { summary, games })
 }
 
@@ -136,17 +136,17 @@ async fn read_page(
         (status = 202, description = "It is under way", body = Review, headers(("Location" = String, description = "Where to read it")))))]
 pub async fn create_review(
     KeyScope(caller): KeyScope,
-    app: State,
+    reviews: Reviews,
     headers: HeaderMap,
     language: Language,
     upload: Upload,
 ) -> Result<Response> {
-    accept_upload(&app, caller, &headers, language, upload, None).await
+    accept_upload(&reviews, caller, &headers, language, upload, None).await
 }
 
 /// Stores the upload as a review, and answers with its first page.
 pub(super) async fn accept_upload(
-    app: &App,
+    reviews: &Reviews,
     caller: Caller,
     headers: &HeaderMap,
     language: Language,
@@ -160,15 +160,13 @@ pub(super) async fn accept_upload(
     let variations = options.variations == Some(true);
     let options =
         ReviewOptions { nodes, movetime_ms, white_rating, black_rating, rating_scale, variations, on_error };
-    let settings = Settings::new(options, &app.service.limits)?;
+    let settings = Settings::new(options, &reviews.limits)?;
     patience(wait_ms)?;
     let idempotency_key = idempotency_key(headers).map(<[u8]>::to_vec);
-    let summary = app
-        .service
-        .submit_review(&caller.tenant, Submission { files, settings, owner, idempotency_key })
-        .await?;
+    let summary =
+        reviews.submit_review(&caller.tenant, Submission { files, settings, owner, idempotency_key }).await?;
     drop(room);
-    Ok(answer_with_review(app, &caller, summary, wait_ms, language).await)
+    Ok(answer_with_review(reviews, &caller, summary, wait_ms, language).await)
 }
 
 pub(super) fn idempotency_key(headers: &HeaderMap) -> Option<&[u8]> {
@@ -177,7 +175,7 @@ pub(super) fn idempotency_key(headers: &HeaderMap) -> Option<&[u8]> {
 
 /// The first page of a review that has just been stored.
 pub(super) async fn answer_with_review(
-    app: &App,
+    reviews: &Reviews,
     caller: &Caller,
     summary: ReviewSummary,
     wait_ms: Option<u64>,
@@ -185,14 +183,9 @@ pub(super) async fn answer_with_review(
 ) -> Response {
     let location = [(header::LOCATION, format!("/v1/reviews/{}", summary.id))];
     // The review is stored, so the caller must learn its id even if the database has gone since.
-    let page = read_page(
-        &app.service,
-        caller,
-        summary.clone(),
-        PageQuery { wait_ms, ..PageQuery::default() },
-        language,
-    )
-    .await;
+    let page =
+        read_page(reviews, caller, summary.clone(), PageQuery { wait_ms, ..PageQuery::default() }, language)
+            .await;
     let (is_finished, review) = page.map_or((false, Review { summary, games: Vec::new() }), |review| {
         (review.summary.is_finished(), review)
     });
@@ -224,15 +217,15 @@ pub struct ReviewList {
 #[utoipa::path(get, path = "/v1/reviews", tag = "Games", params(ListQuery), responses((status = 200, description = "One page", body = ReviewList)))]
 pub async fn list_reviews(
     KeyScope(caller): KeyScope,
-    app: State,
+    reviews: Reviews,
     Query(query): Query<ListQuery>,
 ) -> Result<Json<ReviewList>> {
     let (offset, limit) = (query.offset.unwrap_or(0).into(), page_size(query.limit, 1)?);
     query.player.iter().try_for_each(|id| check_id("player", id))?;
-    let mut reviews = app.service.reviews(&caller.tenant, query.player.as_deref(), offset, limit + 1).await?;
-    let next_offset = (reviews.len() as i64 > limit).then_some(offset + limit);
-    reviews.truncate(limit as usize);
-    Ok(Json(ReviewList { reviews, next_offset }))
+    let mut listed = reviews.reviews(&caller.tenant, query.player.as_deref(), offset, limit + 1).await?;
+    let next_offset = (listed.len() as i64 > limit).then_some(offset + limit);
+    listed.truncate(limit as usize);
+    Ok(Json(ReviewList { reviews: listed, next_offset }))
 }
 
 /// Read a review
@@ -240,18 +233,18 @@ pub async fn list_reviews(
     responses((status = 200, description = "Its progress and one page of its games", body = Review)))]
 pub async fn get_review(
     ReviewScope(caller): ReviewScope,
-    app: State,
+    reviews: Reviews,
     summary: ReviewSummary,
     language: Language,
     Query(query): Query<PageQuery>,
 ) -> Result<Json<Review>> {
-    read_page(&app.service, &caller, summary, query, language).await.map(Json)
+    read_page(&reviews, &caller, summary, query, language).await.map(Json)
 }
 
 /// Stop and erase a review
 #[utoipa::path(delete, path = "/v1/reviews/{id}", tag = "Games", params(("id" = String, Path)), responses((status = 204, description = "It is gone")))]
-pub async fn delete_review(_: ReviewScope, app: State, summary: ReviewSummary) -> Result<StatusCode> {
-    app.service.delete_review(&summary).await?;
+pub async fn delete_review(_: ReviewScope, reviews: Reviews, summary: ReviewSummary) -> Result<StatusCode> {
+    reviews.delete_review(&summary).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -278,10 +271,10 @@ pub async fn review_events(
     if let Some(done) = sse::already_done(&headers) {
         return Ok(done);
     }
-    let (permit, service) = (sse::reserve(&app, &caller)?, app.service.clone());
+    let (permit, reviews) = (sse::reserve(&app, &caller)?, app.service.reviews.clone());
     // The state is the last summary, and whether it has been sent.
     let events = stream::unfold(Some((summary, false)), move |state| {
-        let (service, tenant) = (service.clone(), caller.tenant.clone());
+        let (reviews, tenant) = (reviews.clone(), caller.tenant.clone());
         async move {
             let (last, is_sent) = state?;
             let has_news = |now: &ReviewSummary| now.progress != last.progress;
@@ -289,7 +282,7 @@ pub async fn review_events(
                 (false, _) => Ok(last.clone()),
                 (true, true) => return Some((sse::last_event(Ok(&last)), None)),
                 (true, false) => {
-                    service
+                    reviews
                         .await_review(&tenant, &last.id, Duration::from_millis(MAX_WAIT_MS), has_news)
                         .await
                 }
@@ -312,12 +305,17 @@ pub async fn review_events(
 /// meanwhile, the download breaks off.
 #[utoipa::path(get, path = "/v1/reviews/{id}/pgn", tag = "Games", params(("id" = String, Path), LanguageQuery),
     responses((status = 200, description = "UTF-8 PGN", content_type = "application/x-chess-pgn", body = String)))]
-pub async fn review_pgn(_: ReviewScope, app: State, summary: ReviewSummary, language: Language) -> Response {
+pub async fn review_pgn(
+    _: ReviewScope,
+    reviews: Reviews,
+    summary: ReviewSummary,
+    language: Language,
+) -> Response {
     let headers = [
         (header::CONTENT_TYPE, "application/x-chess-pgn; charset=utf-8".to_owned()),
         (header::CONTENT_DISPOSITION, format!("attachment; filename=\"review-{}.pgn\"", &summary.id[..8])),
     ];
-    (headers, Body::from_stream(app.service.annotated_pgn(summary, language))).into_response()
+    (headers, Body::from_stream(reviews.annotated_pgn(summary, language))).into_response()
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -338,9 +336,9 @@ pub struct Puzzles {
     responses((status = 200, description = "In the order of the games", body = Puzzles)))]
 pub async fn review_puzzles(
     _: ReviewScope,
-    app: State,
+    reviews: Reviews,
     summary: ReviewSummary,
     Query(query): Query<PuzzleQuery>,
 ) -> Result<Json<Puzzles>> {
-    Ok(Json(Puzzles { puzzles: app.service.puzzles(&summary, query.player.as_deref()).await? }))
+    Ok(Json(Puzzles { puzzles: reviews.puzzles(&summary, query.player.as_deref()).await? }))
 }

@@ -4,12 +4,11 @@ use utoipa::ToSchema;
 
 use crate::{
     api::{
-        State,
         access::{Grant, Key, KeyScope, Reach},
         extract::Payload,
         problem::{Problem, Result},
     },
-    service::{Code, bounded},
+    service::{Code, Players, Reviews, bounded},
     store::{now_ms, timestamp},
 };
 
@@ -46,7 +45,8 @@ pub struct Token {
     responses((status = 200, description = "The token", body = Token)))]
 pub async fn create_token(
     KeyScope(caller): KeyScope,
-    app: State,
+    players: Players,
+    reviews: Reviews,
     Extension(key): Extension<Key>,
     Payload(request): Payload<TokenRequest>,
 ) -> Result<Json<Token>> {
@@ -60,9 +60,9 @@ pub async fn create_token(
         (None, None) if request.positions == Some(false) => {
             return invalid("positions can be false only with player or review");
         }
-        (Some(id), None) => Reach::Review(app.service.review(&caller.tenant, &id).await?.id),
+        (Some(id), None) => Reach::Review(reviews.review(&caller.tenant, &id).await?.id),
         (None, Some(id)) => {
-            let key = app.service.player(&caller.tenant, &id).await?.key;
+            let key = players.player(&caller.tenant, &id).await?.key;
             Reach::Player { id, key, positions: request.positions == Some(true) }
         }
         (None, None) => Reach::Positions,

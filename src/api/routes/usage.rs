@@ -63,5 +63,5 @@ pub async fn usage(
     if from > to {
         return Err(Problem::new(Code::InvalidValue, format!("from ({from}) is after to ({to})")));
     }
-    Ok(Json(Usage { days: app.service.usage_between(&caller.tenant, from, to).await? }))
+    Ok(Json(Usage { days: app.service.usage.between(&app.service.store, &caller.tenant, from, to).await? }))
 }

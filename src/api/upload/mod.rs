@@ -87,7 +87,10 @@ impl FromRequest<Arc<App>> for Upload {
             read_body_within(&parts.headers, body, app.service.limits.max_upload_bytes, app, has_room)
                 .await?;
         let (runtime, limits) = (Handle::current(), app.service.limits.clone());
-        app.service.run(&tenant, move |turn| Ok(unpack(parts, bytes, room, &limits, &runtime, turn))).await?
+        app.service
+            .pool
+            .run(&tenant, move |turn| Ok(unpack(parts, bytes, room, &limits, &runtime, turn)))
+            .await?
     }
 }
 

@@ -37,7 +37,7 @@ impl Bot {
             movetime_ms: Some(self.move_time.as_millis() as u64),
             ..AnalyzeRequest::default()
         };
-        let analysis = self.service.analyze(&caller(), &request).await?;
+        let analysis = self.service.analysis.analyze(&caller(), &request).await?;
         let mut content =
             text::emoji_board(&position, position.turn(), None) + &format!("`{}`\n", analysis.fen);
         content += &match analysis.status.outcome {
@@ -62,7 +62,10 @@ impl Bot {
         let (service, mut options) = (&self.service, ReviewOptions::default());
         let game = if let Some(text) = pgn {
             let limits = service.limits.pgn();
-            service.read_text(TENANT, text.len(), move |_| Ok(pgn::read_one(&text, limits, false)?)).await?
+            service
+                .pool
+                .read_text(TENANT, text.len(), move |_| Ok(pgn::read_one(&text, limits, false)?))
+                .await?
         } else {
             let table = self.table(channel).await?;
             let table = table.ok_or_else(|| refusal("this channel has no game, so give a pgn"))?;
@@ -82,7 +85,10 @@ impl Bot {
             return Err(refusal("that game has no moves"));
         }
         let settings = Settings::new(options, &service.limits)?;
-        let mut reviewed = service.review_game(TENANT, 1, &game, settings, Default::default()).await?.game;
+        let mut reviewed = settings
+            .review_game(&service.pool, &service.registry, TENANT, 1, &game, Default::default())
+            .await?
+            .game;
         reviewed.word(Language::default());
         Ok(text::message(&summary(&reviewed)))
     }

@@ -27,12 +27,12 @@ const ATTEMPTS: usize = 5;
 
 impl Bot {
     pub(super) async fn table(&self, channel: &str) -> Result<Option<Table>> {
-        self.service.store()?.channel_game(channel).await?.map(|row| Table::read(&row.body)).transpose()
+        self.service.store.channel_game(channel).await?.map(|row| Table::read(&row.body)).transpose()
     }
 
     pub(super) async fn start_game(&self, origin: &Origin, setup: &Setup) -> Result<Reply> {
         for name in [&setup.model, &setup.versus].into_iter().flatten() {
-            self.service.load_model(super::TENANT, name).await?;
+            self.service.analysis.load_model(super::TENANT, name).await?;
         }
         let replace = |old: Option<Table>| {
             if old.is_some_and(|old| {
@@ -69,7 +69,7 @@ impl Bot {
 
     /// Stores what `apply` makes of the channel's game, and starts again if another change came first.
     async fn change(&self, origin: &Origin, apply: impl Fn(Option<Table>) -> Result<Table>) -> Result<Reply> {
-        let store = self.service.store()?;
+        let store = &self.service.store;
         for _ in 0..ATTEMPTS {
             let row = store.channel_game(&origin.channel).await?;
             let old = row.as_ref().map(|row| Table::read(&row.body)).transpose()?;

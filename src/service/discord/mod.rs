@@ -105,9 +105,9 @@ impl Bot {
             bell: Notify::new(),
         });
         let worker = bot.clone();
-        service.tasks.spawn(async move {
+        service.jobs.tasks.spawn(async move {
             let work = async { tokio::join!(worker.work(), worker.erase_old_games()) };
-            worker.service.shutdown.run_until_cancelled(work).await;
+            worker.service.jobs.shutdown.run_until_cancelled(work).await;
         });
         Ok(Some(bot))
     }
@@ -121,7 +121,7 @@ impl Bot {
         let is_suggestion = matches!(request, Request::Complete { .. });
         let patience = if matches!(request, Request::Review { .. }) { PROMPT / 10 } else { PROMPT };
         let (bot, asker) = (self.clone(), origin.clone());
-        let mut work = self.service.tasks.spawn(async move { bot.reply(&asker, request).await });
+        let mut work = self.service.jobs.tasks.spawn(async move { bot.reply(&asker, request).await });
         let finished = tokio::time::timeout(patience, &mut work).await.ok();
         let reply = match finished.map(|joined| joined.map_err(Error::internal).flatten()) {
             Some(Ok(reply)) => reply,
@@ -135,7 +135,7 @@ impl Bot {
                     Kind::DeferredChannelMessageWithSource
                 };
                 let bot = self.clone();
-                self.service.tasks.spawn(async move {
+                self.service.jobs.tasks.spawn(async move {
                     let reply = work.await.map_err(Error::internal).flatten();
                     bot.send_late(
                         &origin,
@@ -157,7 +157,8 @@ impl Bot {
             Request::Complete { option, typed } => self.complete(&origin.channel, &option, &typed).await,
             Request::Analyse { fen } => self.analyse(&fen).await.map(Reply::Answer),
             Request::Review { pgn } => {
-                let review = self.service.shutdown.run_until_cancelled(self.review(&origin.channel, pgn));
+                let review =
+                    self.service.jobs.shutdown.run_until_cancelled(self.review(&origin.channel, pgn));
                 review.await.unwrap_or_else(|| Err(Error::shutting_down())).map(Reply::Answer)
             }
             Request::Unknown => Err(table::refusal("this version of Kibitz does not know that command")),
@@ -176,7 +177,7 @@ impl Bot {
             Reply::Form(_) | Reply::Choices(_) => return,
         };
         let last_chance = async {
-            self.service.shutdown.cancelled().await;
+            self.service.jobs.shutdown.cancelled().await;
             tokio::time::sleep(client::PATIENCE).await;
         };
         tokio::select! {
@@ -186,7 +187,7 @@ impl Bot {
     }
 
     async fn redraw(&self, channel: &str) -> Result<()> {
-        self.service.store()?.redraw_channel_game(channel).await?;
+        self.service.store.redraw_channel_game(channel).await?;
         self.bell.notify_one();
         Ok(())
     }

@@ -26,7 +26,7 @@ impl Bot {
             // While the database is away, the store logs it.
             for row in self.claim().await.unwrap_or_default() {
                 let bot = self.clone();
-                self.service.tasks.spawn(async move {
+                self.service.jobs.tasks.spawn(async move {
                     if let Err(error) = bot.advance(row).await {
                         tracing::warn!(%error, "a Discord game will be taken up again");
                     }
@@ -40,10 +40,8 @@ impl Bot {
     pub(super) async fn erase_old_games(&self) {
         let kept_ms = (self.service.limits.retention_days * DAY_MS) as i64;
         loop {
-            if let Ok(store) = self.service.store()
-                && kept_ms > 0
-            {
-                _ = store.delete_channel_games(now_ms() - kept_ms).await;
+            if kept_ms > 0 {
+                _ = self.service.store.delete_channel_games(now_ms() - kept_ms).await;
             }
             sleep(TIDY_INTERVAL).await;
         }
@@ -55,15 +53,15 @@ impl Bot {
     }
 
     async fn claim(&self) -> Result<Vec<ChannelRow>> {
-        if !self.service.has_database() {
+        if !self.service.store.is_writable() {
             return Ok(Vec::new());
         }
-        Ok(self.service.store()?.claim_channel_games(self.lease_end()).await?)
+        Ok(self.service.store.claim_channel_games(self.lease_end()).await?)
     }
 
     /// One step: a move if it is the bot's turn and the last one has been seen, and then an edit of the board.
     async fn advance(&self, mut row: ChannelRow) -> Result<()> {
-        let (store, mut table) = (self.service.store()?, Table::read(&row.body)?);
+        let (store, mut table) = (&self.service.store, Table::read(&row.body)?);
         if row.is_drawn && table.awaits_the_bot() && table.record.board.age_ms() < client::TOKEN_LIFE_MS {
             let (chosen, ()) = tokio::join!(self.choose(&table), sleep(self.move_time));
             table.play(&chosen?)?;
@@ -103,6 +101,6 @@ impl Bot {
             Some(Seat::Model(name)) => request.model = Some(name.clone()),
             _ => {}
         }
-        Ok(self.service.play_move(&caller(), request).await?.played.uci)
+        Ok(self.service.sparring.play_move(&caller(), request).await?.played.uci)
     }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::Move;
 use utoipa::ToSchema;
 
-use super::Player;
+use super::{Player, Players};
 use crate::{
     chess::{Line, MoveText, fen},
     coach::{
@@ -17,7 +17,7 @@ use crate::{
         },
         reason::Reason,
     },
-    service::{Code, Error, Result, Service, bounded, pool::Class, position::read_move},
+    service::{Code, Error, Result, bounded, pool::Class, position::read_move},
     store::{
         Body, now_ms,
         players::{AttemptRecord, ExerciseRow},
@@ -121,7 +121,7 @@ fn follow(exercise: &Exercise, moves: &[String]) -> Result<Stage> {
     Err(Error::internal("an exercise has no solution"))
 }
 
-impl Service {
+impl Players {
     pub async fn attempt_exercise(
         &self,
         player: &Player,
@@ -146,7 +146,7 @@ impl Service {
             (Stage::ToMove(_), _, None) if moves.is_empty() => invalid("give moves, give_up or hint"),
             (Stage::ToMove(turn), _, step) => {
                 if let Some(step) = step {
-                    self.store()?.note_hint(player.key, row.position, step.into()).await?;
+                    self.store.note_hint(player.key, row.position, step.into()).await?;
                 }
                 Ok(Attempt {
                     reply: MoveText::along(turn.game.start(), turn.game.moves().iter().copied()).pop(),
@@ -210,7 +210,7 @@ impl Service {
         let before = row.memory.as_ref().map(Body::read).transpose()?;
         let (memory, due_at) = schedule::reschedule(before, grade, now_ms()).map_err(Error::internal)?;
         let record = AttemptRecord { memory: Body::new(&memory), due_at };
-        self.store()?.record_attempt(player.key, row.position, &record).await?;
+        self.store.record_attempt(player.key, row.position, &record).await?;
         Ok(Attempt { due_at: timestamp(due_at), ..attempt })
     }
 }

@@ -9,14 +9,14 @@ use serde::Serialize;
 use shakmaty::Position;
 use utoipa::ToSchema;
 
-use super::{GameSelection, Page, Player, history::PlayedLine, write_id};
+use super::{GameSelection, Page, Player, Players, history::PlayedLine, write_id};
 use crate::{
     chess::{MoveText, Side, Warning, fen, notation},
     coach::players::{
         exercise::position_key,
         repertoire::{Departure, Repertoire},
     },
-    service::{Result, Service, Turn},
+    service::{Result, Turn},
     store::players::{GamePart, HistoryRow},
 };
 
@@ -94,7 +94,7 @@ impl Survey {
     }
 }
 
-impl Service {
+impl Players {
     /// Commonest first, with their number in all.
     pub async fn deviations(
         &self,
@@ -134,6 +134,6 @@ impl Service {
             let listed = all.iter().skip(page.offset as usize).take(page.limit as usize);
             Ok((all.len() as i64, listed.map(|(survey, exit)| survey.deviation(exit)).collect(), warnings))
         };
-        self.run_accepted(player, list).await
+        self.pool.run_accepted(player, list).await
     }
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, hash_map::Entry};
 
 use shakmaty::{Chess, Move, Position};
 
-use super::{GameSelection, Player, history::PlayedLine, write_id};
+use super::{GameSelection, Player, Players, history::PlayedLine, write_id};
 use crate::{
     chess::{MoveText, Side, fen},
     coach::players::{
@@ -13,7 +13,7 @@ use crate::{
         repertoire::Repertoire,
         setting,
     },
-    service::{Result, Service, Turn, coaching::Staff},
+    service::{CoachModels, Result, Turn},
     store::{
         Body,
         players::{GamePart, HistoryRow, NewDrill},
@@ -27,7 +27,7 @@ struct DrillMaker {
     side: Side,
     revision: i64,
     repertoire: Repertoire,
-    staff: Staff,
+    staff: CoachModels,
     /// By position, because rating a drill runs a network.
     made: HashMap<i64, Exercise>,
 }
@@ -63,20 +63,19 @@ impl DrillMaker {
     }
 }
 
-impl Service {
+impl Players {
     /// Sets the drills of all the side's games, unless `revision` has been replaced.
     pub(super) async fn drill_history(&self, player: &Player, side: Side, revision: i64) -> Result<()> {
         let maker = self.drill_maker(player, side).await?;
         let Some(mut maker) = maker.filter(|maker| maker.revision == revision) else { return Ok(()) };
-        let (store, filter, mut after) =
-            (self.store()?, GameSelection::default().on_side(side).filter(), None);
+        let (store, filter, mut after) = (&self.store, GameSelection::default().on_side(side).filter(), None);
         loop {
             let rows = store.scan_history(player.key, &filter, GamePart::Line, after, PAGE).await?;
             let Some(last) = rows.last() else { return Ok(()) };
             after = Some(last.cursor());
             let drills;
             (drills, maker) =
-                self.run_accepted(player, move |turn| Ok((maker.drills(&rows, turn)?, maker))).await?;
+                self.pool.run_accepted(player, move |turn| Ok((maker.drills(&rows, turn)?, maker))).await?;
             store.set_drills(player.key, &name_of(&side), revision, &drills).await?;
         }
     }
@@ -91,7 +90,8 @@ impl Service {
         moves: Vec<Move>,
     ) -> Result<(Option<i64>, Option<NewDrill>)> {
         let Some(mut maker) = self.drill_maker(player, side).await? else { return Ok((None, None)) };
-        self.run_accepted(player, move |_| Ok((Some(maker.revision), maker.drill(game, &start, &moves)?)))
+        self.pool
+            .run_accepted(player, move |_| Ok((Some(maker.revision), maker.drill(game, &start, &moves)?)))
             .await
     }
 
@@ -99,7 +99,8 @@ impl Service {
     async fn drill_maker(&self, player: &Player, side: Side) -> Result<Option<DrillMaker>> {
         let saved = self.saved_repertoire(player, side).await?;
         let Some(saved) = saved.filter(|saved| saved.state.is_searched()) else { return Ok(None) };
-        let (revision, repertoire, staff) = (saved.revision, saved.stored.graph, Staff::new(&self.registry)?);
+        let (revision, repertoire, staff) =
+            (saved.revision, saved.stored.graph, CoachModels::new(&self.registry)?);
         Ok(Some(DrillMaker { side, revision, repertoire, staff, made: HashMap::new() }))
     }
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Page, Player, not_found, read_id, write_id};
+use super::{Page, Player, Players, not_found, read_id, write_id};
 use crate::{
     chess::{MoveText, Side},
     coach::{
@@ -14,7 +14,7 @@ use crate::{
         },
         reason::{Motif, Theme},
     },
-    service::{Error, Result, Service, Turn},
+    service::{Error, Result, Turn},
     store::{
         now_ms,
         players::{ExerciseFilter, ExerciseRow},
@@ -98,7 +98,7 @@ impl ListedExercise {
     }
 }
 
-impl Service {
+impl Players {
     /// The longest due first, with their number in all.
     pub async fn exercises(
         &self,
@@ -108,9 +108,9 @@ impl Service {
         language: Language,
     ) -> Result<(i64, Vec<ListedExercise>)> {
         let (total, rows) =
-            self.store()?.exercises(player.key, &selection.filter(), page.offset, page.limit).await?;
+            self.store.exercises(player.key, &selection.filter(), page.offset, page.limit).await?;
         let list = move |_: &Turn| rows.iter().map(|row| ListedExercise::new(row, language)).collect();
-        Ok((total, self.run(player, list).await?))
+        Ok((total, self.pool.run(player, list).await?))
     }
 
     pub async fn exercise(&self, player: &Player, id: &str, language: Language) -> Result<ListedExercise> {
@@ -119,7 +119,7 @@ impl Service {
 
     pub(super) async fn exercise_row(&self, player: &Player, id: &str) -> Result<ExerciseRow> {
         let key = read_id(id).ok_or_else(|| not_found("exercise", id))?;
-        self.store()?.exercise(player.key, key).await?.ok_or_else(|| not_found("exercise", id))
+        self.store.exercise(player.key, key).await?.ok_or_else(|| not_found("exercise", id))
     }
 
     /// A chapter for each exercise of the page, with their number in all.
@@ -131,7 +131,7 @@ impl Service {
         language: Language,
     ) -> Result<(i64, String)> {
         let (total, rows) =
-            self.store()?.exercises(player.key, &selection.filter(), page.offset, page.limit).await?;
+            self.store.exercises(player.key, &selection.filter(), page.offset, page.limit).await?;
         let chapter = move |(number, row): (i64, &ExerciseRow)| {
             let mut chapter =
                 study::chapter(&row.exercise.read()?, number, language).map_err(Error::internal)?;
@@ -141,6 +141,6 @@ impl Service {
             Ok(format!("{chapter}\n"))
         };
         let write = move |_: &Turn| (page.offset + 1..).zip(&rows).map(chapter).collect();
-        Ok((total, self.run(player, write).await?))
+        Ok((total, self.pool.run(player, write).await?))
     }
 }

@@ -11,8 +11,8 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{
-    GameSelection, HistoryGame, ListedExercise, Player, RepertoireSummary, history::StoredGame, not_found,
-    repertoires::no_repertoire, write_id,
+    GameSelection, HistoryGame, ListedExercise, Player, Players, RepertoireSummary, history::StoredGame,
+    not_found, repertoires::no_repertoire, write_id,
 };
 use crate::{
     chess::{MoveText, Side},
@@ -28,7 +28,7 @@ use crate::{
         review::ReviewedGame,
     },
     service::{
-        Code, Error, Result, Service, Turn,
+        Code, Error, Result, Turn,
         reviews::{ReviewSummary, annotated_game},
     },
     store::{
@@ -150,7 +150,7 @@ type Page<Place> = (Vec<String>, Option<Place>);
 
 #[derive(Clone)]
 struct Exporter {
-    service: Arc<Service>,
+    players: Players,
     player: Arc<Player>,
     language: Language,
 }
@@ -174,14 +174,14 @@ impl Exporter {
                     has_items = true;
                 }
                 if next.is_none() {
-                    let player = exporter.service.player_by_key(exporter.player.key).await?;
+                    let player = exporter.players.player_by_key(exporter.player.key).await?;
                     player.ok_or_else(|| not_found("player", &exporter.player.id))?;
                     text += close;
                 }
                 Ok((text, next.map(|place| (place, has_items))))
             }
         };
-        let pieces = self.service.download((&*self.player).into(), (first, false), write);
+        let pieces = self.players.reviews.download((&*self.player).into(), (first, false), write);
         stream::iter([Ok(Bytes::from(open))]).chain(pieces).boxed()
     }
 
@@ -191,13 +191,13 @@ impl Exporter {
         after: Option<Cursor>,
         write: fn(StoredGame, Language) -> Result<String>,
     ) -> Result<Page<Option<Cursor>>> {
-        let Self { service, player, language } = self;
+        let Self { players, player, language } = self;
         let filter = games.listing_filter();
-        let rows = service.store()?.scan_whole_games(player.key, &filter, None, after, PIECE_GAMES).await?;
+        let rows = players.store.scan_whole_games(player.key, &filter, None, after, PIECE_GAMES).await?;
         let next = rows.last().map(|last| Some(last.cursor()));
         let write_all =
             move |turn: &Turn| rows.iter().map(|row| write(StoredGame::read(row, turn)?, language)).collect();
-        Ok((service.run_accepted(&*player, write_all).await?, next))
+        Ok((players.pool.run_accepted(&*player, write_all).await?, next))
     }
 
     async fn exercises(
@@ -205,29 +205,29 @@ impl Exporter {
         from: i64,
         write: fn(&StoredExercise, Language) -> Result<Option<String>>,
     ) -> Result<Page<i64>> {
-        let Self { service, player, language } = self;
-        let rows = service.store()?.stored_exercises(player.key, from, PIECE_EXERCISES).await?;
+        let Self { players, player, language } = self;
+        let rows = players.store.stored_exercises(player.key, from, PIECE_EXERCISES).await?;
         let next = rows.last().and_then(|last| last.position.checked_add(1));
         let write_all =
             move |_: &Turn| rows.iter().filter_map(|row| write(row, language).transpose()).collect();
-        Ok((service.run_accepted(&*player, write_all).await?, next))
+        Ok((players.pool.run_accepted(&*player, write_all).await?, next))
     }
 
     async fn repertoire(self, side: Side) -> Result<Page<Side>> {
-        let (Self { service, player, language }, next) = (self, (side == Side::White).then_some(Side::Black));
-        let Some(saved) = service.saved_repertoire(&player, side).await? else {
+        let (Self { players, player, language }, next) = (self, (side == Side::White).then_some(Side::Black));
+        let Some(saved) = players.saved_repertoire(&player, side).await? else {
             return Ok((Vec::new(), next));
         };
-        let pgn = service.repertoire_pgn(&player, side).await?;
+        let pgn = players.repertoire_pgn(&player, side).await?;
         let write = move |_: &Turn| {
             to_json(&ExportedRepertoire { summary: RepertoireSummary::new(side, saved, language), pgn })
         };
-        Ok((vec![service.run_accepted(&*player, write).await?], next))
+        Ok((vec![players.pool.run_accepted(&*player, write).await?], next))
     }
 
     async fn review(self, mut ids: VecDeque<String>) -> Result<Page<VecDeque<String>>> {
         let Some(id) = ids.pop_front() else { return Ok((Vec::new(), None)) };
-        let items = match self.service.review(&self.player.tenant, &id).await {
+        let items = match self.players.reviews.review(&self.player.tenant, &id).await {
             // It has expired since the download began.
             Err(error) if error.code == Code::NotFound => Vec::new(),
             review => vec![to_json(&review?)?],
@@ -241,9 +241,9 @@ impl Exporter {
         mut ids: VecDeque<String>,
         after: i64,
     ) -> Result<Page<(VecDeque<String>, i64)>> {
-        let Self { service, player, language } = self;
+        let Self { players, player, language } = self;
         let Some(review) = ids.front().cloned() else { return Ok((Vec::new(), None)) };
-        let rows = service.store()?.games(&review, after, PIECE_GAMES, true).await?;
+        let rows = players.store.games(&review, after, PIECE_GAMES, true).await?;
         let Some(last) = rows.last().map(|row| row.number) else {
             ids.pop_front();
             return Ok((Vec::new(), Some((ids, 0))));
@@ -255,50 +255,47 @@ impl Exporter {
             };
             rows.iter().map(write).collect()
         };
-        Ok((service.run_accepted(&*player, write_all).await?, Some((ids, last))))
+        Ok((players.pool.run_accepted(&*player, write_all).await?, Some((ids, last))))
     }
 }
 
-impl Service {
+impl Players {
     /// The selected games with their reviews in them, oldest first.
     pub fn history_pgn(
-        self: &Arc<Self>,
+        &self,
         player: Player,
         games: GameSelection,
         language: Language,
     ) -> impl Stream<Item = Result<Bytes>> + use<> {
-        let exporter = Exporter { service: self.clone(), player: Arc::new(player), language };
+        let exporter = Exporter { players: self.clone(), player: Arc::new(player), language };
         exporter.list([""; 3], None, move |exporter, after| exporter.games(games.clone(), after, game_pgn))
     }
 
     pub async fn download_repertoire(
-        self: &Arc<Self>,
+        &self,
         player: Player,
         side: Side,
     ) -> Result<impl Stream<Item = Result<Bytes>> + use<>> {
-        self.store()?
-            .repertoire_state(player.key, &name_of(&side))
-            .await?
-            .ok_or_else(|| no_repertoire(side))?;
-        let service = self.clone();
-        Ok(self.download((&player).into(), player, move |player| {
-            let service = service.clone();
-            async move { Ok((service.repertoire_pgn(&player, side).await?, None)) }
+        self.store.repertoire_state(player.key, &name_of(&side)).await?.ok_or_else(|| no_repertoire(side))?;
+        let players = self.clone();
+        Ok(self.reviews.download((&player).into(), player, move |player| {
+            let players = players.clone();
+            async move { Ok((players.repertoire_pgn(&player, side).await?, None)) }
         }))
     }
 
     /// The JSON of a [`PlayerExport`].
     pub async fn export_player(
-        self: &Arc<Self>,
+        &self,
         player: Player,
         language: Language,
     ) -> Result<impl Stream<Item = Result<Bytes>> + use<>> {
         let reviews: VecDeque<String> = match player.token {
             Some(_) => VecDeque::new(),
-            None => self.store()?.uploads(player.key).await?.into(),
+            None => self.store.uploads(player.key).await?.into(),
         };
         let head = format!(r#"{{"exported_at":"{}","player":{}"#, timestamp(now_ms()), to_json(&player)?);
-        let all = Exporter { service: self.clone(), player: Arc::new(player), language };
+        let all = Exporter { players: self.clone(), player: Arc::new(player), language };
         let lists = [
             all.list([r#","games":["#, ",\n", "]"], None, |all, after| {
                 all.games(GameSelection::default(), after, game_json)

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Color, Move, Position, uci::UciMove};
 use utoipa::ToSchema;
 
-use super::{GameSelection, Page, Player, not_found, read_id};
+use super::{GameSelection, Page, Player, Players, not_found, read_id};
 use crate::{
     chess::{
         Side, fen,
@@ -21,7 +21,7 @@ use crate::{
         review::ReviewedGame,
     },
     service::{
-        Error, Result, Service, Turn,
+        Error, Result, Turn,
         reviews::{Source, is_review_id},
     },
     store::players::{GamePart, HistoryRow, WholeGame},
@@ -169,7 +169,7 @@ impl StoredGame {
     }
 }
 
-impl Service {
+impl Players {
     /// Newest first, with their number in all.
     pub async fn history(
         &self,
@@ -177,7 +177,7 @@ impl Service {
         games: GameSelection,
         page: Page,
     ) -> Result<(i64, Vec<HistoryGame>)> {
-        let (store, filter) = (self.store()?, games.listing_filter());
+        let (store, filter) = (&self.store, games.listing_filter());
         let (total, _) = store.count_history(player.key, &filter).await?;
         let rows = store.list_history(player.key, &filter, page.offset, page.limit).await?;
         Ok((total, rows.iter().map(|row| Ok(row.body.read::<Summary>()?.game)).collect::<Result<_>>()?))
@@ -185,27 +185,26 @@ impl Service {
 
     pub async fn history_game(&self, player: &Player, id: &str, language: Language) -> Result<ReviewedGame> {
         let key = read_id(id).ok_or_else(|| not_found("game", id))?;
-        let body =
-            self.store()?.history_review(player.key, key).await?.ok_or_else(|| not_found("game", id))?;
+        let body = self.store.history_review(player.key, key).await?.ok_or_else(|| not_found("game", id))?;
         let read = move |_: &Turn| {
             let mut game: ReviewedGame = body.read()?;
             game.word(language);
             Ok(game)
         };
-        self.run(player, read).await
+        self.pool.run(player, read).await
     }
 
     pub async fn remove_game(&self, player: &Player, id: &str) -> Result<()> {
         let key = read_id(id).ok_or_else(|| not_found("game", id))?;
-        let was_there = self.store()?.remove_history_game(player.key, key).await?;
-        self.store()?.wipe_deleted().await;
+        let was_there = self.store.remove_history_game(player.key, key).await?;
+        self.store.wipe_deleted().await;
         if was_there { Ok(()) } else { Err(not_found("game", id)) }
     }
 
     /// Removes the games that the review brought.
     pub async fn remove_upload(&self, player: &Player, review: &str) -> Result<()> {
-        let was_there = is_review_id(review) && self.store()?.remove_upload(player.key, review).await?;
-        self.store()?.wipe_deleted().await;
+        let was_there = is_review_id(review) && self.store.remove_upload(player.key, review).await?;
+        self.store.wipe_deleted().await;
         if was_there { Ok(()) } else { Err(not_found("upload of this player's with the id", review)) }
     }
 
@@ -220,7 +219,7 @@ impl Service {
     ) -> Result<State> {
         let (filter, mut after) = (games.filter(), None);
         loop {
-            let rows = self.store()?.scan_history(player.key, &filter, part, after, PAGE).await?;
+            let rows = self.store.scan_history(player.key, &filter, part, after, PAGE).await?;
             let (is_first, is_last) = (after.is_none(), rows.len() < PAGE as usize);
             after = rows.last().map(HistoryRow::cursor);
             let fold = move |turn: &Turn| {
@@ -231,9 +230,9 @@ impl Service {
                 Ok(state)
             };
             state = if is_first {
-                self.run(player, fold).await?
+                self.pool.run(player, fold).await?
             } else {
-                self.run_accepted(player, fold).await?
+                self.pool.run_accepted(player, fold).await?
             };
             if is_last {
                 return Ok(state);

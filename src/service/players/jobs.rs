@@ -1,44 +1,34 @@
-//! Running the durable jobs of players, and waiting for them. A job may run twice, and takes effect once.
+//! Running the durable jobs of players. A job may run twice, and takes effect once.
 
-use std::{sync::Arc, time::Duration};
+use super::Players;
+use std::sync::Arc;
 
-use backon::{ConstantBuilder, Retryable};
 use futures_util::FutureExt;
-use tokio::time::{Instant, timeout_at};
 
 use crate::{
-    service::{Code, Error, Result, Service},
-    store::{Handler, PlayerJob, PlayerWork, Store},
+    service::{Error, Result, jobs::retry_transient},
+    store::{Handler, PlayerJob, PlayerWork},
 };
 
 const MAX_ATTEMPTS: usize = 5;
-const RETRY_INTERVAL: Duration = Duration::from_millis(500);
-/// How soon another replica's progress is noticed.
-const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
-/// Waits out an outage of the database. Any other error ends the step.
-pub(super) async fn through_outages<T, F: Future<Output = Result<T>>>(step: impl FnMut() -> F) -> Result<T> {
-    let policy = ConstantBuilder::new().with_delay(RETRY_INTERVAL).without_max_times();
-    step.retry(policy).when(|error: &Error| error.code == Code::DatabaseUnavailable).await
-}
-
-impl Service {
-    pub(in crate::service) async fn work_on_players(self: &Arc<Self>, store: &Store) {
-        let service = self.clone();
+impl Players {
+    pub(in crate::service) async fn run_jobs(&self) {
+        let players = self.clone();
         let handler: Handler<PlayerJob> = Arc::new(move |job, attempt| {
             // On a task of its own, the job outlives a queue worker that loses its connection.
-            let task = service.tasks.spawn(service.clone().run_player_job(job, attempt));
+            let task = players.jobs.tasks.spawn(players.clone().run_player_job(job, attempt));
             async move { Ok(task.await??) }.boxed()
         });
-        let jobs = store.work(self.limits.workers, self.review_bell.subscribe(), handler);
+        let jobs = self.store.work(self.limits.workers, self.jobs.subscribe(), handler);
         tokio::join!(jobs, self.upgrade_all_players());
     }
 
-    async fn run_player_job(self: Arc<Self>, job: PlayerJob, attempt: usize) -> Result<()> {
-        let work = through_outages(|| self.do_player_job(&job, attempt));
+    async fn run_player_job(self, job: PlayerJob, attempt: usize) -> Result<()> {
+        let work = retry_transient(|| self.do_player_job(&job, attempt));
         let outcome =
-            self.shutdown.run_until_cancelled(work).await.unwrap_or_else(|| Err(Error::shutting_down()));
-        self.review_bell.send_replace(());
+            self.jobs.shutdown.run_until_cancelled(work).await.unwrap_or_else(|| Err(Error::shutting_down()));
+        self.jobs.notify();
         outcome
     }
 
@@ -55,23 +45,6 @@ impl Service {
         match &job.work {
             PlayerWork::CheckRepertoire { side } => self.check_repertoire(&player, side, job.revision).await,
             PlayerWork::JoinLeftOut => self.join_left_out(&player, job.revision).await,
-        }
-    }
-
-    /// Reads until what it reads `is_finished`, for `wait` at most.
-    pub(super) async fn await_job<T, F: Future<Output = Result<T>>>(
-        &self,
-        wait: Duration,
-        read: impl Fn() -> F,
-        is_finished: impl Fn(&T) -> bool,
-    ) -> Result<T> {
-        let (mut bell, until) = (self.review_bell.subscribe(), Instant::now() + wait);
-        loop {
-            let state = read().await?;
-            if is_finished(&state) || Instant::now() >= until || self.shutdown.is_cancelled() {
-                return Ok(state);
-            }
-            _ = timeout_at(until.min(Instant::now() + POLL_INTERVAL), bell.changed()).await;
         }
     }
 }

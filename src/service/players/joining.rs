@@ -8,7 +8,7 @@ use std::cmp::Ordering;
 use shakmaty::{Chess, Color};
 
 use super::{
-    Player, as_count,
+    Player, Players, as_count,
     history::{PlayedLine, StoredGame},
     records::{self, Quality},
     write_id,
@@ -21,15 +21,27 @@ use crate::{
         review::{ReviewedGame, ReviewedMove},
     },
     service::{
-        Code, Result, Service, Turn,
+        Code, Result, Turn,
         pool::Class,
-        reviews::{Arrival, DEFAULT_NODES, LEFT_OUT, OwnerNames, Source, set_left_out},
+        reviews::{DEFAULT_NODES, LEFT_OUT, OwnerNames, Refresh, Settings, Source, set_left_out},
     },
     store::{
         Body,
         players::{Decision, Joined, KnownGame, Lookup, NewHistoryGame, NewTask, UploadedGame},
     },
 };
+
+/// A game that has just been reviewed for a player.
+#[derive(Clone, Copy)]
+pub struct Arrival<'a> {
+    pub tenant: &'a str,
+    pub player: &'a str,
+    pub review_id: &'a str,
+    pub game: &'a ReviewedGame,
+    pub pgn: &'a PgnGame,
+    pub settings: Settings,
+    pub refresh: Option<Refresh>,
+}
 
 /// Which of the things that a replacement must not lose a copy of a game has.
 fn details(pgn: &PgnGame, game: &ReviewedGame, color: Color) -> [bool; 7] {
@@ -48,7 +60,7 @@ fn details(pgn: &PgnGame, game: &ReviewedGame, color: Color) -> [bool; 7] {
     ]
 }
 
-impl Service {
+impl Players {
     /// Returns a warning for the game if it is left out.
     pub async fn add_to_history(&self, arrival: Arrival<'_>) -> Result<Option<Warning>> {
         let engine = self.engine_key()?;
@@ -93,7 +105,7 @@ impl Service {
         arrival: Arrival<'_>,
         uploaded: &UploadedGame<'_>,
     ) -> Result<(Joined, Option<Warning>)> {
-        let (store, game, most) = (self.store()?, arrival.game, as_count(self.limits.max_player_games));
+        let (store, game, most) = (&self.store, arrival.game, as_count(self.limits.max_player_games));
         let names = &player.profile.names;
         let (color, warning) = match arrival.refresh {
             Some(refresh) => (Some(Color::from_white(refresh.side == Side::White)), None),
@@ -163,8 +175,8 @@ impl Service {
         if !is_usable || !(new.nodes > known.nodes || has_newer_engine && has_enough_effort) {
             return Ok(false);
         }
-        let Some(row) = self.store()?.whole_game(player.key, known.id).await? else { return Ok(true) };
-        let stored = self.run_accepted(player, move |turn| StoredGame::read(&row, turn)).await?;
+        let Some(row) = self.store.whole_game(player.key, known.id).await? else { return Ok(true) };
+        let stored = self.pool.run_accepted(player, move |turn| StoredGame::read(&row, turn)).await?;
         let (had, has) =
             (details(&stored.pgn, &stored.reviewed, color), details(arrival.pgn, arrival.game, color));
         Ok(had.into_iter().zip(has).all(|(had, has)| has || !had))
@@ -199,7 +211,7 @@ impl Service {
                 drill,
             })
         };
-        self.run_accepted(player, rows).await
+        self.pool.run_accepted(player, rows).await
     }
 
     async fn set_tasks(

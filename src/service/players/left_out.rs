@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use super::Player;
+use super::{Arrival, Player, Players};
 use crate::{
     chess::{Warning, pgn::PgnGame},
     coach::review::Review,
     service::{
-        Code, Result, Service, Turn,
-        reviews::{Arrival, LEFT_OUT, LeftOutList, OwnerNames, Settings, Source, set_left_out},
+        Code, Result, Turn,
+        reviews::{LEFT_OUT, LeftOutList, OwnerNames, Settings, Source, set_left_out},
     },
     store::{
         Body,
@@ -55,10 +55,10 @@ fn judge(row: &UnjoinedGame, names: &OwnerNames, turn: &Turn) -> Result<Verdict>
     })
 }
 
-impl Service {
+impl Players {
     /// The work of the job that has `revision`.
     pub(super) async fn join_left_out(&self, player: &Player, revision: i64) -> Result<()> {
-        let store = self.store()?;
+        let store = &self.store;
         for review in store.incomplete_uploads(player.key).await? {
             // A later job starts from the beginning, with the later names.
             if store.player_by_key(player.key).await?.and_then(|row| row.names_job) != Some(revision) {
@@ -74,7 +74,7 @@ impl Service {
     }
 
     async fn join_left_out_of(&self, player: &Player, review_id: &str) -> Result<()> {
-        let store = self.store()?;
+        let store = &self.store;
         let Some(settings) = store.review_settings(review_id).await? else { return Ok(()) };
         let (settings, mut left_out, mut after): (Settings, _, _) =
             (settings.read()?, LeftOutList::default(), 0);
@@ -87,7 +87,7 @@ impl Service {
             let judge_all = move |turn: &Turn| {
                 rows.into_iter().map(|row| Ok((judge(&row, &names, turn)?, row))).collect::<Result<Vec<_>>>()
             };
-            for (verdict, row) in self.run_accepted(player, judge_all).await? {
+            for (verdict, row) in self.pool.run_accepted(player, judge_all).await? {
                 match verdict {
                     Verdict::NothingToDo => {}
                     Verdict::StillLeftOut(warning) => left_out.push(warning),
@@ -116,7 +116,7 @@ impl Service {
                 after = row.number;
             }
         }
-        let mut warnings = self.review(&player.tenant, review_id).await?.warnings;
+        let mut warnings = self.reviews.review(&player.tenant, review_id).await?.warnings;
         set_left_out(&mut warnings, None);
         warnings.extend(left_out.finish());
         Ok(store.set_review_warnings(review_id, &Body::new(&warnings)).await?)

@@ -27,6 +27,7 @@ pub use deviations::Deviation;
 pub use exercises::{ExerciseSelection, ListedExercise};
 pub use export::PlayerExport;
 pub use history::HistoryGame;
+pub use joining::Arrival;
 pub use openings::OpeningTree;
 use profiles::{PlayerProfile, is_valid_id};
 pub use profiles::{ProfileChange, check_id};
@@ -36,15 +37,15 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{
-    Caller, CallerId, Code, Error, Result, Service,
-    coaching::Staff,
+    Caller, CallerId, CoachModels, Code, Error, Jobs, Limits, Pool, Result, Reviews,
     pool::{Class, Order},
     reviews::Owner,
 };
 use crate::{
     chess::{excerpt, rating::Rating},
     coach::{self, Analyst, Budget},
-    store::{Body, players::PlayerRow, timestamp},
+    engines::Registry,
+    store::{Body, Store, players::PlayerRow, timestamp},
 };
 
 #[derive(Clone, Serialize, ToSchema)]
@@ -120,25 +121,54 @@ fn not_found(kind: &str, id: &str) -> Error {
     Error::new(Code::NotFound, format!("there is no {kind} {}", excerpt(id)))
 }
 
-impl Service {
+/// A handle, which is cheap to clone.
+#[derive(Clone)]
+pub struct Players {
+    registry: Arc<Registry>,
+    pub limits: Arc<Limits>,
+    pool: Pool,
+    store: Store,
+    jobs: Jobs,
+    reviews: Reviews,
+}
+
+impl Players {
+    pub fn new(
+        registry: &Arc<Registry>,
+        limits: &Arc<Limits>,
+        pool: &Pool,
+        store: &Store,
+        jobs: &Jobs,
+        reviews: &Reviews,
+    ) -> Self {
+        Self {
+            registry: registry.clone(),
+            limits: limits.clone(),
+            pool: pool.clone(),
+            store: store.clone(),
+            jobs: jobs.clone(),
+            reviews: reviews.clone(),
+        }
+    }
+
     pub async fn player(&self, tenant: &str, id: &str) -> Result<Player> {
-        let row = if is_valid_id(id) { self.store()?.player(tenant, id).await? } else { None };
+        let row = if is_valid_id(id) { self.store.player(tenant, id).await? } else { None };
         Player::new(row.ok_or_else(|| not_found("player", id))?)
     }
 
     async fn player_by_key(&self, key: i64) -> Result<Option<Player>> {
-        self.store()?.player_by_key(key).await?.map(Player::new).transpose()
+        self.store.player_by_key(key).await?.map(Player::new).transpose()
     }
 
     /// With their number in all.
     pub async fn players(&self, tenant: &str, page: Page) -> Result<(i64, Vec<Player>)> {
-        let (total, rows) = self.store()?.players(tenant, page.offset, page.limit).await?;
+        let (total, rows) = self.store.players(tenant, page.offset, page.limit).await?;
         Ok((total, rows.into_iter().map(Player::new).collect::<Result<_>>()?))
     }
 
     pub async fn delete_player(&self, player: &Player) -> Result<()> {
-        self.store()?.delete_player(&player.tenant, &player.id).await?;
-        self.store()?.wipe_deleted().await;
+        self.store.delete_player(&player.tenant, &player.id).await?;
+        self.store.wipe_deleted().await;
         Ok(())
     }
 
@@ -155,7 +185,7 @@ impl Service {
 
     /// Names the weights, the search and the coach that review games now.
     fn engine_key(&self) -> Result<String> {
-        Ok(format!("{}/{}", Staff::new(&self.registry)?.engine.fingerprint, coach::VERSION))
+        Ok(format!("{}/{}", CoachModels::new(&self.registry)?.engine.fingerprint, coach::VERSION))
     }
 
     /// Runs `work` on the pool with a budget of `nodes` and an empty hash table, and says if it was cut short.
@@ -166,7 +196,7 @@ impl Service {
         nodes: u64,
         work: impl FnOnce(&mut Analyst) -> T + Send + 'static,
     ) -> Result<(T, bool)> {
-        let (staff, budget) = (Staff::new(&self.registry)?, Budget::nodes(nodes));
+        let (staff, budget) = (CoachModels::new(&self.registry)?, Budget::nodes(nodes));
         let order = Order { class, caller: player.into(), deadline: None };
         let work = self.pool.submit(order, move |turn, memory| {
             memory.reset(turn.allow_table(budget.table_bytes()));

@@ -4,11 +4,11 @@ use serde::Serialize;
 use shakmaty::{Chess, Position};
 use utoipa::ToSchema;
 
-use super::{GameSelection, Player};
+use super::{GameSelection, Player, Players};
 use crate::{
     chess::{Game, MoveText, Warning, fen, notation, openings},
     coach::{players::exercise::position_key, round_to},
-    service::{Result, Service, Turn},
+    service::{Result, Turn},
     store::players::TreeRow,
 };
 
@@ -57,7 +57,7 @@ impl OpeningMove {
     }
 }
 
-impl Service {
+impl Players {
     pub async fn opening_tree(
         &self,
         player: &Player,
@@ -67,12 +67,12 @@ impl Service {
         let parsed = at.map(|text| fen::parse(text, None)).transpose()?;
         let (position, warnings) =
             parsed.map(|parsed| (parsed.position, parsed.warnings)).unwrap_or_default();
-        let rows = self.store()?.opening_tree(player.key, &games.filter(), position_key(&position)).await?;
+        let rows = self.store.opening_tree(player.key, &games.filter(), position_key(&position)).await?;
         // On the pool, because the first name to be looked up builds the index of openings.
         let describe = move |_: &Turn| {
             let moves = rows.into_iter().filter_map(|row| OpeningMove::new(&position, row)).collect();
             Ok(OpeningTree { fen: fen::write(&position), moves, warnings })
         };
-        self.run(player, describe).await
+        self.pool.run(player, describe).await
     }
 }

@@ -6,11 +6,11 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Player, as_count, not_found};
+use super::{Player, Players, as_count, not_found};
 use crate::{
     chess::{excerpt, rating::RatingScale},
     coach::report::{MAX_NAME_CHARS, name_key},
-    service::{Code, Error, Result, Service, bounded, counted},
+    service::{Code, Error, Result, bounded, counted},
     store::Body,
 };
 
@@ -106,7 +106,7 @@ pub fn check_id(field: &str, id: &str) -> Result<()> {
     Err(Error::new(Code::InvalidValue, detail))
 }
 
-impl Service {
+impl Players {
     /// As [`Self::change_player`], but creates the player if there is none. `change` must have names.
     pub async fn put_player(
         &self,
@@ -117,7 +117,7 @@ impl Service {
     ) -> Result<Player> {
         check_id("the id", id)?;
         change.check()?;
-        let (store, most) = (self.store()?, self.limits.max_players);
+        let (store, most) = (&self.store, self.limits.max_players);
         let profile = Body::new(&change.apply(&PlayerProfile::default()));
         if store.create_player(tenant, id, &profile, as_count(most)).await? {
             return self.player(tenant, id).await;
@@ -145,12 +145,12 @@ impl Service {
                 player.profile.names.iter().map(|name| name_key(name)).collect();
             let has_new_names = profile.names.iter().any(|name| !old_names.contains(&name_key(name)));
             let (old, new) = (&player.stored_profile, &Body::new(&profile));
-            if self.store()?.change_profile(tenant, player.key, old, new, has_new_names).await? {
+            if self.store.change_profile(tenant, player.key, old, new, has_new_names).await? {
                 break player.key;
             }
         };
-        self.review_bell.send_replace(());
+        self.jobs.notify();
         let read = || async { self.player_by_key(key).await?.ok_or_else(|| not_found("player", id)) };
-        self.await_job(wait, read, |player| !player.adding_games).await
+        self.jobs.poll_until(wait, read, |player| !player.adding_games).await
     }
 }

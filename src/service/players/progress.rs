@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::{GameSelection, Player, read_id, selection::date_of, write_id};
+use super::{GameSelection, Player, Players, read_id, selection::date_of, write_id};
 use crate::{
     coach::{
         Language,
@@ -12,7 +12,7 @@ use crate::{
         },
         report::{ExamplePosition, Exhibit},
     },
-    service::{Result, Service, Turn},
+    service::{Result, Turn},
     store::players::{GamePart, HistoryRow},
 };
 
@@ -27,7 +27,7 @@ fn place(example: &ExamplePosition) -> Option<(i64, i64)> {
     Some((read_id(example.game_id.as_ref()?)?, example.ply as i64))
 }
 
-impl Service {
+impl Players {
     pub async fn progress(
         &self,
         player: &Player,
@@ -35,11 +35,12 @@ impl Service {
         bucket: Bucket,
         language: Language,
     ) -> Result<ProgressReport> {
-        let (store, rating) = (self.store()?, player.lichess_rapid);
+        let (store, rating) = (&self.store, player.lichess_rapid);
         let (_, dated) = store.count_history(player.key, &games.filter()).await?;
         let builder = ProgressBuilder::new(bucket, dated as usize);
         let builder = self.fold_history(player, &games, GamePart::Facts, builder, add_game).await?;
-        let mut report = self.run_accepted(player, move |_| Ok(builder.finish(rating, language))).await?;
+        let mut report =
+            self.pool.run_accepted(player, move |_| Ok(builder.finish(rating, language))).await?;
 
         let places: BTreeSet<_> = report.examples_mut().filter_map(|example| place(example)).collect();
         let exhibits = store.history_examples(player.key, &Vec::from_iter(places)).await?;
@@ -59,6 +60,6 @@ impl Service {
             }
             Ok(report)
         };
-        self.run_accepted(player, fill_in).await
+        self.pool.run_accepted(player, fill_in).await
     }
 }

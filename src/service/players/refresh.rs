@@ -1,11 +1,11 @@
 //! Reviewing a history's games again, with a newer engine or more effort.
 
-use super::{GameSelection, Player, as_count, history::StoredGame};
+use super::{GameSelection, Player, Players, as_count, history::StoredGame};
 use crate::{
     chess::Warning,
     digest::fingerprint,
     service::{
-        Error, Limits, Result, Service, Turn,
+        Error, Limits, Result, Turn,
         reviews::{Refresh, ReviewDraft, ReviewSummary, Settings},
     },
     store::players::WholeGame,
@@ -36,7 +36,7 @@ fn add_games(
     Ok(true)
 }
 
-impl Service {
+impl Players {
     /// Queues a review of the selected games that another engine reviewed, or that got less effort than `settings`.
     pub async fn refresh_history(
         &self,
@@ -49,13 +49,13 @@ impl Service {
         let short_of = Some((engine.as_str(), as_count(settings.effort())));
         let (mut draft, mut after) = (ReviewDraft::new(None), None);
         loop {
-            let rows = self.store()?.scan_whole_games(player.key, &filter, short_of, after, PAGE).await?;
+            let rows = self.store.scan_whole_games(player.key, &filter, short_of, after, PAGE).await?;
             let Some(last) = rows.last() else { break };
             after = Some(last.cursor());
             let limits = self.limits.clone();
             let add = move |turn: &Turn| Ok((add_games(&mut draft, &rows, settings, &limits, turn)?, draft));
             let has_room;
-            (has_room, draft) = self.run(player, add).await?;
+            (has_room, draft) = self.pool.run(player, add).await?;
             if !has_room {
                 let detail =
                     "more games need a refresh than one review holds; ask again when this one is done";
@@ -74,6 +74,6 @@ impl Service {
             fingerprint(&request),
             &self.limits,
         );
-        self.queue_review(review, None).await
+        self.reviews.queue_review(review, None).await
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Player, jobs::through_outages, repertoires::StoredRepertoire};
+use super::{Player, Players, repertoires::StoredRepertoire};
 use crate::{
     chess::Side,
     coach::players::{
@@ -10,14 +10,14 @@ use crate::{
         repertoire::OwnMove,
         repertoire_check::{self, DEEP_NODES, RepertoireMistake},
     },
-    service::{Error, Result, Service, pool::Class},
+    service::{Error, Result, jobs::retry_transient, pool::Class},
     store::{Body, players::RepertoireState},
 };
 
 /// How soon the search stops when its repertoire has been replaced.
 const WATCH_INTERVAL: Duration = Duration::from_secs(1);
 
-impl Service {
+impl Players {
     /// Goes on from the step that the check has reached. It does nothing if `revision` has been replaced.
     pub(super) async fn check_repertoire(
         &self,
@@ -26,7 +26,7 @@ impl Service {
         revision: i64,
     ) -> Result<()> {
         let (store, side) =
-            (self.store()?, if side_name == name_of(&Side::White) { Side::White } else { Side::Black });
+            (&self.store, if side_name == name_of(&Side::White) { Side::White } else { Side::Black });
         let saved = self.saved_repertoire(player, side).await?;
         let Some(saved) = saved.filter(|saved| saved.revision == revision) else { return Ok(()) };
         match saved.state {
@@ -39,7 +39,7 @@ impl Service {
                     let state = RepertoireState::Drilling;
                     Ok(store.advance_repertoire(player.key, side_name, revision, state, Some(&body)).await?)
                 };
-                through_outages(save).await?;
+                retry_transient(save).await?;
             }
             RepertoireState::Drilling => {}
             RepertoireState::Done | RepertoireState::Failed => return Ok(()),
@@ -50,12 +50,12 @@ impl Service {
     }
 
     pub(super) async fn fail_repertoire(&self, player: i64, side: &str, revision: i64) -> Result<()> {
-        Ok(self.store()?.advance_repertoire(player, side, revision, RepertoireState::Failed, None).await?)
+        Ok(self.store.advance_repertoire(player, side, revision, RepertoireState::Failed, None).await?)
     }
 
     async fn await_replacement(&self, player: &Player, side: &str, revision: i64) {
         let is_replaced = || async {
-            let state = self.store()?.repertoire_state(player.key, side).await?;
+            let state = self.store.repertoire_state(player.key, side).await?;
             Ok::<_, Error>(state.is_none_or(|(present, _)| present != revision))
         };
         while !is_replaced().await.unwrap_or(false) {
@@ -66,7 +66,7 @@ impl Service {
     /// Returns the repertoire as it is to be stored.
     async fn search_repertoire(&self, player: &Player, mut stored: StoredRepertoire) -> Result<Body> {
         stored.mistakes = self.find_mistakes(player, std::mem::take(&mut stored.unchecked)).await?;
-        self.run_accepted(player, move |_| Ok(Body::new(&stored))).await
+        self.pool.run_accepted(player, move |_| Ok(Body::new(&stored))).await
     }
 
     /// In the background class, where load makes a search slower and no worse. Only a shutdown cuts one short.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Move};
 use utoipa::ToSchema;
 
-use super::{Player, chapters::Chapters, not_found};
+use super::{Player, Players, chapters::Chapters, not_found};
 use crate::{
     chess::{Side, Warning, fen, import::GameFile, pgn::PgnGame},
     coach::{
@@ -17,7 +17,7 @@ use crate::{
             repertoire_check::RepertoireMistake,
         },
     },
-    service::{Error, Result, Service, Turn},
+    service::{Error, Result, Turn},
     store::{
         Body,
         players::{NewRepertoire, RepertoireState},
@@ -119,7 +119,7 @@ impl RepertoireSummary {
     }
 }
 
-impl Service {
+impl Players {
     /// Returns once the repertoire has replaced the side's old one, and its check is safely queued.
     pub async fn put_repertoire(&self, player: &Player, side: Side, files: Vec<GameFile>) -> Result<()> {
         let limits = self.limits.clone();
@@ -129,8 +129,8 @@ impl Service {
             let stored = StoredRepertoire { graph, mistakes: Vec::new(), warnings, unchecked };
             Ok(NewRepertoire { body: Body::new(&stored), source: Body::new(&pgn) })
         };
-        self.set_repertoire(player, side, Some(&self.run(player, read).await?)).await?;
-        self.review_bell.send_replace(());
+        self.set_repertoire(player, side, Some(&self.pool.run(player, read).await?)).await?;
+        self.jobs.notify();
         Ok(())
     }
 
@@ -139,7 +139,7 @@ impl Service {
     }
 
     async fn set_repertoire(&self, player: &Player, side: Side, new: Option<&NewRepertoire>) -> Result<()> {
-        let exists = self.store()?.set_repertoire(&player.tenant, player.key, &name_of(&side), new).await?;
+        let exists = self.store.set_repertoire(&player.tenant, player.key, &name_of(&side), new).await?;
         if exists { Ok(()) } else { Err(not_found("player", &player.id)) }
     }
 
@@ -151,22 +151,22 @@ impl Service {
         wait: Duration,
         language: Language,
     ) -> Result<RepertoireSummary> {
-        let read = || async { Ok(self.store()?.repertoire_state(player.key, &name_of(&side)).await?) };
+        let read = || async { Ok(self.store.repertoire_state(player.key, &name_of(&side)).await?) };
         let is_finished = |state: &Option<(i64, RepertoireState)>| {
             state.is_none_or(|(_, state)| RepertoireStatus::from(state) != RepertoireStatus::Checking)
         };
-        self.await_job(wait, read, is_finished).await?;
+        self.jobs.poll_until(wait, read, is_finished).await?;
         let saved = self.saved_repertoire(player, side).await?.ok_or_else(|| no_repertoire(side))?;
         Ok(RepertoireSummary::new(side, saved, language))
     }
 
     /// The chapters as they were uploaded.
     pub(super) async fn repertoire_pgn(&self, player: &Player, side: Side) -> Result<String> {
-        if let Some(source) = self.store()?.repertoire_source(player.key, &name_of(&side)).await? {
-            return self.run_accepted(player, move |_| Ok(source.read()?)).await;
+        if let Some(source) = self.store.repertoire_source(player.key, &name_of(&side)).await? {
+            return self.pool.run_accepted(player, move |_| Ok(source.read()?)).await;
         }
         let saved = self.saved_repertoire(player, side).await?.ok_or_else(|| no_repertoire(side))?;
-        self.run_accepted(player, move |_| saved.stored.rebuild_pgn()).await
+        self.pool.run_accepted(player, move |_| saved.stored.rebuild_pgn()).await
     }
 
     /// The moves that the side's repertoire has in `position`, in the order of the file.
@@ -180,12 +180,12 @@ impl Service {
         player: &Player,
         side: Side,
     ) -> Result<Option<SavedRepertoire>> {
-        let Some(row) = self.store()?.repertoire(player.key, &name_of(&side)).await? else { return Ok(None) };
+        let Some(row) = self.store.repertoire(player.key, &name_of(&side)).await? else { return Ok(None) };
         let read = move |_: &Turn| {
             let stored = StoredRepertoire::read(&row.body)?;
             Ok(Some(SavedRepertoire { revision: row.revision, state: row.state(), stored }))
         };
-        self.run_accepted(player, read).await
+        self.pool.run_accepted(player, read).await
     }
 }
 

@@ -4,9 +4,8 @@
 use shakmaty::Color;
 
 use super::{
-    Player,
+    Player, Players,
     history::{PlayedLine, Summary},
-    jobs::through_outages,
     records::{self, Quality},
     write_id,
 };
@@ -20,7 +19,8 @@ use crate::{
         review::ReviewedGame,
     },
     service::{
-        Result, Service, Turn,
+        Result, Turn,
+        jobs::retry_transient,
         reviews::{DEFAULT_NODES, Settings},
     },
     store::{
@@ -71,15 +71,15 @@ impl OldGame {
     }
 }
 
-impl Service {
+impl Players {
     pub(super) async fn upgrade_all_players(&self) {
         let upgrade = |key| async move {
             let Some(player) = self.player_by_key(key).await? else { return Ok(()) };
             self.upgrade_player(&player).await
         };
-        let keys = through_outages(|| async { Ok(self.store()?.outdated_players().await?) }).await;
+        let keys = retry_transient(|| async { Ok(self.store.outdated_players().await?) }).await;
         for key in keys.into_iter().flatten() {
-            if let Err(error) = through_outages(|| upgrade(key)).await {
+            if let Err(error) = retry_transient(|| upgrade(key)).await {
                 tracing::warn!(%error, "a player of an earlier release could not be upgraded");
             }
         }
@@ -90,7 +90,7 @@ impl Service {
         if !player.is_outdated {
             return Ok(());
         }
-        let store = self.store()?;
+        let store = &self.store;
         loop {
             let rows = store.outdated_games(player.key, PAGE).await?;
             if rows.is_empty() {
@@ -113,7 +113,7 @@ impl Service {
 
     /// The game's text and its review's effort come from its upload, for as long as that is kept.
     async fn upgrade_game(&self, player: &Player, row: WholeGame) -> Result<UpgradedGame> {
-        let (store, old) = (self.store()?, self.run_accepted(player, move |_| OldGame::read(&row)).await?);
+        let (store, old) = (&self.store, self.pool.run_accepted(player, move |_| OldGame::read(&row)).await?);
         let settings =
             store.review_settings(&old.upload).await?.map(|body| body.read::<Settings>()).transpose()?;
         let uploaded = store.games(&old.upload, old.game.index as i64 - 1, 1, true).await?.pop();
@@ -127,6 +127,6 @@ impl Service {
                 tasks: old.tasks(stored)?,
             })
         };
-        self.run_accepted(player, upgrade).await
+        self.pool.run_accepted(player, upgrade).await
     }
 }

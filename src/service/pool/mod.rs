@@ -4,6 +4,7 @@
 //! class, so nobody waits for another caller's job to end. The thread then runs only while it holds a core
 //! (`cores`), which it offers back at its checkpoints (`turn`).
 
+mod bulk;
 mod cores;
 mod lanes;
 mod tables;
@@ -80,6 +81,8 @@ struct Shared {
     token_search_time: Duration,
 }
 
+/// A handle, which is cheap to clone.
+#[derive(Clone)]
 pub struct Pool {
     shared: Arc<Shared>,
     queue_shares: Shares,

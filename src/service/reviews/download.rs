@@ -5,11 +5,11 @@ use std::sync::Arc;
 use bytes::Bytes;
 use futures_util::{Stream, stream};
 
-use super::{GameSlot, ReviewSummary, Source};
+use super::{GameSlot, ReviewSummary, Reviews, Source};
 use crate::{
     chess::pgn::{PgnGame, UnreadGame},
     coach::{Language, annotate::annotate_in},
-    service::{CallerId, Quota, Reservation, Result, Service, Turn},
+    service::{CallerId, Quota, Reservation, Result, Turn},
     store::GameRow,
 };
 
@@ -84,11 +84,11 @@ fn write_piece(rows: Vec<GameRow>, language: Language, turn: &Turn) -> Result<(S
     Ok((text, last))
 }
 
-impl Service {
+impl Reviews {
     /// The pieces that `write` makes as the client reads, each within the caller's quota. Given a place, it returns
     /// the piece from there, and the next place if there is one.
     pub(in crate::service) fn download<Place, Write, F>(
-        self: &Arc<Self>,
+        &self,
         caller: CallerId,
         first: Place,
         write: Write,
@@ -97,12 +97,12 @@ impl Service {
         Write: Fn(Place) -> F,
         F: Future<Output = Result<(String, Option<Place>)>>,
     {
-        let service = self.clone();
+        let reviews = self.clone();
         stream::try_unfold(Some(first), move |place| {
-            let (service, caller, piece) = (service.clone(), caller.clone(), place.map(&write));
+            let (reviews, caller, piece) = (reviews.clone(), caller.clone(), place.map(&write));
             async move {
                 let Some(piece) = piece else { return Ok(None) };
-                let room = service.downloads.0.wait_for(&caller, WRITING_BYTES).await;
+                let room = reviews.downloads.0.wait_for(&caller, WRITING_BYTES).await;
                 let (text, next) = piece.await?;
                 let room = room.shrink_to(text.len());
                 Ok(Some((Bytes::from_owner(Piece { text, _room: room }), next)))
@@ -112,19 +112,20 @@ impl Service {
 
     /// Ends in an error if the review is erased meanwhile, so that a part cannot pass for the whole.
     pub fn annotated_pgn(
-        self: &Arc<Self>,
+        &self,
         review: ReviewSummary,
         language: Language,
     ) -> impl Stream<Item = Result<Bytes>> + use<> {
-        let (service, review) = (self.clone(), Arc::new(review));
+        let (reviews, review) = (self.clone(), Arc::new(review));
         self.download(review.reader.clone(), 0, move |written| {
-            let (service, review) = (service.clone(), review.clone());
+            let (reviews, review) = (reviews.clone(), review.clone());
             async move {
                 if written >= review.progress.total {
                     return Ok((String::new(), None));
                 }
-                let rows = service.rows_from(&review, written, PIECE_GAMES, true).await?;
-                let (text, written) = service
+                let rows = reviews.rows_from(&review, written, PIECE_GAMES, true).await?;
+                let (text, written) = reviews
+                    .pool
                     .run_accepted(review.reader.clone(), move |turn| write_piece(rows, language, turn))
                     .await?;
                 Ok((text, Some(written)))

@@ -1,10 +1,11 @@
 //! Reading reviews back: progress, games, puzzles and reports.
 
+use super::Reviews;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use shakmaty::Color;
-use tokio::time::{Instant, timeout_at};
+
 use utoipa::ToSchema;
 
 use crate::{
@@ -16,14 +17,12 @@ use crate::{
         review::Review,
         round_to,
     },
-    service::{Caller, CallerId, Code, Error, Result, Service, Turn},
+    service::{Caller, CallerId, Code, Error, Result, Turn},
     store::{GameRow, GameState, ReviewRow, timestamp},
 };
 
 /// Games held in memory at once while a whole review is read.
 const PAGE: i64 = 50;
-/// How soon another replica's progress is noticed.
-const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -145,9 +144,9 @@ pub fn is_review_id(id: &str) -> bool {
     id.len() == 32 && id.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
-impl Service {
+impl Reviews {
     pub async fn review(&self, tenant: &str, id: &str) -> Result<ReviewSummary> {
-        let row = if is_review_id(id) { self.store()?.review(tenant, id).await? } else { None };
+        let row = if is_review_id(id) { self.store.review(tenant, id).await? } else { None };
         ReviewSummary::new(row.ok_or_else(|| {
             Error::new(Code::NotFound, format!("there is no review {}", crate::chess::excerpt(id)))
         })?)
@@ -161,18 +160,8 @@ impl Service {
         patience: Duration,
         has_news: impl Fn(&ReviewSummary) -> bool,
     ) -> Result<ReviewSummary> {
-        let (mut bell, until) = (self.review_bell.subscribe(), Instant::now() + patience);
-        loop {
-            let summary = self.review(tenant, id).await?;
-            if summary.is_finished()
-                || has_news(&summary)
-                || Instant::now() >= until
-                || self.shutdown.is_cancelled()
-            {
-                return Ok(summary);
-            }
-            _ = timeout_at(until.min(Instant::now() + POLL_INTERVAL), bell.changed()).await;
-        }
+        let is_ready = |summary: &ReviewSummary| summary.is_finished() || has_news(summary);
+        self.jobs.poll_until(patience, || self.review(tenant, id), is_ready).await
     }
 
     /// Newest first. With `player`, only that player's.
@@ -183,16 +172,11 @@ impl Service {
         offset: i64,
         limit: i64,
     ) -> Result<Vec<ReviewSummary>> {
-        self.store()?
-            .reviews(tenant, player, offset, limit)
-            .await?
-            .into_iter()
-            .map(ReviewSummary::new)
-            .collect()
+        self.store.reviews(tenant, player, offset, limit).await?.into_iter().map(ReviewSummary::new).collect()
     }
 
     pub async fn delete_review(&self, review: &ReviewSummary) -> Result<()> {
-        Ok(self.store()?.delete_review(&review.id).await?)
+        Ok(self.store.delete_review(&review.id).await?)
     }
 
     /// One page of games, each made into what `convert` makes of its index and its slot.
@@ -203,7 +187,7 @@ impl Service {
         limit: i64,
         convert: impl Fn(usize, GameSlot) -> Result<T> + Send + 'static,
     ) -> Result<Vec<T>> {
-        let rows = self.store()?.games(&review.id, offset, limit, false).await?;
+        let rows = self.store.games(&review.id, offset, limit, false).await?;
         let convert_all = move |turn: &Turn| {
             let convert = |row: &GameRow| {
                 turn.checkpoint()?;
@@ -211,7 +195,7 @@ impl Service {
             };
             rows.iter().map(convert).collect()
         };
-        self.run_accepted(review.reader.clone(), convert_all).await
+        self.pool.run_accepted(review.reader.clone(), convert_all).await
     }
 
     /// Rows that the review must have. If it has none, it was erased while it was being read.
@@ -222,7 +206,7 @@ impl Service {
         limit: i64,
         with_sources: bool,
     ) -> Result<Vec<GameRow>> {
-        let rows = self.store()?.games(&review.id, offset, limit, with_sources).await?;
+        let rows = self.store.games(&review.id, offset, limit, with_sources).await?;
         if rows.is_empty() {
             return Err(Error::new(
                 Code::NotFound,
@@ -250,7 +234,7 @@ impl Service {
                 }
                 Ok(state)
             };
-            state = self.run_accepted(review.reader.clone(), add_page).await?;
+            state = self.pool.run_accepted(review.reader.clone(), add_page).await?;
         }
         Ok(state)
     }

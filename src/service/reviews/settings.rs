@@ -25,10 +25,9 @@ use crate::{
         review::{self, Ratings, Review, ReviewedGame},
     },
     digest::content_key,
-    engines::Provenance,
+    engines::{Provenance, Registry},
     service::{
-        Code, Error, Limits, Result, Service, bounded,
-        coaching::Staff,
+        CoachModels, Code, Error, Limits, Pool, Result, bounded,
         pool::{Class, Order},
     },
 };
@@ -74,12 +73,9 @@ pub struct Settings {
     movetime_ms: Option<u64>,
     white_rating: Option<i64>,
     black_rating: Option<i64>,
-    // Left out when unused, so that a request has the hash that the first release gave it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     rating_scale: Option<RatingScale>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default)]
     variations: bool,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     on_error: Option<OnError>,
 }
 
@@ -158,12 +154,7 @@ impl Settings {
 
     /// Equal for two games whose reviews would be the same search, and which have the same `owner`. `None` for a
     /// review by time, since what that finds depends on the machine and the moment.
-    pub(super) fn work_key(
-        &self,
-        game: &PgnGame,
-        engine: &Provenance,
-        owner: Option<&str>,
-    ) -> Option<String> {
+    pub fn work_key(&self, game: &PgnGame, engine: &Provenance, owner: Option<&str>) -> Option<String> {
         let nodes = self.nodes?;
         let ratings = self.ratings(game, &mut Vec::new());
         let own = self.variations.then(|| without_earlier_review(game.clone()));
@@ -192,35 +183,31 @@ impl Settings {
     }
 
     /// Puts the upload's own tags, clocks, ratings and warnings on a review of its moves.
-    pub(super) fn attach(&self, review: &mut Review, index: usize, game: &PgnGame) {
+    pub fn attach(&self, review: &mut Review, index: usize, game: &PgnGame) {
         review.attach(index, game);
         self.ratings(game, &mut review.game.warnings);
         let ratings = self.given_ratings(game);
         review.game.rating_scale = ratings.white.or(ratings.black).map(|rating| rating.scale);
         review.game.ratings = ratings;
     }
-}
 
-impl Service {
     /// Reviews one game in the background class. `searched` counts its plies as they are done.
     pub async fn review_game(
-        &self,
+        self,
+        pool: &Pool,
+        registry: &Arc<Registry>,
         tenant: &str,
         index: usize,
         pgn: &PgnGame,
-        settings: Settings,
         searched: Arc<AtomicUsize>,
     ) -> Result<Review> {
         let (staff, game, ratings) =
-            (Staff::new(&self.registry)?, pgn.to_game(), settings.ratings(pgn, &mut Vec::new()));
-        let budget = Budget {
-            nodes: settings.nodes,
-            time: settings.movetime_ms.map(Duration::from_millis),
-            depth: None,
-        };
+            (CoachModels::new(registry)?, pgn.to_game(), self.ratings(pgn, &mut Vec::new()));
+        let budget =
+            Budget { nodes: self.nodes, time: self.movetime_ms.map(Duration::from_millis), depth: None };
         let order = Order { class: Class::Background, caller: tenant.into(), deadline: None };
-        let study = settings.variations.then(|| pgn.clone());
-        let work = self.pool.submit_accepted(order, move |turn, memory| -> Result<Review> {
+        let study = self.variations.then(|| pgn.clone());
+        let work = pool.submit_accepted(order, move |turn, memory| -> Result<Review> {
             memory.reset(turn.allow_table(budget.table_bytes()));
             let analyst = &mut staff.analyst(memory, turn, budget);
             let on_progress = |plies| searched.store(plies, Relaxed);
@@ -231,7 +218,7 @@ impl Service {
             Ok(review)
         });
         let mut review = work.await??;
-        settings.attach(&mut review, index, pgn);
+        self.attach(&mut review, index, pgn);
         Ok(review)
     }
 }

@@ -2,11 +2,14 @@
 
 use std::time::Duration;
 
-use super::{OwnerNames, ReviewDraft, ReviewSummary, Settings, read_upload};
+use super::{OwnerNames, ReviewDraft, ReviewSummary, Reviews, Settings, read_upload};
 use crate::{
-    chess::import::{GameFile, Import},
+    chess::{
+        excerpt,
+        import::{GameFile, Import},
+    },
     digest::fingerprint,
-    service::{Code, Error, Limits, Result, Service, Turn},
+    service::{Code, Error, Limits, Result, Turn},
     store::{NewReview, ReviewRow},
 };
 
@@ -30,12 +33,13 @@ pub struct Submission {
     pub idempotency_key: Option<Vec<u8>>,
 }
 
-impl Service {
+impl Reviews {
     /// Returns once the review is safely stored.
     pub async fn submit_review(&self, tenant: &str, mut submission: Submission) -> Result<ReviewSummary> {
         let no_room = submission.owner.as_mut().and_then(|owner| owner.no_room.take());
         let (limits, own_tenant) = (self.limits.clone(), tenant.to_owned());
-        let review = self.run(tenant, move |turn| prepare(&own_tenant, submission, &limits, turn)).await?;
+        let review =
+            self.pool.run(tenant, move |turn| prepare(&own_tenant, submission, &limits, turn)).await?;
         self.queue_review(review, no_room).await
     }
 
@@ -45,7 +49,7 @@ impl Service {
         review: NewReview,
         no_room: Option<Error>,
     ) -> Result<ReviewSummary> {
-        let (store, tenant) = (self.store()?, &review.tenant);
+        let (store, tenant) = (&self.store, &review.tenant);
         if let Some(earlier) = self.earlier_attempt(&review).await? {
             return Ok(earlier);
         }
@@ -75,19 +79,19 @@ impl Service {
         }
         // The player may have been erased while the upload was being read.
         if let Some(player) = &review.player
-            && let Err(error) = self.player(tenant, player).await
+            && store.player(tenant, player).await?.is_none()
         {
             store.delete_review(&review.id).await?;
-            return Err(error);
+            return Err(Error::new(Code::NotFound, format!("there is no player {}", excerpt(player))));
         }
-        self.review_bell.send_replace(());
+        self.jobs.notify();
         self.review(tenant, &review.id).await
     }
 
     async fn earlier_attempt(&self, review: &NewReview) -> Result<Option<ReviewSummary>> {
         let Some(key) = &review.idempotency_key else { return Ok(None) };
         let check = |earlier: ReviewRow| {
-            if earlier.request_hash != review.request_hash {
+            if earlier.request_hash.as_ref().is_some_and(|hash| *hash != review.request_hash) {
                 return Err(Error::new(
                     Code::IdempotencyConflict,
                     "this Idempotency-Key was used for a different request",
@@ -95,7 +99,7 @@ impl Service {
             }
             ReviewSummary::new(earlier)
         };
-        self.store()?.review_by_key(&review.tenant, key).await?.map(check).transpose()
+        self.store.review_by_key(&review.tenant, key).await?.map(check).transpose()
     }
 }
 

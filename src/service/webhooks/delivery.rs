@@ -17,9 +17,10 @@ use serde_json::json;
 use sha2::Sha256;
 use url::Url;
 
+use super::Webhooks;
 use crate::{
     service::{
-        Service,
+        Jobs,
         reviews::{Progress, ReviewStatus},
     },
     store::{Handler, RetryAfter, Store, WebhookJob, now_ms, timestamp},
@@ -89,29 +90,25 @@ fn requested_wait(header: &str, now: Timestamp) -> Option<Duration> {
     header.parse().ok().map(Duration::from_secs).or_else(until_date)
 }
 
-impl Service {
+impl Webhooks {
     /// Runs for ever. A replica with no webhooks leaves the outbox to the others.
-    pub(in crate::service) async fn deliver_webhooks(self: &Arc<Self>, store: &Store) {
-        if self.webhooks.courier.is_none() {
+    pub(in crate::service) async fn run_deliveries(self: &Arc<Self>, store: &Store, jobs: &Jobs) {
+        if self.courier.is_none() {
             return std::future::pending().await;
         }
-        let service = self.clone();
+        let webhooks = self.clone();
         let handler: Handler<WebhookJob> = Arc::new(move |job, attempt| {
-            let service = service.clone();
-            async move { service.deliver(&job, attempt).await }.boxed()
+            let webhooks = webhooks.clone();
+            async move { webhooks.deliver(&job, attempt).await }.boxed()
         });
-        store.work(AT_ONCE, self.review_bell.subscribe(), handler).await;
+        store.work(AT_ONCE, jobs.subscribe(), handler).await;
     }
 
     /// An error means that it is to be tried again.
     async fn deliver(&self, job: &WebhookJob, attempt: usize) -> Result<(), BoxDynError> {
         let (tenant, review) = (&job.review.tenant, &job.review.id);
         let send = async {
-            let route = self.webhooks.courier.as_ref().zip(self.webhooks.receiver(
-                tenant,
-                job.receiver,
-                &job.receivers,
-            ));
+            let route = self.courier.as_ref().zip(self.receiver(tenant, job.receiver, &job.receivers));
             let (courier, url) = route.context("--webhooks no longer names this receiver")?;
             courier.send(url, job, if attempt <= 1 { FIRST_PATIENCE } else { LATER_PATIENCE }).await
         };

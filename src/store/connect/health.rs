@@ -49,8 +49,12 @@ impl Failures {
 
 impl Store {
     /// `false` while its disk is full, or it is read-only. Reading goes on meanwhile.
-    pub fn takes_writes(&self) -> bool {
+    fn takes_writes(&self) -> bool {
         !is_recent(&self.failures.refused_write)
+    }
+
+    pub fn is_writable(&self) -> bool {
+        self.is_available() && self.takes_writes()
     }
 
     /// Whether a statement has lately failed in a way that waiting does not mend.
@@ -58,7 +62,7 @@ impl Store {
         is_recent(&self.failures.lasting_error)
     }
 
-    /// Keeps [`Self::is_available`] and [`Self::takes_writes`] true to the facts, for ever.
+    /// Keeps [`Self::is_available`] and [`Self::is_writable`] true to the facts, for ever.
     pub async fn watch(&self) {
         // An alert on a counter's rate needs to have seen it at 0.
         metrics::counter!("kibitz_database_errors_total").increment(0);

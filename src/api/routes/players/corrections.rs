@@ -13,7 +13,7 @@ use utoipa::{IntoParams, ToSchema};
 use super::{GamePath, Path, games_query};
 use crate::{
     api::{
-        App, State,
+        App,
         access::KeyScope,
         extract::{Payload, Query, declared_length},
         language::LanguageQuery,
@@ -22,6 +22,7 @@ use crate::{
     },
     coach::Language,
     service::{
+        Players, Reviews,
         players::Player,
         reviews::{ReviewOptions, Settings},
     },
@@ -34,11 +35,11 @@ use crate::{
     params(("id" = String, Path), ("game" = String, Path)), responses((status = 204, description = "It is gone")))]
 pub async fn delete_player_game(
     _: KeyScope,
-    app: State,
+    players: Players,
     player: Player,
     Path(path): Path<GamePath>,
 ) -> Result<StatusCode> {
-    app.service.remove_game(&player, &path.game).await?;
+    players.remove_game(&player, &path.game).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -58,11 +59,11 @@ pub struct UploadQuery {
     responses((status = 204, description = "They are gone")))]
 pub async fn delete_player_games(
     _: KeyScope,
-    app: State,
+    players: Players,
     player: Player,
     Query(query): Query<UploadQuery>,
 ) -> Result<StatusCode> {
-    app.service.remove_upload(&player, &query.review).await?;
+    players.remove_upload(&player, &query.review).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -113,7 +114,8 @@ impl FromRequest<Arc<App>> for RefreshRequest {
         (status = 202, description = "It is under way", body = Review, headers(("Location" = String, description = "Where to read it")))))]
 pub async fn refresh_player_games(
     KeyScope(caller): KeyScope,
-    app: State,
+    reviews: Reviews,
+    players: Players,
     player: Player,
     headers: HeaderMap,
     language: Language,
@@ -122,10 +124,10 @@ pub async fn refresh_player_games(
 ) -> Result<Response> {
     let (nodes, movetime_ms) = (request.nodes.or(query.nodes), request.movetime_ms.or(query.movetime_ms));
     let settings =
-        Settings::new(ReviewOptions { nodes, movetime_ms, ..ReviewOptions::default() }, &app.service.limits)?;
+        Settings::new(ReviewOptions { nodes, movetime_ms, ..ReviewOptions::default() }, &players.limits)?;
     let wait_ms = request.wait_ms.or(query.wait_ms);
     patience(wait_ms)?;
     let summary =
-        app.service.refresh_history(&player, query.games()?, settings, idempotency_key(&headers)).await?;
-    Ok(answer_with_review(&app, &caller, summary, wait_ms, language).await)
+        players.refresh_history(&player, query.games()?, settings, idempotency_key(&headers)).await?;
+    Ok(answer_with_review(&reviews, &caller, summary, wait_ms, language).await)
 }

@@ -9,7 +9,6 @@ use utoipa::{IntoParams, ToSchema};
 use super::{PGN, Path, page};
 use crate::{
     api::{
-        State,
         access::PlayerScope,
         extract::{Payload, Query},
         language::LanguageQuery,
@@ -20,6 +19,7 @@ use crate::{
         players::exercise::ExerciseKind,
         reason::{Motif, Theme},
     },
+    service::Players,
     service::players::{Attempt, AttemptRequest, ExerciseSelection, ListedExercise, Player},
 };
 
@@ -65,13 +65,13 @@ pub struct ExerciseList {
     responses((status = 200, description = "One page, without solutions", body = ExerciseList)))]
 pub async fn list_exercises(
     _: PlayerScope,
-    app: State,
+    players: Players,
     player: Player,
     language: Language,
     Query(query): Query<ExercisesQuery>,
 ) -> Result<Json<ExerciseList>> {
     let page = page(query.offset, query.limit)?;
-    let (total, exercises) = app.service.exercises(&player, query.selection(), page, language).await?;
+    let (total, exercises) = players.exercises(&player, query.selection(), page, language).await?;
     Ok(Json(ExerciseList { total, exercises, next_offset: page.next_offset(total) }))
 }
 
@@ -84,13 +84,13 @@ pub async fn list_exercises(
         headers(("X-Total-Count" = i64, description = "The exercises on all pages")))))]
 pub async fn exercises_pgn(
     _: PlayerScope,
-    app: State,
+    players: Players,
     player: Player,
     language: Language,
     Query(query): Query<ExercisesQuery>,
 ) -> Result<Response> {
     let page = page(query.offset, query.limit.or(Some(STUDY_CHAPTERS)))?;
-    let (total, pgn) = app.service.exercises_as_study(&player, query.selection(), page, language).await?;
+    let (total, pgn) = players.exercises_as_study(&player, query.selection(), page, language).await?;
     let headers = [
         (header::CONTENT_TYPE, PGN),
         (header::CONTENT_DISPOSITION, "attachment; filename=\"exercises.pgn\""),
@@ -109,12 +109,12 @@ pub struct ExercisePath {
     responses((status = 200, description = "The exercise, without its solution", body = ListedExercise)))]
 pub async fn get_exercise(
     _: PlayerScope,
-    app: State,
+    players: Players,
     player: Player,
     Path(path): Path<ExercisePath>,
     language: Language,
 ) -> Result<Json<ListedExercise>> {
-    Ok(Json(app.service.exercise(&player, &path.exercise, language).await?))
+    Ok(Json(players.exercise(&player, &path.exercise, language).await?))
 }
 
 /// Attempt an exercise
@@ -126,11 +126,11 @@ pub async fn get_exercise(
     responses((status = 200, description = "The verdict", body = Attempt)))]
 pub async fn attempt_exercise(
     _: PlayerScope,
-    app: State,
+    players: Players,
     player: Player,
     Path(path): Path<ExercisePath>,
     language: Language,
     Payload(request): Payload<AttemptRequest>,
 ) -> Result<Json<Attempt>> {
-    Ok(Json(app.service.attempt_exercise(&player, &path.exercise, request, language).await?))
+    Ok(Json(players.attempt_exercise(&player, &path.exercise, request, language).await?))
 }

@@ -6,9 +6,10 @@ use axum::{
 
 use super::{GamesQuery, PGN, Path, RepertoirePath};
 use crate::{
-    api::{State, access::PlayerScope, extract::Query, language::LanguageQuery, problem::Result},
+    api::{access::PlayerScope, extract::Query, language::LanguageQuery, problem::Result},
     chess::Side,
     coach::{Language, players::name_of},
+    service::Players,
     service::players::{Player, PlayerExport},
 };
 
@@ -25,16 +26,12 @@ fn attachment(content_type: &str, file_name: &str, body: Body) -> Response {
     responses((status = 200, description = "UTF-8 PGN", content_type = "application/x-chess-pgn", body = String)))]
 pub async fn player_games_pgn(
     _: PlayerScope,
-    app: State,
+    players: Players,
     player: Player,
     language: Language,
     Query(query): Query<GamesQuery>,
 ) -> Result<Response> {
-    Ok(attachment(
-        PGN,
-        "games.pgn",
-        Body::from_stream(app.service.history_pgn(player, query.games()?, language)),
-    ))
+    Ok(attachment(PGN, "games.pgn", Body::from_stream(players.history_pgn(player, query.games()?, language))))
 }
 
 /// A repertoire as PGN
@@ -45,11 +42,11 @@ pub async fn player_games_pgn(
     responses((status = 200, description = "UTF-8 PGN", content_type = "application/x-chess-pgn", body = String)))]
 pub async fn repertoire_pgn(
     _: PlayerScope,
-    app: State,
+    players: Players,
     player: Player,
     Path(path): Path<RepertoirePath>,
 ) -> Result<Response> {
-    let pgn = app.service.download_repertoire(player, path.side).await?;
+    let pgn = players.download_repertoire(player, path.side).await?;
     Ok(attachment(PGN, &format!("repertoire-{}.pgn", name_of(&path.side)), Body::from_stream(pgn)))
 }
 
@@ -60,10 +57,10 @@ pub async fn repertoire_pgn(
     responses((status = 200, description = "The player's data", body = PlayerExport)))]
 pub async fn export_player(
     _: PlayerScope,
-    app: State,
+    players: Players,
     player: Player,
     language: Language,
 ) -> Result<Response> {
-    let json = app.service.export_player(player, language).await?;
+    let json = players.export_player(player, language).await?;
     Ok(attachment("application/json", "player.json", Body::from_stream(json)))
 }

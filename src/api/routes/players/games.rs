@@ -5,7 +5,6 @@ use utoipa::ToSchema;
 use super::{GamePath, PagedGamesQuery, Path, games_query, page};
 use crate::{
     api::{
-        State,
         access::{KeyScope, PlayerScope},
         extract::Query,
         language::LanguageQuery,
@@ -19,6 +18,7 @@ use crate::{
         review::ReviewedGame,
     },
     service::players::{HistoryGame, Player},
+    service::{Players, Reviews},
 };
 
 /// Review a player's games
@@ -34,14 +34,15 @@ use crate::{
         (status = 202, description = "It is under way", body = Review, headers(("Location" = String, description = "Where to read it")))))]
 pub async fn add_player_games(
     KeyScope(caller): KeyScope,
-    app: State,
+    reviews: Reviews,
+    players: Players,
     player: Player,
     headers: HeaderMap,
     language: Language,
     upload: Upload,
 ) -> Result<Response> {
-    let owner = app.service.owner(&player);
-    accept_upload(&app, caller, &headers, language, upload, Some(owner)).await
+    let owner = players.owner(&player);
+    accept_upload(&reviews, caller, &headers, language, upload, Some(owner)).await
 }
 
 #[derive(Serialize, ToSchema)]
@@ -59,12 +60,12 @@ pub struct History {
     responses((status = 200, description = "One page", body = History)))]
 pub async fn list_player_games(
     _: PlayerScope,
-    app: State,
+    players: Players,
     player: Player,
     Query(query): Query<PagedGamesQuery>,
 ) -> Result<Json<History>> {
     let page = page(query.offset, query.limit)?;
-    let (total, games) = app.service.history(&player, query.games()?, page).await?;
+    let (total, games) = players.history(&player, query.games()?, page).await?;
     Ok(Json(History { total, games, next_offset: page.next_offset(total) }))
 }
 
@@ -74,12 +75,12 @@ pub async fn list_player_games(
     responses((status = 200, description = "The reviewed game", body = ReviewedGame)))]
 pub async fn get_player_game(
     _: PlayerScope,
-    app: State,
+    players: Players,
     player: Player,
     Path(path): Path<GamePath>,
     language: Language,
 ) -> Result<Json<ReviewedGame>> {
-    Ok(Json(app.service.history_game(&player, &path.game, language).await?))
+    Ok(Json(players.history_game(&player, &path.game, language).await?))
 }
 
 games_query!(ReportQuery {
@@ -96,10 +97,10 @@ games_query!(ReportQuery {
     responses((status = 200, description = "The report", body = ProgressReport)))]
 pub async fn player_report(
     _: PlayerScope,
-    app: State,
+    players: Players,
     player: Player,
     language: Language,
     Query(query): Query<ReportQuery>,
 ) -> Result<Json<ProgressReport>> {
-    Ok(Json(app.service.progress(&player, query.games()?, query.bucket.unwrap_or_default(), language).await?))
+    Ok(Json(players.progress(&player, query.games()?, query.bucket.unwrap_or_default(), language).await?))
 }

@@ -112,8 +112,8 @@ impl FromRequestParts<Arc<App>> for Player {
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
         let caller = Caller::from_request_parts(parts, app).await?;
         let Path(PlayerPath { id }) = Path::from_request_parts(parts, app).await?;
-        let player = app.service.player(&caller.tenant, &id).await?;
-        app.service.upgrade_player(&player).await?;
+        let player = app.service.players.player(&caller.tenant, &id).await?;
+        app.service.players.upgrade_player(&player).await?;
         Ok(player.read_by(&caller))
     }
 }

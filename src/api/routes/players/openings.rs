@@ -5,7 +5,6 @@ use utoipa::{IntoParams, ToSchema};
 use super::{PagedGamesQuery, Path, RepertoirePath, WaitQuery, games_query, page, wait_for_job};
 use crate::{
     api::{
-        State,
         access::{KeyScope, PlayerScope},
         extract::Query,
         language::LanguageQuery,
@@ -15,6 +14,7 @@ use crate::{
     },
     chess::{Side, Warning},
     coach::Language,
+    service::Players,
     service::players::{Deviation, OpeningTree, Player, RepertoireStatus, RepertoireSummary},
 };
 
@@ -30,7 +30,7 @@ use crate::{
         (status = 202, description = "It is saved, and its check is under way", body = RepertoireSummary)))]
 pub async fn put_repertoire(
     _: KeyScope,
-    app: State,
+    players: Players,
     player: Player,
     Path(path): Path<RepertoirePath>,
     language: Language,
@@ -38,9 +38,9 @@ pub async fn put_repertoire(
 ) -> Result<(StatusCode, Json<RepertoireSummary>)> {
     let Upload { files, options, room } = upload;
     let wait = wait_for_job(options.wait_ms)?;
-    app.service.put_repertoire(&player, path.side, files).await?;
+    players.put_repertoire(&player, path.side, files).await?;
     drop(room);
-    let summary = app.service.repertoire(&player, path.side, wait, language).await?;
+    let summary = players.repertoire(&player, path.side, wait, language).await?;
     let status =
         if summary.status == RepertoireStatus::Checking { StatusCode::ACCEPTED } else { StatusCode::OK };
     Ok((status, Json(summary)))
@@ -68,13 +68,13 @@ pub struct RepertoireQuery {
     responses((status = 200, description = "Its size, and what its check has found", body = RepertoireSummary)))]
 pub async fn get_repertoire(
     _: PlayerScope,
-    app: State,
+    players: Players,
     player: Player,
     Path(path): Path<RepertoirePath>,
     language: Language,
     Query(query): Query<RepertoireQuery>,
 ) -> Result<Json<RepertoireSummary>> {
-    Ok(Json(app.service.repertoire(&player, path.side, patience(query.wait_ms)?, language).await?))
+    Ok(Json(players.repertoire(&player, path.side, patience(query.wait_ms)?, language).await?))
 }
 
 /// Erase a repertoire and its drills
@@ -82,11 +82,11 @@ pub async fn get_repertoire(
     params(("id" = String, Path), ("side" = inline(Side), Path)), responses((status = 204, description = "It is gone")))]
 pub async fn delete_repertoire(
     _: KeyScope,
-    app: State,
+    players: Players,
     player: Player,
     Path(path): Path<RepertoirePath>,
 ) -> Result<StatusCode> {
-    app.service.delete_repertoire(&player, path.side).await?;
+    players.delete_repertoire(&player, path.side).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -108,12 +108,12 @@ pub struct DeviationList {
     responses((status = 200, description = "One page", body = DeviationList)))]
 pub async fn list_deviations(
     _: PlayerScope,
-    app: State,
+    players: Players,
     player: Player,
     Query(query): Query<PagedGamesQuery>,
 ) -> Result<Json<DeviationList>> {
     let page = page(query.offset, query.limit)?;
-    let (total, deviations, warnings) = app.service.deviations(&player, query.games()?, page).await?;
+    let (total, deviations, warnings) = players.deviations(&player, query.games()?, page).await?;
     Ok(Json(DeviationList { total, deviations, next_offset: page.next_offset(total), warnings }))
 }
 
@@ -129,9 +129,9 @@ games_query!(OpeningsQuery {
     responses((status = 200, description = "One level of the tree", body = OpeningTree)))]
 pub async fn opening_tree(
     _: PlayerScope,
-    app: State,
+    players: Players,
     player: Player,
     Query(query): Query<OpeningsQuery>,
 ) -> Result<Json<OpeningTree>> {
-    Ok(Json(app.service.opening_tree(&player, query.games()?, query.fen.as_deref()).await?))
+    Ok(Json(players.opening_tree(&player, query.games()?, query.fen.as_deref()).await?))
 }

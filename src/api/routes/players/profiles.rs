@@ -5,12 +5,12 @@ use utoipa::{IntoParams, ToSchema};
 use super::{Path, PlayerPath, WaitQuery, page, wait_for_job};
 use crate::{
     api::{
-        State,
         access::{KeyScope, PlayerScope},
         extract::{Payload, Query},
         problem::Result,
     },
     chess::rating::RatingScale,
+    service::Players,
     service::players::{Player, ProfileChange},
 };
 
@@ -39,7 +39,7 @@ pub struct PlayerRequest {
     responses((status = 200, description = "The player", body = Player)))]
 pub async fn put_player(
     KeyScope(caller): KeyScope,
-    app: State,
+    players: Players,
     Path(path): Path<PlayerPath>,
     Query(query): Query<WaitQuery>,
     Payload(request): Payload<PlayerRequest>,
@@ -47,7 +47,7 @@ pub async fn put_player(
     let PlayerRequest { names, rating, rating_scale, groups } = request;
     let rating_scale = Some(rating_scale.unwrap_or_default());
     let change = ProfileChange { names: Some(names), rating: Some(rating), rating_scale, groups };
-    Ok(Json(app.service.put_player(&caller.tenant, &path.id, &change, wait_for_job(query.wait_ms)?).await?))
+    Ok(Json(players.put_player(&caller.tenant, &path.id, &change, wait_for_job(query.wait_ms)?).await?))
 }
 
 /// Tells a field that is `null` from one that is missing.
@@ -84,7 +84,7 @@ pub struct PlayerPatch {
     params(("id" = String, Path), WaitQuery), responses((status = 200, description = "The player", body = Player)))]
 pub async fn patch_player(
     KeyScope(caller): KeyScope,
-    app: State,
+    players: Players,
     player: Player,
     Query(query): Query<WaitQuery>,
     Payload(patch): Payload<PlayerPatch>,
@@ -93,9 +93,7 @@ pub async fn patch_player(
     let (rating_scale, groups) =
         (rating_scale.map(Option::unwrap_or_default), groups.map(Option::unwrap_or_default));
     let change = ProfileChange { names, rating, rating_scale, groups };
-    Ok(Json(
-        app.service.change_player(&caller.tenant, &player.id, &change, wait_for_job(query.wait_ms)?).await?,
-    ))
+    Ok(Json(players.change_player(&caller.tenant, &player.id, &change, wait_for_job(query.wait_ms)?).await?))
 }
 
 /// Read a player
@@ -103,10 +101,10 @@ pub async fn patch_player(
     responses((status = 200, description = "The player", body = Player)))]
 pub async fn get_player(
     PlayerScope(caller): PlayerScope,
-    app: State,
+    players: Players,
     Path(path): Path<PlayerPath>,
 ) -> Result<Json<Player>> {
-    Ok(Json(app.service.player(&caller.tenant, &path.id).await?))
+    Ok(Json(players.player(&caller.tenant, &path.id).await?))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -134,12 +132,12 @@ pub struct PlayerList {
     responses((status = 200, description = "One page", body = PlayerList)))]
 pub async fn list_players(
     KeyScope(caller): KeyScope,
-    app: State,
+    players: Players,
     Query(query): Query<PlayersQuery>,
 ) -> Result<Json<PlayerList>> {
     let page = page(query.offset, query.limit)?;
-    let (total, players) = app.service.players(&caller.tenant, page).await?;
-    Ok(Json(PlayerList { total, players, next_offset: page.next_offset(total) }))
+    let (total, listed) = players.players(&caller.tenant, page).await?;
+    Ok(Json(PlayerList { total, players: listed, next_offset: page.next_offset(total) }))
 }
 
 /// Erase a player
@@ -149,9 +147,9 @@ pub async fn list_players(
     responses((status = 204, description = "They are gone")))]
 pub async fn delete_player(
     KeyScope(caller): KeyScope,
-    app: State,
+    players: Players,
     Path(path): Path<PlayerPath>,
 ) -> Result<StatusCode> {
-    app.service.delete_player(&app.service.player(&caller.tenant, &path.id).await?).await?;
+    players.delete_player(&players.player(&caller.tenant, &path.id).await?).await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -1,16 +1,10 @@
 //! The coach on one position: what people play, and why a move is good or bad.
 
-use std::sync::Arc;
-
 use serde::Serialize;
 use shakmaty::{Chess, Move, Position};
 use utoipa::ToSchema;
 
-use super::{
-    Caller, Error, Result, Service, counted,
-    effort::Effort,
-    position::{Resolved, position_request, read_move},
-};
+use super::Analysis;
 use crate::{
     chess::{Game, Line, MoveText, Status, Warning, fen, pgn::Speed, rating::RatingScale},
     coach::{
@@ -19,10 +13,12 @@ use crate::{
         review::{self, ReviewedMove},
         round_to,
     },
-    engines::{
-        DEFAULT_MODEL, ModelError, Prediction, Predictor, Provenance, Registry, Searcher, human::Timing,
+    engines::{Prediction, Provenance, human::Timing},
+    service::{
+        Caller, CoachModels, Error, Result, counted,
+        effort::Effort,
+        position::{Resolved, position_request, read_move},
     },
-    search::{Memory, Monitor},
 };
 
 const DEFAULT_RATINGS: [i64; 3] = [1_000, 1_500, 2_000];
@@ -119,44 +115,7 @@ pub struct Explanation {
     pub warnings: Vec<Warning>,
 }
 
-/// The models that the coach works with.
-pub struct Staff {
-    registry: Arc<Registry>,
-    searcher: Arc<dyn Searcher>,
-    pub predictor: Predictor,
-    pub engine: Provenance,
-}
-
-impl Staff {
-    pub fn new(registry: &Arc<Registry>) -> Result<Self, ModelError> {
-        let ((engine, searcher), (people, predictor)) =
-            (registry.searcher(DEFAULT_MODEL)?, registry.predictor()?);
-        Ok(Self {
-            registry: registry.clone(),
-            searcher,
-            predictor,
-            engine: registry.provenance(&[engine, people]),
-        })
-    }
-
-    pub fn analyst<'a>(
-        &'a self,
-        memory: &'a mut Memory,
-        monitor: &'a dyn Monitor,
-        budget: Budget,
-    ) -> Analyst<'a> {
-        Analyst::new(
-            &*self.searcher,
-            &self.predictor,
-            self.registry.tablebases.as_ref(),
-            memory,
-            monitor,
-            budget,
-        )
-    }
-}
-
-impl Service {
+impl Analysis {
     pub async fn human_moves(&self, caller: &Caller, request: &HumanMovesRequest) -> Result<HumanMoves> {
         let Resolved { game, mut warnings } = self.resolve(caller, request).await?;
         let asked = request.ratings.as_deref().unwrap_or(&DEFAULT_RATINGS);
@@ -191,7 +150,8 @@ impl Service {
         language: Language,
     ) -> Result<Explanation> {
         let Resolved { game, mut warnings } = self.resolve(caller, request).await?;
-        let (effort, staff) = (request.effort(&self.limits.for_caller(caller))?, Staff::new(&self.registry)?);
+        let (effort, staff) =
+            (request.effort(&self.limits.for_caller(caller))?, CoachModels::new(&self.registry)?);
         let played =
             request.played.as_deref().map(|text| read_move(game.position(), text, "move")).transpose()?;
         let rating =

@@ -4,10 +4,7 @@ use serde::Serialize;
 use shakmaty::{Chess, Color};
 use utoipa::ToSchema;
 
-use super::{
-    Caller, Result, Service,
-    position::{PositionRequest, Resolved},
-};
+use super::Analysis;
 use crate::{
     chess::{
         Game, MoveText, Score, Status, Warning,
@@ -17,6 +14,10 @@ use crate::{
     },
     coach::round_to,
     eval::classic::{self, Census, FULL_PHASE, TERMS},
+    service::{
+        Caller, Result,
+        position::{PositionRequest, Resolved},
+    },
 };
 
 #[derive(Serialize, ToSchema)]
@@ -56,17 +57,18 @@ pub struct Features {
     pub warnings: Vec<Warning>,
 }
 
-impl Service {
+impl Analysis {
     pub async fn features(&self, caller: &Caller, request: &PositionRequest) -> Result<Features> {
         let Resolved { game, warnings } = self.resolve(caller, request).await?;
         // The first request loads `classic` and builds the index of openings. Later ones take microseconds.
         if !self.registry.is_loaded(classic::NAME) {
             let registry = self.registry.clone();
-            self.run(caller, move |_| {
-                openings::named_positions(&Game::new(Chess::new()));
-                Ok(registry.itemiser()?)
-            })
-            .await?;
+            self.pool
+                .run(caller, move |_| {
+                    openings::named_positions(&Game::new(Chess::new()));
+                    Ok(registry.itemiser()?)
+                })
+                .await?;
         }
         let (position, status) = (game.position(), game.status());
         let census = Census::of(position);

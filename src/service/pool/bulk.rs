@@ -1,10 +1,10 @@
 //! Heavy work that is no search. It runs on the pool, is charged to its caller and stops when that leaves.
 
-use super::{
-    CallerId, Result, Service,
-    pool::{Class, Order, Turn},
+use super::{Class, Order, Pool, Turn};
+use crate::{
+    chess::pgn::ShouldStop,
+    service::{CallerId, Result},
 };
-use crate::chess::pgn::ShouldStop;
 
 /// So few bytes of text are read in well under a millisecond, which is not worth a thread.
 const LIGHT_BYTES: usize = 4_096;
@@ -13,7 +13,7 @@ fn chore(caller: impl Into<CallerId>) -> Order {
     Order { class: Class::Chore, caller: caller.into(), deadline: None }
 }
 
-impl Service {
+impl Pool {
     /// Runs `work` on a core, or refuses if the caller has too much waiting. `work` should call
     /// [`Turn::checkpoint`] every few milliseconds, and must never wait for a client or the database.
     pub async fn run<T: Send + 'static>(
@@ -21,7 +21,7 @@ impl Service {
         caller: impl Into<CallerId>,
         work: impl FnOnce(&Turn) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.pool.submit(chore(caller), |turn, _| work(turn))?.await?
+        self.submit(chore(caller), |turn, _| work(turn))?.await?
     }
 
     /// As [`Self::run`], but never refused: for the later steps of a download or of a stored job.
@@ -30,20 +30,7 @@ impl Service {
         caller: impl Into<CallerId>,
         work: impl FnOnce(&Turn) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.pool.submit_accepted(chore(caller), |turn, _| work(turn)).await?
-    }
-
-    /// A model is loaded when it is first used, which takes too long for the async threads.
-    pub(super) async fn load_model(&self, caller: impl Into<CallerId>, name: &str) -> Result<()> {
-        if self.registry.is_loaded(name) {
-            return Ok(());
-        }
-        let (registry, name) = (self.registry.clone(), name.to_owned());
-        self.run(caller, move |_| {
-            registry.load(&name);
-            Ok(())
-        })
-        .await
+        self.submit_accepted(chore(caller), |turn, _| work(turn)).await?
     }
 
     /// Reads `bytes` of a request's text: on the spot if they are few, else as [`Self::run`] does, with

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Position};
 use utoipa::ToSchema;
 
-use super::{Caller, Code, Error, Limits, Result, Service, counted, position::text_bytes};
+use super::Analysis;
 use crate::{
     chess::{
         Outcome, Score, Warning,
@@ -12,6 +12,7 @@ use crate::{
         pgn::{Reader, ShouldStop},
     },
     engines::DEFAULT_MODEL,
+    service::{Caller, Code, Error, Limits, Result, counted, position::text_bytes},
 };
 
 const MAX_FENS: usize = 1_024;
@@ -47,15 +48,17 @@ pub struct Answers<T> {
     pub results: Vec<Result<T>>,
 }
 
-impl Service {
+impl Analysis {
     pub async fn evaluate(&self, caller: &Caller, request: EvaluateRequest) -> Result<Answers<Evaluation>> {
         let name = request.model.as_deref().unwrap_or(DEFAULT_MODEL);
         self.load_model(caller, name).await?;
         let (model, batcher) = self.registry.evaluator(name)?;
         let (bytes, limits) =
             (text_bytes(request.fens.iter().flatten().chain(&request.pgn)), self.limits.clone());
-        let (mut results, positions) =
-            self.read_text(caller, bytes, move |should_stop| read(&request, &limits, should_stop)).await?;
+        let (mut results, positions) = self
+            .pool
+            .read_text(caller, bytes, move |should_stop| read(&request, &limits, should_stop))
+            .await?;
         let turns: Vec<_> = positions.iter().map(Position::turn).collect();
         let open = results.iter_mut().flatten().filter(|result| result.outcome.is_none());
         for ((result, cp), turn) in open.zip(self.forward(caller, batcher, positions).await?).zip(turns) {

@@ -10,17 +10,20 @@ use tokio::sync::mpsc::UnboundedSender;
 use utoipa::ToSchema;
 
 use super::{
-    Caller, Limits, Result, Service, bounded,
+    Analysis,
     cache::{Entry, SearchKey},
-    effort::Effort,
-    pool::Turn,
-    position::{HasPosition, Resolved, position_request, read_move, text_bytes},
 };
 use crate::{
     chess::{Game, Line, MoveText, Score, Status, Warning, fen, notation, pgn::ShouldStop, wdl::Wdl},
     digest::content_key,
     engines::{DEFAULT_MODEL, Provenance, Registry, Searcher},
     search::{self, Monitor, Report, StopReason, Tablebases, Task},
+    service::{
+        Caller, Limits, Result, bounded,
+        effort::Effort,
+        pool::Turn,
+        position::{HasPosition, Resolved, position_request, read_move, text_bytes},
+    },
 };
 
 /// Several times the most moves that a position has.
@@ -42,7 +45,8 @@ position_request!(searching AnalyzeRequest {
 });
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
-pub struct Analysis {
+#[schema(as = Analysis)]
+pub struct AnalysisResult {
     pub fen: String,
     pub chess960: bool,
     pub model: &'static str,
@@ -171,10 +175,10 @@ impl Question {
             .collect()
     }
 
-    fn answer(&self, entry: &Entry, cached: bool) -> Analysis {
+    fn answer(&self, entry: &Entry, cached: bool) -> AnalysisResult {
         let (status, met) = (self.game.status(), entry.meets(self.effort));
         let best = entry.lines.first();
-        Analysis {
+        AnalysisResult {
             fen: fen::write(self.game.position()),
             chess960: self.game.is_chess960(),
             model: self.model,
@@ -223,7 +227,7 @@ impl Monitor for Broadcast<'_> {
     }
 }
 
-impl Service {
+impl Analysis {
     /// Checks a request. A long one is read on the pool.
     pub async fn question(&self, caller: &Caller, request: &AnalyzeRequest) -> Result<Arc<Question>> {
         self.load_model(caller, request.model.as_deref().unwrap_or(DEFAULT_MODEL)).await?;
@@ -232,17 +236,18 @@ impl Service {
         let bytes = request.position_fields().text_bytes(&self.limits)? + text_bytes(search_moves);
         let (request, registry, limits) =
             (request.clone(), self.registry.clone(), self.limits.for_caller(caller));
-        self.read_text(caller, bytes, move |should_stop| {
-            Question::new(&request, &registry, &limits, should_stop)
-        })
-        .await
+        self.pool
+            .read_text(caller, bytes, move |should_stop| {
+                Question::new(&request, &registry, &limits, should_stop)
+            })
+            .await
     }
 
-    pub async fn analyze(&self, caller: &Caller, request: &AnalyzeRequest) -> Result<Analysis> {
+    pub async fn analyze(&self, caller: &Caller, request: &AnalyzeRequest) -> Result<AnalysisResult> {
         self.answer(caller, self.question(caller, request).await?).await
     }
 
-    pub async fn answer(&self, caller: &Caller, question: Arc<Question>) -> Result<Analysis> {
+    pub async fn answer(&self, caller: &Caller, question: Arc<Question>) -> Result<AnalysisResult> {
         let key = self.key_of(caller, &question);
         if let Some(known) = self.known_answer(&question, key.as_deref()).await {
             return Ok(known);
@@ -266,7 +271,7 @@ impl Service {
         caller: &Caller,
         question: Arc<Question>,
         listener: UnboundedSender<Deepening>,
-    ) -> Result<BoxFuture<'static, Result<Analysis>>> {
+    ) -> Result<BoxFuture<'static, Result<AnalysisResult>>> {
         let key = self.key_of(caller, &question);
         if let Some(known) = self.known_answer(&question, key.as_deref()).await {
             _ = listener.send(Deepening {
@@ -285,7 +290,7 @@ impl Service {
         question.use_cache.then(|| question.cache_key(owner, self.registry.tablebases.as_ref()))
     }
 
-    async fn known_answer(&self, question: &Question, key: Option<&str>) -> Option<Analysis> {
+    async fn known_answer(&self, question: &Question, key: Option<&str>) -> Option<AnalysisResult> {
         if question.game.status().outcome.is_some() {
             let nothing = Entry {
                 lines: Vec::new(),
@@ -338,10 +343,5 @@ impl Service {
             Ok(entry)
         };
         Ok(stored.boxed())
-    }
-
-    /// Searches that wait, and cores in use.
-    pub fn load(&self) -> (usize, usize) {
-        self.pool.load()
     }
 }

@@ -3,15 +3,15 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{
-    Caller, Result, Service,
-    coaching::LikelyMove,
-    position::{Resolved, position_request},
-};
+use super::{Analysis, coaching::LikelyMove};
 use crate::{
     chess::{Status, Warning, fen},
     engines,
     nets::puzzle::{self, Family},
+    service::{
+        Caller, Result,
+        position::{Resolved, position_request},
+    },
 };
 
 position_request!(RankMovesRequest {
@@ -30,7 +30,7 @@ pub struct RankedMoves {
     pub warnings: Vec<Warning>,
 }
 
-impl Service {
+impl Analysis {
     pub async fn rank_moves(&self, caller: &Caller, request: &RankMovesRequest) -> Result<RankedMoves> {
         let Resolved { game, warnings } = self.resolve(caller, request).await?;
         let name = request.model.as_deref().unwrap_or(Family::Convolutional.name());

@@ -3,11 +3,12 @@
 //! A tenant's first few inputs go straight to the batcher, where concurrent requests share a pass. Any more
 //! take turns on the pool, so that no tenant can fill a batcher's queue or keep a core busy for free.
 
-use super::{Caller, Result, Service};
+use super::Analysis;
 use crate::{
     chess::Game,
     engines::{Prediction, human::Timing},
     nets::batcher::Batcher,
+    service::{Caller, Result},
 };
 
 /// Inputs that one tenant may have at the batchers without holding a core.
@@ -18,7 +19,7 @@ const INPUTS_PER_PREDICTION: usize = 8;
 /// Inputs between checkpoints.
 const CHUNK: usize = 256;
 
-impl Service {
+impl Analysis {
     /// One output for each input.
     pub(super) async fn forward<I: Send + 'static, O: Send + 'static>(
         &self,
@@ -29,15 +30,16 @@ impl Service {
         if let Some(_room) = self.direct_inputs.reserve(&caller.into(), inputs.len()) {
             return Ok(batcher.run(inputs).await?);
         }
-        self.run(caller, move |turn| {
-            let (mut inputs, mut outputs) = (inputs.into_iter(), Vec::new());
-            while inputs.len() > 0 {
-                turn.checkpoint()?;
-                outputs.extend(batcher.run_blocking(inputs.by_ref().take(CHUNK).collect())?);
-            }
-            Ok(outputs)
-        })
-        .await
+        self.pool
+            .run(caller, move |turn| {
+                let (mut inputs, mut outputs) = (inputs.into_iter(), Vec::new());
+                while inputs.len() > 0 {
+                    turn.checkpoint()?;
+                    outputs.extend(batcher.run_blocking(inputs.by_ref().take(CHUNK).collect())?);
+                }
+                Ok(outputs)
+            })
+            .await
     }
 
     /// What people of each rating would play. The position must have a legal move.
@@ -54,6 +56,6 @@ impl Service {
             return Ok(predictor.predict(game, ratings).await?);
         }
         let (game, ratings) = (game.clone(), ratings.to_vec());
-        self.run(caller, move |_| Ok(predictor.predict_all_blocking(&game, &ratings)?)).await
+        self.pool.run(caller, move |_| Ok(predictor.predict_all_blocking(&game, &ratings)?)).await
     }
 }

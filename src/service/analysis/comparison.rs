@@ -4,11 +4,12 @@ use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Position};
 use utoipa::ToSchema;
 
-use super::{Caller, Code, Error, Result, Service, counted, evaluation::Answers, position::text_bytes};
+use super::{Analysis, evaluation::Answers};
 use crate::{
     chess::{Outcome, Warning, fen, pgn::ShouldStop},
     coach::round_to,
     nets::deepchess::{self, Bits, Pair, Subject},
+    service::{Caller, Code, Error, Result, counted, position::text_bytes},
 };
 
 const MAX_PAIRS: usize = 512;
@@ -31,7 +32,7 @@ pub struct Comparison {
     pub warnings: Vec<Warning>,
 }
 
-impl Service {
+impl Analysis {
     pub async fn compare(&self, caller: &Caller, request: CompareRequest) -> Result<Answers<Comparison>> {
         let name = request.model.as_deref().unwrap_or(deepchess::NAME);
         self.load_model(caller, name).await?;
@@ -42,7 +43,7 @@ impl Service {
             Ok(request.pairs.iter().map(|texts| read(texts, request.chess960)).collect())
         };
         let mut items: Vec<Result<(Comparison, Option<Pair>)>> =
-            self.read_text(caller, bytes, read_all).await?;
+            self.pool.read_text(caller, bytes, read_all).await?;
         let open = items.iter_mut().flatten().filter_map(|(result, pair)| Some((result, pair.take()?)));
         let (open, pairs): (Vec<_>, Vec<_>) = open.unzip();
         for (result, probability) in open.into_iter().zip(self.forward(caller, batcher, pairs).await?) {

@@ -7,10 +7,10 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tokio::time::{Instant, timeout, timeout_at};
 
-use super::{CallerId, Result, effort::Effort, pool::FULL_TIME_SHARE};
 use crate::{
     chess::Line,
     search::StopReason,
+    service::{CallerId, Result, effort::Effort, pool::FULL_TIME_SHARE},
     store::{Body, Store, Strength},
 };
 
