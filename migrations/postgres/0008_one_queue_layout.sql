@@ -10,3 +10,18 @@ UPDATE reviews SET request_hash = '';
 -- The queue's own heartbeat tells whether a game is being worked on.
 ALTER TABLE review_games DROP COLUMN holder;
 ALTER TABLE review_games DROP COLUMN beats;
+
+-- `kibitz migrate --grant-to` and the check of rights find our tables by this comment, so every new table needs it.
+COMMENT ON TABLE analyses IS 'Kibitz';
+COMMENT ON TABLE reviews IS 'Kibitz';
+COMMENT ON TABLE review_games IS 'Kibitz';
+COMMENT ON TABLE usage_counts IS 'Kibitz';
+COMMENT ON TABLE players IS 'Kibitz';
+COMMENT ON TABLE player_games IS 'Kibitz';
+COMMENT ON TABLE player_reviews IS 'Kibitz';
+COMMENT ON TABLE player_examples IS 'Kibitz';
+COMMENT ON TABLE player_moves IS 'Kibitz';
+COMMENT ON TABLE player_exercises IS 'Kibitz';
+COMMENT ON TABLE player_repertoires IS 'Kibitz';
+COMMENT ON TABLE discord_games IS 'Kibitz';
+COMMENT ON TABLE player_tasks IS 'Kibitz';

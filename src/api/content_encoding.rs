@@ -6,12 +6,12 @@ use axum::http::{HeaderMap, header};
 
 use super::{
     App,
-    body_room::BodyRoom,
+    body_quota::BodyReservation,
     problem::{Problem, Result},
 };
 use crate::{
     archive::Unpacker,
-    service::{Caller, Code, Turn},
+    service::{Caller, Code, JobContext},
 };
 
 /// Whether the body is to be decompressed. A value that names no compression, such as `identity`, is passed over.
@@ -37,16 +37,16 @@ pub async fn decode_payload(
     bytes: Vec<u8>,
     app: &Arc<App>,
     caller: &Caller,
-    room: BodyRoom,
+    reservation: BodyReservation,
 ) -> Result<Vec<u8>> {
     if !is_compressed(headers)? {
         return Ok(bytes);
     }
     let (own_app, own_caller) = (app.clone(), caller.clone());
-    let decompress = move |turn: &Turn| {
-        let should_stop = || turn.checkpoint().is_err();
+    let decompress = move |context: &JobContext| {
+        let should_stop = || context.checkpoint().is_err();
         let unpacker = Unpacker::new(own_app.options.max_body_bytes, 1).paced(&should_stop);
-        let reserve = |bytes| room.grow_to(bytes, &own_app.body_quota, &own_caller);
+        let reserve = |bytes| reservation.grow_to(bytes, &own_app.body_quota, &own_caller);
         Ok(unpacker.with_quota(reserve).decompress(bytes)?)
     };
     Ok(app.service.pool.run(caller, decompress).await?)

@@ -13,7 +13,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::{
     App,
-    body_room::BodyRoom,
+    body_quota::BodyReservation,
     content_encoding,
     problem::{Problem, Result},
 };
@@ -34,22 +34,22 @@ pub fn too_large(most: usize) -> Problem {
     Problem::new(Code::TooLarge, format!("the request is larger than the limit of {most} bytes"))
 }
 
-/// Reads up to `most` bytes. `has_room` is asked before the body grows to so many bytes.
+/// Reads up to `most` bytes. `fits` is asked before the body grows to so many bytes.
 pub async fn read_body_within(
     headers: &HeaderMap,
     body: Body,
     most: usize,
     app: &App,
-    mut has_room: impl FnMut(usize) -> bool,
+    mut fits: impl FnMut(usize) -> bool,
 ) -> Result<Vec<u8>> {
     let (declared, drained) = (declared_length(headers).unwrap_or(0), most.saturating_add(DRAINED_BYTES));
     if declared > drained || (declared > most && headers.contains_key(header::EXPECT)) {
         return Err(too_large(most));
     }
-    let (started, patience) = (Instant::now(), Duration::from_secs(app.options.client_timeout_s));
+    let (started, wait) = (Instant::now(), Duration::from_secs(app.options.client_timeout_s));
     let (mut chunks, mut bytes, mut length) = (body.into_data_stream(), Some(Vec::new()), 0);
     while length <= drained {
-        let next = timeout_at(started + patience * (1 + (length >> 20) as u32), chunks.next()).await;
+        let next = timeout_at(started + wait * (1 + (length >> 20) as u32), chunks.next()).await;
         let Some(chunk) =
             next.map_err(|_| Problem::new(Code::RequestTimeout, "the request's body came too slowly"))?
         else {
@@ -58,7 +58,7 @@ pub async fn read_body_within(
         let chunk =
             chunk.map_err(|_| Problem::new(Code::MalformedRequest, "the request's body broke off"))?;
         length += chunk.len();
-        bytes = bytes.filter(|_| length.max(declared) <= most && has_room(length));
+        bytes = bytes.filter(|_| length.max(declared) <= most && fits(length));
         bytes.iter_mut().for_each(|bytes| bytes.extend_from_slice(&chunk));
     }
     if length > most {
@@ -114,10 +114,11 @@ impl<T: DeserializeOwned + Send + 'static> FromRequest<Arc<App>> for Payload<T> 
     async fn from_request(request: Request, app: &Arc<App>) -> Result<Self> {
         let (mut parts, body) = request.into_parts();
         let caller = Caller::from_request_parts(&mut parts, app).await?;
-        let room: BodyRoom = parts.extensions.remove().unwrap_or_default();
-        let has_room = |bytes| room.grow_to(bytes, &app.body_quota, &caller);
-        let bytes = read_body_within(&parts.headers, body, app.options.max_body_bytes, app, has_room).await?;
-        let bytes = content_encoding::decode_payload(&parts.headers, bytes, app, &caller, room).await?;
+        let reservation: BodyReservation = parts.extensions.remove().unwrap_or_default();
+        let fits = |bytes| reservation.grow_to(bytes, &app.body_quota, &caller);
+        let bytes = read_body_within(&parts.headers, body, app.options.max_body_bytes, app, fits).await?;
+        let bytes =
+            content_encoding::decode_payload(&parts.headers, bytes, app, &caller, reservation).await?;
         app.service.pool.read_text(&caller, bytes.len(), move |_| Ok(parse_json(&bytes))).await?.map(Self)
     }
 }

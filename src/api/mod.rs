@@ -1,7 +1,7 @@
 //! HTTP: one file for each resource, and one mapping from errors to statuses.
 
 mod access;
-mod body_room;
+mod body_quota;
 mod content_encoding;
 mod discord;
 mod extract;
@@ -79,7 +79,7 @@ struct App {
     access: Access,
     streams: CallerQuota,
     body_quota: CallerQuota,
-    upload_room: Arc<upload::Room>,
+    upload_quota: Arc<upload::UploadQuota>,
 }
 
 type State = axum::extract::State<Arc<App>>;
@@ -92,8 +92,8 @@ pub fn router(service: Arc<Service>, options: HttpOptions) -> Result<Router> {
     let app = Arc::new(App {
         access: Access::new(&options.access, &service.limits, options.max_connections)?,
         streams: CallerQuota::new(service.limits.shares_of(options.max_streams as usize)),
-        body_quota: body_room::quota(options.max_body_bytes, &service.limits),
-        upload_room: upload::Room::new(&service.limits),
+        body_quota: body_quota::quota(options.max_body_bytes, &service.limits),
+        upload_quota: upload::UploadQuota::new(&service.limits),
         service,
         options,
     });
@@ -115,7 +115,7 @@ pub fn router(service: Arc<Service>, options: HttpOptions) -> Result<Router> {
         .merge(discord::routes(&app)?)
         .method_not_allowed_fallback(refuse(Code::MethodNotAllowed, "this route does not take that method"))
         .layer(DefaultBodyLimit::disable())
-        .layer(from_fn(body_room::hold_until_answered))
+        .layer(from_fn(body_quota::hold_until_answered))
         .layer(from_fn(access::hold_until_sent))
         .layer(from_fn_with_state(app.clone(), unread_body::discard))
         .layer(CatchPanicLayer::custom(|_| {

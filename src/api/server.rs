@@ -30,14 +30,14 @@ pub async fn serve(
     grace: Duration,
 ) {
     let places = Arc::new(Semaphore::new(options.max_connections as usize));
-    let patience = Duration::from_secs(options.client_timeout_s);
+    let wait = Duration::from_secs(options.client_timeout_s);
     let mut upkeep = interval(METRICS_UPKEEP);
     loop {
         let accept = async { (places.clone().acquire_owned().await, listener.accept().await) };
         tokio::select! {
             (place, accepted) = accept => match accepted {
                 Ok((stream, _)) => {
-                    let connection = converse(stream, router.clone(), patience, shutdown.clone());
+                    let connection = converse(stream, router.clone(), wait, shutdown.clone());
                     tokio::spawn(async move {
                         connection.await;
                         drop(place);
@@ -58,13 +58,13 @@ pub async fn serve(
     }
 }
 
-async fn converse(stream: TcpStream, router: Router, patience: Duration, shutdown: CancellationToken) {
+async fn converse(stream: TcpStream, router: Router, wait: Duration, shutdown: CancellationToken) {
     _ = stream.set_nodelay(true);
     // Drops a client that has stopped reading.
     #[cfg(target_os = "linux")]
-    let _ = socket2::SockRef::from(&stream).set_tcp_user_timeout(Some(patience));
+    let _ = socket2::SockRef::from(&stream).set_tcp_user_timeout(Some(wait));
     let mut builder = http1::Builder::new();
-    builder.timer(TokioTimer::new()).header_read_timeout(patience);
+    builder.timer(TokioTimer::new()).header_read_timeout(wait);
     let mut connection =
         pin!(builder.serve_connection(TokioIo::new(stream), TowerToHyperService::new(router)));
     if shutdown.run_until_cancelled(connection.as_mut()).await.is_none() {

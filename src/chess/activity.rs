@@ -12,15 +12,15 @@ use super::{Game, attacks, exchange};
 #[derive(Debug, PartialEq, Serialize, ToSchema)]
 pub struct Activity {
     pub material: i32,
-    /// For each square that it can move to, the number of its men that can. Castling and en passant are left out.
+    /// For each square that it can move to, the number of its pieces that can. Castling and en passant are left out.
     pub mobility_map: BTreeMap<String, usize>,
     /// The sum of the map.
     pub mobility: usize,
-    /// The value of its own men that it defends.
+    /// The value of its own pieces that it defends.
     pub defends: i32,
-    /// The value of the opponent's men that it attacks.
+    /// The value of the opponent's pieces that it attacks.
     pub attacks: i32,
-    /// The value of the opponent's men that it would attack but for one piece in between.
+    /// The value of the opponent's pieces that it would attack but for one piece in between.
     pub presses: i32,
     /// From the game's moves; where they do not reach back far enough, from how the king and rooks stand.
     pub castled: bool,
@@ -81,7 +81,7 @@ impl Tally {
     }
 }
 
-/// The squares that each of `color`'s men can move to.
+/// The squares that each of `color`'s pieces can move to.
 fn destinations(board: &Board, color: Color) -> impl Iterator<Item = Bitboard> {
     let enemy_attacks = attacks::attacked_by(board, !color);
     board.by_color(color).into_iter().map(move |from| {

@@ -2,12 +2,14 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Color, Position};
+use strum::AsRefStr;
 use utoipa::ToSchema;
 
 use super::Score;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema, AsRefStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Side {
     White,
     Black,
@@ -16,6 +18,20 @@ pub enum Side {
 impl From<Color> for Side {
     fn from(color: Color) -> Self {
         color.fold_wb(Self::White, Self::Black)
+    }
+}
+
+impl From<Side> for Color {
+    fn from(side: Side) -> Self {
+        Self::from_white(side == Side::White)
+    }
+}
+
+impl std::ops::Not for Side {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        (!Color::from(self)).into()
     }
 }
 

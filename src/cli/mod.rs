@@ -5,8 +5,7 @@ mod bench;
 mod logging;
 mod matches;
 mod migrate;
-#[cfg(unix)]
-mod restart;
+
 mod review;
 mod serve;
 mod train;
@@ -82,8 +81,7 @@ pub fn run_uci_engine() -> ExitCode {
 }
 
 fn run_to_exit(command: Command) -> ExitCode {
-    #[cfg(unix)]
-    restart::with_defaults(matches!(command, Command::Serve(_)));
+    size_candle_pools();
     let _flush_logs = logging::start(match &command {
         Command::Serve(options) => Some(options.log_format),
         _ => None,
@@ -99,6 +97,16 @@ fn run_to_exit(command: Command) -> ExitCode {
         }
         _ => ExitCode::SUCCESS,
     }
+}
+
+/// candle reads the sizes of its two thread pools only from the environment, so this runs before any thread starts.
+/// Variables that the user has set stay as they are.
+fn size_candle_pools() {
+    // Without the first, candle counts the processors again for every matrix product. Its second pool spins while it
+    // waits, which takes the cores from searches.
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let variables = format!("RAYON_NUM_THREADS={cores}\nCANDLE_NUM_THREADS=1");
+    dotenvy::from_read(variables.as_bytes()).expect("the variables are well formed");
 }
 
 /// The chain of causes, without those that a message above already quotes.

@@ -3,7 +3,10 @@
 mod analyst;
 pub mod annotate;
 pub mod arithmetic;
+mod best_line;
 pub mod difficulty;
+pub mod earlier_review;
+mod pgn_marks;
 mod phase;
 pub mod players;
 pub mod puzzle;
@@ -15,6 +18,7 @@ pub mod sparring;
 pub mod wording;
 
 pub use analyst::{Analyst, Budget};
+pub use best_line::best_line;
 pub use phase::{ByPhase, Phase};
 pub use wording::Language;
 

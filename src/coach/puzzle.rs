@@ -5,9 +5,8 @@ use shakmaty::{Move, Position};
 use utoipa::ToSchema;
 
 use super::{
-    Analyst, arithmetic, difficulty,
+    Analyst, arithmetic, best_line, difficulty,
     reason::{self, Motif},
-    review,
 };
 use crate::{
     chess::{Game, MoveText, Outcome, Score, Side, fen},
@@ -96,8 +95,8 @@ pub fn mine(game: &Game, played: Option<Move>, analyst: &mut Analyst) -> Result<
 
 /// The winning line and the other moves that mate, if nothing else comes close.
 fn only_win(game: &Game, analyst: &mut Analyst) -> Option<(RankedLine, Vec<Move>)> {
-    let best = Some(review::best_line(game, BEST_SHARE, analyst))
-        .filter(|best| best.score.capped_cp() >= WINNING_CP)?;
+    let best =
+        Some(best_line(game, BEST_SHARE, analyst)).filter(|best| best.score.capped_cp() >= WINNING_CP)?;
     let mut accepted = vec![best.moves[0]];
     while let Some(rival) = analyst.best_without(game, RIVAL_SHARE, &accepted) {
         match (best.score, rival.score) {

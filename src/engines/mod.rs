@@ -11,7 +11,7 @@ mod registry;
 mod scorers;
 
 pub use ensemble::Blend;
-pub use human::{Prediction, Predictor, glancer, rank};
+pub use human::{Prediction, Predictor, rank, shallow_scorer};
 pub use model::{Ability, Model, Provenance, Searcher};
 pub use registry::{ModelError, ModelOptions, Registry};
 

@@ -21,7 +21,7 @@ pub fn bonus(position: &Chess, score: i32, won: i32) -> i32 {
         return 0;
     }
     let (board, strong) = (position.board(), if score > 0 { position.turn() } else { !position.turn() });
-    // Other men must first make a queen, or find the right corner.
+    // Other pieces must first make a queen, or find the right corner.
     if board.rooks_and_queens().is_disjoint(board.by_color(strong)) {
         return 0;
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use nalgebra::{DMatrix, DVector};
 
-use super::{desk::Desk, files, puzzles};
+use super::{files, parallel_coach::ParallelCoach, puzzles};
 use crate::{
     coach::difficulty::{self, Formula},
     engines::ModelOptions,
@@ -36,10 +36,10 @@ pub struct Options {
 /// A puzzle's features and its rating.
 pub type Example = (Vec<f64>, f64);
 
-pub fn examples(puzzles: &[puzzles::Puzzle], desk: &Desk) -> Result<Vec<Example>> {
-    desk.each(puzzles, |puzzle| {
+pub fn examples(puzzles: &[puzzles::Puzzle], parallel: &ParallelCoach) -> Result<Vec<Example>> {
+    parallel.each(puzzles, |puzzle| {
         Ok((
-            difficulty::features(&puzzle.game, &puzzle.solution, &desk.staff.predictor)?,
+            difficulty::features(&puzzle.game, &puzzle.solution, &parallel.models.predictor)?,
             puzzle.rating.into(),
         ))
     })
@@ -52,8 +52,8 @@ pub fn root_mean_square_error(formula: &Formula, examples: &[Example]) -> f64 {
 }
 
 pub fn train(options: &Options) -> Result<()> {
-    let desk = Desk::open(&options.models)?;
-    let all = examples(&puzzles::read(&options.puzzles, options.count, |_| true)?, &desk)?;
+    let parallel = ParallelCoach::open(&options.models)?;
+    let all = examples(&puzzles::read(&options.puzzles, options.count, |_| true)?, &parallel)?;
     let (validation, training) = all.split_at(all.len() / VALIDATION_STRIDE);
     let width = difficulty::terms(&training[0].0).len();
     let (mut normal, mut moments) = (DMatrix::identity(width, width) * RIDGE, DVector::zeros(width));
@@ -72,7 +72,7 @@ pub fn train(options: &Options) -> Result<()> {
         validation.len()
     );
     if let Some(path) = &options.test {
-        let test = examples(&puzzles::read(path, usize::MAX, |_| true)?, &desk)?;
+        let test = examples(&puzzles::read(path, usize::MAX, |_| true)?, &parallel)?;
         println!("Test: {:.0} on {} puzzles", root_mean_square_error(&formula, &test), test.len());
     }
     files::write(&options.out.join("difficulty.json"), serde_json::to_string(&formula)? + "\n")

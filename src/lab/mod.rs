@@ -3,7 +3,6 @@
 pub mod bench;
 mod decisive;
 pub mod deepchess;
-mod desk;
 pub mod difficulty;
 pub mod ensemble;
 mod epd;
@@ -14,6 +13,7 @@ mod labels;
 mod logit;
 pub mod matches;
 pub mod nnue;
+mod parallel_coach;
 pub mod peers;
 mod plot;
 pub mod progress;
@@ -27,3 +27,7 @@ pub mod train;
 pub mod uci_client;
 mod verdicts;
 pub mod wdl;
+
+pub fn percent(part: usize, whole: usize) -> f64 {
+    100.0 * part as f64 / whole.max(1) as f64
+}

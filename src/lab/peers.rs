@@ -13,7 +13,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use shakmaty::{ByColor, Chess, Color, Position};
 
-use super::{desk::Desk, files};
+use super::{files, parallel_coach::ParallelCoach};
 use crate::{
     chess::{
         Score,
@@ -28,7 +28,7 @@ use crate::{
             peers::{PeerRow, PeerTable},
             statistics::{Sums, Z_95},
         },
-        report::{GameFacts, Moment, Play, Slip},
+        report::{FaultFacts, GameFacts, Moment, Play},
         review, round_to,
     },
     engines::ModelOptions,
@@ -162,7 +162,7 @@ fn evaluated(pgn: &PgnGame) -> Option<[Evaluated; 2]> {
             let (before, after) = (scores[index].for_side(color), scores[index + 1].for_side(color));
             let at = Moment { ply: index + 1, cost: before.win_percent() - after.win_percent() };
             let is_error = arithmetic::judge(before, after) >= Some(Judgment::Mistake);
-            is_error.then_some(Slip { at, phase, is_error, is_hurried: false, cause: None })
+            is_error.then_some(FaultFacts { at, phase, is_error, is_hurried: false, cause: None })
         };
         let facts = GameFacts {
             side: color.into(),
@@ -181,10 +181,10 @@ fn evaluated(pgn: &PgnGame) -> Option<[Evaluated; 2]> {
 }
 
 fn review_all(sample: &[(PgnGame, [Evaluated; 2])], options: &Options) -> Result<Vec<[GameFacts; 2]>> {
-    let desk = Desk::open(&options.models)?;
-    let engine = &desk.staff.engine;
+    let parallel = ParallelCoach::open(&options.models)?;
+    let engine = &parallel.models.engine;
     let folder = options.work.join(format!("{}-{}-{}", engine.fingerprint, coach::VERSION, options.nodes));
-    desk.analyse(sample, Budget::nodes(options.nodes), |(pgn, _), analyst| {
+    parallel.analyse(sample, Budget::nodes(options.nodes), |(pgn, _), analyst| {
         let path = folder.join(format!("{}.json", pgn.moves_key()));
         if !path.exists() {
             let review =

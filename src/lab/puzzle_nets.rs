@@ -13,7 +13,7 @@ use shakmaty::Move;
 
 use super::{
     bench,
-    puzzles::{self, Puzzle, Turn},
+    puzzles::{self, Puzzle, PuzzleStep},
     train::{self, Card, CommonOptions, Parameters, Record, Schedule, Trainee},
 };
 use crate::nets::{
@@ -57,7 +57,7 @@ pub struct Options {
 type Example = (u32, Move);
 
 struct Examples {
-    turns: Vec<Turn>,
+    turns: Vec<PuzzleStep>,
     drawn: Vec<Example>,
 }
 
@@ -73,7 +73,8 @@ impl Examples {
         self.drawn.clear();
         for (number, turn) in (0..).zip(&self.turns) {
             self.drawn.push((number, turn.right));
-            self.drawn.extend(turn.wrong_moves().choose_multiple(rng, Turn::WRONG).map(|&m| (number, m)));
+            self.drawn
+                .extend(turn.wrong_moves().choose_multiple(rng, PuzzleStep::WRONG).map(|&m| (number, m)));
         }
         self.drawn.shuffle(rng);
     }
@@ -189,7 +190,7 @@ pub fn train(family: Family, options: &Options) -> Result<()> {
             "{} puzzles: {} right moves, each with up to {} wrong ones",
             all.len(),
             data.training.turns.len(),
-            Turn::WRONG
+            PuzzleStep::WRONG
         ),
     )];
     drop(all);
@@ -199,7 +200,7 @@ pub fn train(family: Family, options: &Options) -> Result<()> {
         let record = fit(name, setting, options.trial_epochs, &mut data, options)?.1;
         let loss = record.best().0;
         facts.push((
-            "Trial",
+            "LossComparison",
             format!("{setting}: validation loss {loss:.4} in {:.0} seconds", record.seconds),
         ));
         best = if loss < best.0 { (loss, setting) } else { best };

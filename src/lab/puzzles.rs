@@ -27,12 +27,12 @@ pub struct Puzzle {
     themes: String,
 }
 
-pub struct Turn {
+pub struct PuzzleStep {
     pub position: Chess,
     pub right: Move,
 }
 
-impl Turn {
+impl PuzzleStep {
     /// The most wrong moves that are set against a right one.
     pub const WRONG: usize = 4;
 
@@ -61,9 +61,13 @@ impl Puzzle {
     }
 
     /// Each position in which the solver moves.
-    pub fn turns(&self) -> Vec<Turn> {
+    pub fn turns(&self) -> Vec<PuzzleStep> {
         let positions = positions_along(self.game.position(), &self.solution).into_iter();
-        positions.zip(&self.solution).step_by(2).map(|(position, &right)| Turn { position, right }).collect()
+        positions
+            .zip(&self.solution)
+            .step_by(2)
+            .map(|(position, &right)| PuzzleStep { position, right })
+            .collect()
     }
 
     pub fn has_theme(&self, theme: &str) -> bool {

@@ -88,7 +88,7 @@ fn locate(program: &str) -> PathBuf {
 
 /// One line of an engine's thinking.
 #[derive(Clone, Debug)]
-pub struct Thought {
+pub struct SearchInfo {
     /// From the side to move.
     pub score: Score,
     pub moves: Vec<Move>,
@@ -98,7 +98,7 @@ pub struct Thought {
 pub struct Reply {
     pub best: Move,
     /// The last word on each line, best first.
-    pub lines: Vec<Thought>,
+    pub lines: Vec<SearchInfo>,
 }
 
 pub struct UciEngine {
@@ -270,7 +270,7 @@ fn legal_move(position: &Chess, text: &str) -> Option<Move> {
 }
 
 /// An `info` line with an exact score, and its rank counted from 0.
-fn read_info(position: &Chess, line: &str) -> Option<(usize, Thought)> {
+fn read_info(position: &Chess, line: &str) -> Option<(usize, SearchInfo)> {
     let mut words = line.strip_prefix("info ")?.split_ascii_whitespace();
     let (mut rank, mut score) = (1_usize, None);
     loop {
@@ -285,5 +285,5 @@ fn read_info(position: &Chess, line: &str) -> Option<(usize, Thought)> {
     }
     let mut position = position.clone();
     let moves = words.map_while(|word| legal_move(&position, word).inspect(|&m| position.play_unchecked(m)));
-    Some((rank.saturating_sub(1), Thought { score: score?, moves: moves.collect() }))
+    Some((rank.saturating_sub(1), SearchInfo { score: score?, moves: moves.collect() }))
 }

@@ -5,7 +5,7 @@ use std::{fmt, iter, path::PathBuf};
 use anyhow::{Result, ensure};
 use shakmaty::{ByColor, Chess, Color, Position};
 
-use super::{bench::percent, files};
+use super::{files, percent};
 use crate::{
     chess::{Game, Outcome, Score, pgn::PgnGame},
     coach::{

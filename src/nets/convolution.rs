@@ -5,7 +5,7 @@
 use candle_core::{Device, Result, Tensor};
 use shakmaty::{Bitboard, Square};
 
-use super::{bags::Bags, device::has_own_kernels};
+use super::{bags::Bags, own_kernels::has_own_kernels};
 
 /// The squares under a 3×3 filter.
 pub const TAPS: usize = 9;

@@ -75,18 +75,8 @@ pub fn name(device: &Device) -> &'static str {
     }
 }
 
-/// Whether a network on this device uses our own kernels. Elsewhere it is built from candle's operations.
-pub fn has_own_kernels(device: &Device) -> bool {
-    #[cfg(test)]
-    if tests::AS_ON_A_GPU.get() {
-        return false;
-    }
-    device.is_cpu()
-}
-
 #[cfg(test)]
-pub(super) mod tests {
-    use std::cell::Cell;
+mod tests {
 
     use shakmaty::{Chess, Position};
 
@@ -100,24 +90,11 @@ pub(super) mod tests {
                 judge::Judge,
                 tests::{bare, first_opinions, judged},
             },
+            own_kernels::both_ways,
             puzzle::{Family, PuzzleNet},
             scorer::{CNN, MLP, Scorer},
         },
     };
-
-    thread_local! {
-        pub static AS_ON_A_GPU: Cell<bool> = const { Cell::new(false) };
-    }
-
-    /// The results of our own kernels, and of the code that a GPU runs.
-    pub fn both_ways<T>(run: impl Fn() -> T) -> [T; 2] {
-        let results = [false, true].map(|as_on_a_gpu| {
-            AS_ON_A_GPU.set(as_on_a_gpu);
-            run()
-        });
-        AS_ON_A_GPU.set(false);
-        results
-    }
 
     fn assert_agree(model: &str, tolerance: f32, run: impl Fn(&[u8]) -> Vec<f32>) {
         let weights =
@@ -166,8 +143,10 @@ pub(super) mod tests {
         assert_agree("human-judge", 1e-4, |weights| {
             Judge::read(weights, &Device::Cpu).unwrap().shares(&cases).unwrap().concat()
         });
-        let encoded: Vec<_> =
-            opinions.iter().map(|(position, glances, _)| Encoded::new(&bare(position), glances)).collect();
+        let encoded: Vec<_> = opinions
+            .iter()
+            .map(|(position, shallow_scores, _)| Encoded::new(&bare(position), shallow_scores))
+            .collect();
         assert_agree("human", 1e-4, |weights| {
             Human::read(weights, &Device::Cpu).unwrap().probabilities(&encoded).unwrap().concat()
         });

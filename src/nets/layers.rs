@@ -5,8 +5,8 @@ use candle_core::{CpuStorage, CustomOp2, Layout, Result, Shape, Tensor};
 use super::{
     bags::Bags,
     contiguous,
-    device::has_own_kernels,
     kernels::vectorised,
+    own_kernels::has_own_kernels,
     weights::{Spec, Weights},
 };
 

@@ -9,6 +9,7 @@ pub mod human;
 pub mod kernels;
 pub mod layers;
 pub mod nnue;
+pub mod own_kernels;
 pub mod puzzle;
 pub mod scorer;
 pub mod weights;
@@ -16,12 +17,12 @@ pub mod weights;
 use candle_core::{CpuStorage, Layout, Result};
 use shakmaty::{Board, Color};
 
-/// The board turned so that `color`'s men are the white ones.
+/// The board turned so that `color`'s pieces are the white ones.
 pub fn as_white(board: &Board, color: Color) -> Board {
     if color.is_white() { board.clone() } else { board.clone().into_mirrored() }
 }
 
-/// One of 768 bits for each man.
+/// One of 768 bits for each piece.
 fn piece_bits(board: &Board) -> impl Iterator<Item = usize> + use<> {
     board
         .clone()

@@ -3,7 +3,6 @@
 mod alphabeta;
 mod compared;
 mod depth;
-mod glance;
 mod history;
 mod learning;
 mod limits;
@@ -19,6 +18,7 @@ mod reporting;
 mod root;
 mod root_move;
 mod screening;
+mod shallow_scores;
 mod table;
 mod tablebase;
 #[cfg(test)]
@@ -35,12 +35,12 @@ use std::{
 };
 
 pub use compared::search_by_comparing;
-pub use glance::glance;
 use history::History;
 pub use limits::{Clock, Limits, Monitor, StopReason, Unmonitored};
 pub use mate::short_mate;
 pub use screening::search_by_preference;
 use shakmaty::{Move, Position};
+pub use shallow_scores::shallow_scores;
 use table::Table;
 pub use tablebase::Tablebases;
 pub use tuning::Tuning;

@@ -60,7 +60,7 @@ pub fn for_each_noisy(chess: &Chess, found: impl FnMut(Move)) {
     for_each_noisy_among(chess, Bitboard::FULL, found);
 }
 
-/// The same, where only the men on `suspects` can leave their king in check.
+/// The same, where only the pieces on `suspects` can leave their king in check.
 #[inline(always)]
 pub fn for_each_noisy_among(chess: &Chess, suspects: Bitboard, mut found: impl FnMut(Move)) {
     let (board, us) = (chess.board(), chess.turn());
@@ -102,7 +102,7 @@ fn inlined<F: FnMut(Role, Square, Square)>(closure: F) -> F {
     closure
 }
 
-/// The men whose moves may leave their king in check: all in check, and otherwise he and those pinned to him.
+/// The pieces whose moves may leave their king in check: all in check, and otherwise he and those pinned to him.
 #[inline(always)]
 pub fn suspects(node: &Node) -> Bitboard {
     let (board, us) = (node.chess.board(), node.chess.turn());

@@ -119,7 +119,7 @@ impl Node {
     #[inline]
     pub fn after_pass(&self) -> Self {
         let mut next = self.clone();
-        // shakmaty's own `swap_turn` checks the whole position again. A man put back on his square passes the turn
+        // shakmaty's own `swap_turn` checks the whole position again. A piece put back on his square passes the turn
         // too, and naming him as a promotion keeps the castling rights.
         let king = self.chess.our(Role::King).first().unwrap_or(Square::A1);
         let stay = Move::Normal {

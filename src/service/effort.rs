@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::{
     Caller, Limits, Result, bounded,
-    pool::{Class, Order, Turn},
+    pool::{Class, JobContext, JobSpec},
 };
 use crate::search::{self, Memory};
 
@@ -41,19 +41,19 @@ impl Effort {
     }
 
     /// The search ends a little before the answer is due, to leave time for storing and sending it.
-    pub(super) fn order(self, caller: &Caller, limits: &Limits) -> Order {
+    pub(super) fn spec(self, caller: &Caller, limits: &Limits) -> JobSpec {
         let due = self.due(caller, limits);
         let margin = ((due - caller.arrived) / 40).min(Duration::from_millis(10));
-        let class = if self.movetime_ms.is_some() { Class::Timed } else { Class::Patient };
-        Order { class, caller: caller.into(), deadline: Some(due - margin) }
+        let class = if self.movetime_ms.is_some() { Class::Timed } else { Class::FixedEffort };
+        JobSpec { class, caller: caller.into(), deadline: Some(due - margin) }
     }
 
     /// Without a time limit it depends on the request alone, so that the answer does too.
-    pub(super) fn table_bytes(self, turn: &Turn) -> usize {
+    pub(super) fn table_bytes(self, context: &JobContext) -> usize {
         let by_time =
-            self.movetime_ms.and(turn.expected_time()).map(|time| time.as_millis() as u64 * NODES_PER_MS);
+            self.movetime_ms.and(context.expected_time()).map(|time| time.as_millis() as u64 * NODES_PER_MS);
         let by_depth = self.depth.map(|depth| 1_000 << depth.min(30));
         let nodes = [by_time, by_depth, self.nodes].into_iter().flatten().min().unwrap_or(u64::MAX);
-        turn.allow_table(Memory::bytes_for(nodes))
+        context.allow_table(Memory::bytes_for(nodes))
     }
 }

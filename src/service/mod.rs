@@ -30,7 +30,7 @@ pub use error::{Code, Error, Result};
 pub use jobs::Jobs;
 pub use limits::{Limits, bounded, counted};
 pub use players::Players;
-pub use pool::{Pool, Turn};
+pub use pool::{JobContext, Pool};
 pub use quota::{Quota, Reservation};
 use review_worker::ReviewWorker;
 pub use reviews::Reviews;
@@ -110,7 +110,7 @@ impl Service {
             let clean_up = async {
                 store.trim_analyses(self.limits.cache_entries).await?;
                 store.delete_expired_reviews().await?;
-                store.tidy_queue().await
+                store.clean_up_queues().await
             };
             if store.is_available()
                 && let Err(error) = clean_up.await

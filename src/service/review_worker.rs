@@ -18,9 +18,9 @@ use parking_lot::Mutex;
 use tokio::time::sleep;
 
 use super::{
-    CoachModels, Code, Error, Jobs, Limits, Players, Pool, Result, Turn,
+    CoachModels, Code, Error, JobContext, Jobs, Limits, Players, Pool, Result,
     jobs::retry_transient,
-    players::Arrival,
+    players::ReviewedUpload,
     reviews::{Settings, Source, set_left_out},
     webhooks::Webhooks,
 };
@@ -176,9 +176,9 @@ impl ReviewWorker {
         let (Self { pool, registry, .. }, ClaimedGame { tenant, player, settings, source, .. }) =
             (self, claimed);
         let (index, settings) = (job.game as usize, settings.read::<Settings>()?);
-        let read = move |turn: &Turn| {
+        let read = move |context: &JobContext| {
             let source: Source = source.read()?;
-            Ok((source.refresh, source.into_game(turn)?))
+            Ok((source.refresh, source.into_game(context)?))
         };
         let (refresh, game) = pool.run_accepted(&tenant, read).await?;
         let settings = refresh.map_or(settings, |refresh| refresh.settings);
@@ -196,8 +196,9 @@ impl ReviewWorker {
         };
         if let Some(player) = &player {
             let (review_id, game, pgn) = (&job.review, &review.game, &game);
-            let arrival = Arrival { tenant: &tenant, player, review_id, game, pgn, settings, refresh };
-            let warning = retry_transient(|| self.players.add_to_history(arrival)).await?;
+            let reviewed =
+                ReviewedUpload { tenant: &tenant, player, review_id, game, pgn, settings, refresh };
+            let warning = retry_transient(|| self.players.add_to_history(reviewed)).await?;
             set_left_out(&mut review.game.warnings, warning);
         }
         // A review that got less work than was asked for must not serve anyone again.

@@ -181,14 +181,22 @@ impl Sparring {
         timing: Timing,
         seed: u64,
     ) -> Result<Move> {
-        let mut staff = CoachModels::new(&self.analysis.registry)?;
-        staff.predictor = staff.predictor.timed(timing);
+        let mut models = CoachModels::new(&self.analysis.registry)?;
+        models.predictor = models.predictor.timed(timing);
         let effort = Effort { movetime_ms: None, depth: None, nodes: sparring::BUDGET.nodes };
-        let chosen =
-            self.analysis.pool.submit(effort.order(caller, &self.analysis.limits), move |turn, memory| {
-                memory.reset(effort.table_bytes(turn));
-                sparring::choose(&game, rating, &[], seed, &mut staff.analyst(memory, turn, sparring::BUDGET))
-            })?;
+        let chosen = self.analysis.pool.submit(
+            effort.spec(caller, &self.analysis.limits),
+            move |context, memory| {
+                memory.reset(effort.table_bytes(context));
+                sparring::choose(
+                    &game,
+                    rating,
+                    &[],
+                    seed,
+                    &mut models.analyst(memory, context, sparring::BUDGET),
+                )
+            },
+        )?;
         Ok(chosen.await??)
     }
 

@@ -13,7 +13,7 @@ const SAVE_INTERVAL: Duration = Duration::from_secs(1);
 type TenantDay = (Arc<str>, Date);
 
 #[derive(Default)]
-struct Tally {
+struct Counts {
     counted: Totals,
     saved: Totals,
 }
@@ -23,7 +23,7 @@ struct Tally {
 pub struct Meter {
     /// Of this run of this replica, whose rows nobody else writes.
     name: Arc<str>,
-    tallies: Arc<Mutex<HashMap<TenantDay, Tally>>>,
+    tallies: Arc<Mutex<HashMap<TenantDay, Counts>>>,
 }
 
 impl Default for Meter {

@@ -1,8 +1,8 @@
 use std::time::Duration;
 
-use super::{Body, PATIENCE, Result, Store, now_ms};
+use super::{Body, QUERY_TIMEOUT, Result, Store, now_ms};
 
-const TRIM_PATIENCE: Duration = Duration::from_secs(60);
+const TRIM_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// Ranks two results for the same question.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,7 +16,7 @@ impl Store {
     /// The entries for one key: one for each number of lines that has been asked for.
     pub async fn analyses(&self, key: &str) -> Result<Vec<Body>> {
         let select = "SELECT body FROM analyses WHERE key = $1";
-        self.within(PATIENCE, async {
+        self.with_timeout(QUERY_TIMEOUT, async {
             Ok(on_pool!(self, |pool| sqlx::query_scalar(select).bind(key).fetch_all(pool).await)?)
         })
         .await
@@ -41,7 +41,7 @@ impl Store {
             });
             Ok(())
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     /// Deletes all but the newest `keep`.
@@ -51,6 +51,6 @@ impl Store {
         let trim = async {
             Ok(on_pool!(self, |pool| sqlx::query(delete).bind(keep).execute(pool).await.map(drop))?)
         };
-        self.within(TRIM_PATIENCE, trim).await
+        self.with_timeout(TRIM_TIMEOUT, trim).await
     }
 }

@@ -1,6 +1,6 @@
 //! The games that are played on Discord: one for each channel.
 
-use super::{Body, PATIENCE, Result, Store, now_ms};
+use super::{Body, QUERY_TIMEOUT, Result, Store, now_ms};
 
 #[derive(Clone, Debug, sqlx::FromRow)]
 pub struct ChannelRow {
@@ -20,7 +20,7 @@ impl Store {
         let work = async {
             Ok(on_pool!(self, |pool| sqlx::query_as(select).bind(channel).fetch_optional(pool).await)?)
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     /// False if what is stored is not the revision before this one.
@@ -36,7 +36,7 @@ impl Store {
                     > 0
             }))
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     /// Takes the games that are due. They fall due again at `until`, in case this replica dies.
@@ -50,7 +50,7 @@ impl Store {
                 .fetch_all(pool)
                 .await)?)
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     /// Records `is_drawn` and `due_at`. False if the game has changed meanwhile.
@@ -63,7 +63,7 @@ impl Store {
                 query.bind(row.is_drawn).bind(row.due_at).execute(pool).await?.rows_affected() > 0
             }))
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     pub async fn redraw_channel_game(&self, channel: &str) -> Result<()> {
@@ -73,7 +73,7 @@ impl Store {
             on_pool!(self, |pool| _ = sqlx::query(update).bind(channel).bind(now_ms()).execute(pool).await?);
             Ok(())
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     pub async fn delete_channel_games(&self, unchanged_since: i64) -> Result<()> {
@@ -82,6 +82,6 @@ impl Store {
             on_pool!(self, |pool| _ = sqlx::query(delete).bind(unchanged_since).execute(pool).await?);
             Ok(())
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 }

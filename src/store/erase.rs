@@ -2,7 +2,7 @@
 
 use sqlx::{PgConnection, SqliteConnection};
 
-use super::{BULK_PATIENCE, Result, Store, now_ms};
+use super::{BULK_TIMEOUT, Result, Store, now_ms};
 
 /// The statements that erase the reviews which match a condition. Games go first, in the order in which finishing
 /// one takes its locks. A job's key starts with the 32 characters of its review's id.
@@ -67,7 +67,7 @@ impl Store {
             });
             Ok(())
         };
-        self.within(BULK_PATIENCE, work).await
+        self.with_timeout(BULK_TIMEOUT, work).await
     }
 
     pub async fn delete_expired_reviews(&self) -> Result<()> {
@@ -78,7 +78,7 @@ impl Store {
                 .fetch_all(pool)
                 .await)?)
         };
-        for id in self.within(BULK_PATIENCE, work).await? {
+        for id in self.with_timeout(BULK_TIMEOUT, work).await? {
             self.delete_review_rows(&id).await?;
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! The games of a review.
 
-use super::{Body, PATIENCE, Result, Store};
+use super::{Body, QUERY_TIMEOUT, Result, Store};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GameState {
@@ -68,13 +68,13 @@ impl Store {
                 query.bind(with_sources).fetch_all(pool).await?
             }))
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     /// An earlier result of the same work.
     pub async fn result_of(&self, work_key: &str) -> Result<Option<Body>> {
         let select = "SELECT result FROM review_games WHERE work_key = $1 LIMIT 1";
-        self.within(PATIENCE, async {
+        self.with_timeout(QUERY_TIMEOUT, async {
             Ok(on_pool!(self, |pool| sqlx::query_scalar(select).bind(work_key).fetch_optional(pool).await)?)
         })
         .await

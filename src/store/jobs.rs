@@ -1,7 +1,7 @@
 //! Durable jobs, as rows in apalis's table.
 //!
-//! A job waits in the queue of its kind and its lane, such as `kibitz.games/club`. Each queue has its own
-//! workers, so no lane waits for another, and a replica never meets a kind of job that it does not know.
+//! A job waits in a queue that is named by its kind and its tenant, such as `kibitz.games/club`. Each queue has its own
+//! workers, so no tenant waits for another, and a replica never meets a kind of job that it does not know.
 
 use std::time::Duration;
 
@@ -82,7 +82,7 @@ impl PlayerJob {
     }
 
     /// Each kind of work has its own, so that a new name does not wait for a class's repertoires.
-    pub(super) fn lane(&self, tenant: &str) -> String {
+    pub(super) fn queue_suffix(&self, tenant: &str) -> String {
         match self.work {
             PlayerWork::CheckRepertoire { .. } => format!("{tenant}/repertoires"),
             PlayerWork::JoinLeftOut => format!("{tenant}/names"),
@@ -155,8 +155,8 @@ fn tasks<J: Job>(jobs: &[J]) -> Vec<Task<Vec<u8>>> {
     jobs.iter().enumerate().map(task).collect()
 }
 
-fn queue_name<J: Job>(lane: &str) -> String {
-    format!("{}/{lane}", J::KIND)
+fn queue_name<J: Job>(suffix: &str) -> String {
+    format!("{}/{suffix}", J::KIND)
 }
 
 pub(super) fn is_queue_of<J: Job>(queue: &str) -> bool {
@@ -165,12 +165,12 @@ pub(super) fn is_queue_of<J: Job>(queue: &str) -> bool {
 
 /// apalis's table, inside a transaction of ours.
 pub(super) trait JobTable {
-    async fn push_jobs<J: Job>(&mut self, lane: &str, jobs: &[J]) -> Result<()>;
+    async fn push_jobs<J: Job>(&mut self, suffix: &str, jobs: &[J]) -> Result<()>;
 }
 
 impl JobTable for PgConnection {
-    async fn push_jobs<J: Job>(&mut self, lane: &str, jobs: &[J]) -> Result<()> {
-        let pushed = apalis_postgres::queries::push_tasks(self, &queue_name::<J>(lane), tasks(jobs)).await;
+    async fn push_jobs<J: Job>(&mut self, suffix: &str, jobs: &[J]) -> Result<()> {
+        let pushed = apalis_postgres::queries::push_tasks(self, &queue_name::<J>(suffix), tasks(jobs)).await;
         pushed.map_err(|error| match error {
             apalis_postgres::Error::Database(error) => error.into(),
             error => StoreError::Queue(error.to_string()),
@@ -179,8 +179,8 @@ impl JobTable for PgConnection {
 }
 
 impl JobTable for SqliteConnection {
-    async fn push_jobs<J: Job>(&mut self, lane: &str, jobs: &[J]) -> Result<()> {
-        let pushed = apalis_sqlite::queries::push_tasks(self, &queue_name::<J>(lane), &tasks(jobs)).await;
+    async fn push_jobs<J: Job>(&mut self, suffix: &str, jobs: &[J]) -> Result<()> {
+        let pushed = apalis_sqlite::queries::push_tasks(self, &queue_name::<J>(suffix), &tasks(jobs)).await;
         pushed.map_err(|error| match error {
             apalis_sqlite::Error::Database(error) => error.into(),
             error => StoreError::Queue(error.to_string()),

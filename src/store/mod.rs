@@ -43,9 +43,9 @@ use thiserror::Error;
 pub use usage::{Totals, UsageDay, today};
 
 /// For statements that a request waits on.
-const PATIENCE: Duration = Duration::from_secs(5);
+const QUERY_TIMEOUT: Duration = Duration::from_secs(5);
 /// For writing or erasing a whole season at once.
-const BULK_PATIENCE: Duration = Duration::from_secs(60);
+const BULK_TIMEOUT: Duration = Duration::from_secs(60);
 
 #[derive(Debug, Error)]
 pub enum StoreError {
@@ -54,7 +54,7 @@ pub enum StoreError {
     #[error("cannot create the database's folder: {0}")]
     Folder(std::io::Error),
     #[error("the database is not answering")]
-    Away,
+    Unavailable,
     #[error(transparent)]
     Database(#[from] sqlx::Error),
     #[error(transparent)]
@@ -92,12 +92,12 @@ impl Store {
         self.available.load(Relaxed)
     }
 
-    /// Fails at once while the database is known to be away, and soon if it hangs.
-    async fn within<T>(&self, patience: Duration, work: impl Future<Output = Result<T>>) -> Result<T> {
+    /// Fails at once while the database is known to be unavailable, and soon if it hangs.
+    async fn with_timeout<T>(&self, limit: Duration, work: impl Future<Output = Result<T>>) -> Result<T> {
         if !self.is_available() {
-            return Err(StoreError::Away);
+            return Err(StoreError::Unavailable);
         }
-        let outcome = tokio::time::timeout(patience, work).await.unwrap_or(Err(StoreError::Away));
+        let outcome = tokio::time::timeout(limit, work).await.unwrap_or(Err(StoreError::Unavailable));
         outcome.inspect_err(|error| {
             // In an outage the health check has failed by now, so this is a lock or a statement that is too slow.
             if error.is_timeout() && self.is_available() {

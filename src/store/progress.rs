@@ -1,7 +1,7 @@
 //! Working on a queued game: claiming it, recording its progress, and finishing it.
 
 use super::{
-    Body, GameJob, GameState, PATIENCE, Result, Store, WebhookJob,
+    Body, GameJob, GameState, QUERY_TIMEOUT, Result, Store, WebhookJob,
     jobs::{JobTable, ReviewCounts},
     now_ms, today,
     usage::COUNT_GAME,
@@ -43,7 +43,7 @@ impl Store {
                 .await?);
             Ok(claimed.pop())
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     /// `false` if the game is finished or gone.
@@ -56,7 +56,7 @@ impl Store {
                 query.execute(pool).await?.rows_affected() > 0
             }))
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     /// Takes back an attempt that a shutdown or an outage has cost, since the game was not at fault.
@@ -70,7 +70,7 @@ impl Store {
                 .await
                 .map(drop))?)
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     /// Stores how the game ended and counts it. If that ends the review, the same transaction writes an outbox row for
@@ -105,14 +105,14 @@ impl Store {
                 let receivers = receivers(&review.tenant);
                 for receiver in (0..receivers.len()).filter(|_| review.done + review.failed == review.total) {
                     let (receivers, review) = (receivers.clone(), review.clone());
-                    let lane = format!("{}/{receiver}", review.tenant);
+                    let queue = format!("{}/{receiver}", review.tenant);
                     let webhook = WebhookJob { receiver, receivers, ended_at: now_ms(), review };
-                    transaction.push_jobs(&lane, &[webhook]).await?;
+                    transaction.push_jobs(&queue, &[webhook]).await?;
                 }
                 transaction.commit().await?;
             });
             Ok(())
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 }

@@ -14,13 +14,13 @@ use tokio::{
 };
 use tokio_util::task::AbortOnDropHandle;
 
-use super::{BULK_PATIENCE, Job, PATIENCE, Pool, Result, Store, StoreError, jobs::is_queue_of, now_ms};
+use super::{BULK_TIMEOUT, Job, Pool, QUERY_TIMEOUT, Result, Store, StoreError, jobs::is_queue_of, now_ms};
 
 const HEARTBEAT: Duration = Duration::from_secs(2);
 /// After this many, another worker takes up the silent one's jobs.
 const MISSED_HEARTBEATS: usize = 3;
 /// apalis's queries have no timeout, so a worker that has had no heartbeat for this long is taken to hang.
-const WORKER_PATIENCE: Duration = Duration::from_secs(15);
+const WORKER_TIMEOUT: Duration = Duration::from_secs(15);
 /// Before a worker starts again whose statement the database has rejected.
 const ERROR_PAUSE: Duration = Duration::from_secs(2);
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
@@ -57,21 +57,22 @@ fn backend_error<E: std::error::Error + 'static>(cause: BoxDynError) -> std::res
 }
 
 impl Store {
-    /// Runs jobs of one kind for ever, `at_once` at a time in each lane. `bell` rings when there may be new ones.
-    pub async fn work<J: Job>(&self, at_once: usize, mut bell: watch::Receiver<()>, handler: Handler<J>) {
+    /// Runs jobs of one kind for ever, `at_once` at a time in each queue. `changes` is signalled when there may be new ones.
+    pub async fn work<J: Job>(&self, at_once: usize, mut changes: watch::Receiver<()>, handler: Handler<J>) {
         let mut workers: HashMap<String, AbortOnDropHandle<()>> = HashMap::new();
         loop {
             if let Ok(queues) = self.queues().await {
-                // Finished jobs stay in their queue until it is tidied, so a worker is not stopped between uploads.
+                // Finished jobs stay in their queue until it is cleaned up, so a worker is not stopped between uploads.
                 workers.retain(|queue, worker| !worker.is_finished() && queues.contains(queue));
                 for queue in queues.into_iter().filter(|queue| is_queue_of::<J>(queue)) {
                     workers.entry(queue.clone()).or_insert_with(|| {
-                        let worker = self.clone().run_worker(queue, at_once, bell.clone(), handler.clone());
+                        let worker =
+                            self.clone().run_worker(queue, at_once, changes.clone(), handler.clone());
                         AbortOnDropHandle::new(tokio::spawn(worker))
                     });
                 }
             }
-            _ = timeout(POLL_INTERVAL, bell.changed()).await;
+            _ = timeout(POLL_INTERVAL, changes.changed()).await;
         }
     }
 
@@ -80,13 +81,14 @@ impl Store {
         self,
         queue: String,
         at_once: usize,
-        bell: watch::Receiver<()>,
+        changes: watch::Receiver<()>,
         handler: Handler<J>,
     ) {
         // A new name each time, so that whatever an earlier run still holds is seen as orphaned.
         let name = format!("kibitz-{:016x}", rand::random::<u64>());
-        let nudges =
-            stream::unfold(bell, |mut bell| async { bell.changed().await.ok().map(|()| ((), bell)) });
+        let nudges = stream::unfold(changes, |mut changes| async {
+            changes.changed().await.ok().map(|()| ((), changes))
+        });
         let strategy = Strategy::new().interval(POLL_INTERVAL).stream(Box::pin(nudges));
         let (store, own_queue) = (self.clone(), queue.clone());
         let handle = move |job: J, attempt: Attempt| {
@@ -130,10 +132,10 @@ impl Store {
             Pool::Postgres(pool) => run!(PostgresStorage::<J>::new(pool), apalis_postgres::Config::default()),
             Pool::Sqlite(pool) => run!(SqliteStorage::<J>::new(pool), apalis_sqlite::Config::default()),
         };
-        let silence = async { while timeout(WORKER_PATIENCE, heartbeats.notified()).await.is_ok() {} };
+        let silence = async { while timeout(WORKER_TIMEOUT, heartbeats.notified()).await.is_ok() {} };
         let error = tokio::select! {
             Err(error) = worker => store_error(error),
-            () = silence => StoreError::Away,
+            () = silence => StoreError::Unavailable,
         };
         tracing::warn!(%error, queue, "a job worker will start again");
         if matches!(error, StoreError::Database(_)) && !error.is_transient() {
@@ -161,7 +163,7 @@ impl Store {
             ) SELECT name FROM queues WHERE name IS NOT NULL"
         ));
         let work = async { Ok(on_pool!(self, |pool| sqlx::query_scalar(select).fetch_all(pool).await)?) };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     /// Keeps a failed job waiting, which apalis would hand out again at once.
@@ -182,11 +184,11 @@ impl Store {
                 .await
                 .map(drop))?)
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     /// Deletes finished jobs, and workers that have long been gone.
-    pub async fn tidy_queue(&self) -> Result<()> {
+    pub async fn clean_up_queues(&self) -> Result<()> {
         let (workers, long_ago) = match self.pool {
             Pool::Postgres(_) => ("apalis.workers", "now() - interval '1 hour'"),
             Pool::Sqlite(_) => ("Workers", "unixepoch() - 3600"),
@@ -205,6 +207,6 @@ impl Store {
             }
             Ok(())
         };
-        self.within(BULK_PATIENCE, work).await
+        self.with_timeout(BULK_TIMEOUT, work).await
     }
 }

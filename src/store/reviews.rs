@@ -1,5 +1,5 @@
 use super::{
-    BULK_PATIENCE, Body, GameJob, GameState, NewGame, PATIENCE, Result, Store, jobs::JobTable, now_ms,
+    BULK_TIMEOUT, Body, GameJob, GameState, NewGame, QUERY_TIMEOUT, Result, Store, jobs::JobTable, now_ms,
 };
 
 const ROWS_PER_INSERT: usize = 500;
@@ -120,7 +120,7 @@ impl Store {
             });
             Ok(true)
         };
-        self.within(BULK_PATIENCE, work).await
+        self.with_timeout(BULK_TIMEOUT, work).await
     }
 
     pub async fn review(&self, tenant: &str, id: &str) -> Result<Option<ReviewRow>> {
@@ -140,7 +140,7 @@ impl Store {
                 .fetch_optional(pool)
                 .await)?)
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     /// Newest first. With `player`, only that player's.
@@ -165,7 +165,7 @@ impl Store {
                 .fetch_all(pool)
                 .await)?)
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     /// `None` if the review has been erased.
@@ -174,7 +174,7 @@ impl Store {
         let work = async {
             Ok(on_pool!(self, |pool| sqlx::query_scalar(select).bind(id).fetch_optional(pool).await)?)
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     pub async fn set_review_warnings(&self, id: &str, warnings: &Body) -> Result<()> {
@@ -187,7 +187,7 @@ impl Store {
                 .await
                 .map(drop))?)
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     /// Unfinished games: everyone's, and the tenant's.
@@ -195,7 +195,7 @@ impl Store {
         let select = "SELECT CAST(COALESCE(SUM(total - done - failed), 0) AS BIGINT),
                 CAST(COALESCE(SUM(CASE WHEN tenant = $1 THEN total - done - failed END), 0) AS BIGINT)
             FROM reviews WHERE done + failed < total";
-        self.within(PATIENCE, async {
+        self.with_timeout(QUERY_TIMEOUT, async {
             Ok(on_pool!(self, |pool| sqlx::query_as(select).bind(tenant).fetch_one(pool).await)?)
         })
         .await

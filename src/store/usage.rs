@@ -4,7 +4,7 @@ use jiff::{Timestamp, civil::Date, tz::TimeZone};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{PATIENCE, Result, Store};
+use super::{QUERY_TIMEOUT, Result, Store};
 
 /// Counts a game for tenant `$1` on day `$2`.
 pub(super) const COUNT_GAME: &str =
@@ -50,7 +50,7 @@ impl Store {
             });
             Ok(())
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     /// The days with any use, oldest first. Both ends are included.
@@ -67,6 +67,6 @@ impl Store {
                 .fetch_all(pool)
                 .await)?)
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 }

@@ -10,7 +10,7 @@ use backon::{ExponentialBuilder, Retryable};
 use sqlx::SqlitePool;
 use tokio::time::{Instant, sleep};
 
-use super::{PATIENCE, Pool, Result, Store, StoreError};
+use super::{Pool, QUERY_TIMEOUT, Result, Store, StoreError};
 
 /// `VACUUM` rewrites the file, and writers wait meanwhile. Up to this size that takes about a second.
 const SMALL_FILE_BYTES: i64 = 64 << 20;
@@ -62,10 +62,10 @@ async fn vacuum_if_pending(pool: &SqlitePool) -> Result<bool> {
 async fn truncate_log(pool: &SqlitePool) -> Result<()> {
     let checkpoint = || async {
         let is_busy: bool = sqlx::query_scalar("PRAGMA wal_checkpoint(TRUNCATE)").fetch_one(pool).await?;
-        if is_busy { Err(StoreError::Away) } else { Ok(()) }
+        if is_busy { Err(StoreError::Unavailable) } else { Ok(()) }
     };
     // It waits for readers and writers by itself, but gives up at once if another checkpoint is under way.
     let started = Instant::now();
     let retries = ExponentialBuilder::new().with_min_delay(Duration::from_millis(20)).with_max_times(8);
-    checkpoint.retry(retries).when(|_| started.elapsed() < PATIENCE).await
+    checkpoint.retry(retries).when(|_| started.elapsed() < QUERY_TIMEOUT).await
 }

@@ -1,4 +1,4 @@
-//! What protects a server that has no keys: that only its own machine, and only trusted pages there, can reach it.
+//! What protects a server that has no keys: that only its own machine, and only trusted pages there, can scope it.
 //!
 //! Any page in a browser may send a request to `localhost`, which its `Origin` gives away. A page may also point its
 //! own domain at 127.0.0.1 (DNS rebinding) and then read the answers too, which its `Host` gives away.
@@ -82,12 +82,12 @@ pub async fn refuse_other_sources(
     Ok(next.run(request).await)
 }
 
-/// Fails if other machines could reach `address`.
+/// Fails if other machines could scope `address`.
 pub fn require_loopback(address: IpAddr) -> anyhow::Result<()> {
     ensure!(
         address.to_canonical().is_loopback(),
-        "will not listen on {address} with no keys, since anyone who can reach it could read and erase every student's \
-         data. Set --api-keys, or --allow-anonymous if only trusted machines can reach this address"
+        "will not listen on {address} with no keys, since anyone who can scope it could read and erase every student's \
+         data. Set --api-keys, or --allow-anonymous if only trusted machines can scope this address"
     );
     Ok(())
 }

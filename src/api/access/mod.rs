@@ -23,7 +23,7 @@ use rate_limit::RateLimit;
 pub use scope::{Guard, KeyScope, PlayerScope, PositionScope, PublicScope, ReviewScope, Scope};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
-pub use token::{Grant, Reach};
+pub use token::{Grant, TokenScope};
 use tokio::time::timeout;
 
 use super::{
@@ -113,7 +113,7 @@ pub struct Key {
 }
 
 struct VerifiedToken {
-    reach: Reach,
+    scope: TokenScope,
     /// Names the share that it draws on.
     holder: Arc<str>,
 }
@@ -166,28 +166,28 @@ impl Access {
         })?;
         let (key, grant) = Grant::verify(token, &self.keys)?;
         // However many tokens a site makes for one student, that student has one share.
-        let holder = match grant.reach {
-            Reach::Player { key, .. } => format!("player {key}"),
+        let holder = match grant.scope {
+            TokenScope::Player { key, .. } => format!("player {key}"),
             _ => fingerprint(token.as_bytes()),
         };
-        Ok((key.clone(), Some(VerifiedToken { reach: grant.reach, holder: holder.into() })))
+        Ok((key.clone(), Some(VerifiedToken { scope: grant.scope, holder: holder.into() })))
     }
 }
 
 impl App {
-    /// Lets a request in, and leaves its caller, its key and a token's reach for later extractors. `check` judges a token.
+    /// Lets a request in, and leaves its caller, its key and a token's scope for later extractors. `check` judges a token.
     async fn admit(
         &self,
         request: &mut Parts,
         guard: Guard,
-        check: impl FnOnce(&Reach) -> Result<()>,
+        check: impl FnOnce(&TokenScope) -> Result<()>,
     ) -> Result<Caller> {
         let (key, token) = self.access.identify(request)?;
-        let (reach, token) = token.map(|token| (token.reach, token.holder)).unzip();
-        reach.as_ref().map(check).transpose()?;
+        let (scope, token) = token.map(|token| (token.scope, token.holder)).unzip();
+        scope.as_ref().map(check).transpose()?;
         let caller = Caller { tenant: key.tenant.clone(), token, arrived: Instant::now() };
         self.access.rate_limit.check(&(&caller).into())?;
-        if let Some(reach) = reach {
+        if let Some(scope) = scope {
             let permit = self.access.token_requests.try_acquire(&caller).ok_or_else(|| {
                 Problem::new(
                     Code::QueueFull,
@@ -195,7 +195,7 @@ impl App {
                 )
             })?;
             _ = request.extensions.get_or_insert_default::<PermitSlot>().0.set(permit);
-            let player_exists = self.require_player(&caller, &reach);
+            let player_exists = self.require_player(&caller, &scope);
             if guard == Guard::Stored {
                 player_exists.await?;
             } else if let Ok(Err(erased @ Problem { code: Code::Unauthorized, .. })) =
@@ -204,7 +204,7 @@ impl App {
                 // A position shows nobody's data, so without word from the database its analysis goes on.
                 return Err(erased);
             }
-            request.extensions.insert(reach);
+            request.extensions.insert(scope);
         }
         self.service.usage.count_request(&key.tenant);
         request.extensions.insert(caller.clone());
@@ -213,8 +213,8 @@ impl App {
     }
 
     /// Refuses a player's token once that player has been erased, whoever has the id now.
-    pub(super) async fn require_player(&self, caller: &Caller, reach: &Reach) -> Result<()> {
-        let Reach::Player { id, key, .. } = reach else { return Ok(()) };
+    pub(super) async fn require_player(&self, caller: &Caller, scope: &TokenScope) -> Result<()> {
+        let TokenScope::Player { id, key, .. } = scope else { return Ok(()) };
         match self.service.players.player(&caller.tenant, id).await {
             Ok(player) if player.key == *key => Ok(()),
             Err(error) if error.code != Code::NotFound => Err(error.into()),

@@ -7,7 +7,7 @@ use axum::{
     http::request::Parts,
 };
 
-use super::token::Reach;
+use super::token::TokenScope;
 use crate::{
     api::{
         App,
@@ -46,7 +46,7 @@ impl FromRequestParts<Arc<App>> for PublicScope {
 }
 
 /// Declares a scope that admits every API key, and the tokens for which its closure is true. The closure is
-/// given the token's reach and the request.
+/// given the token's scope and the request.
 macro_rules! scope {
     ($(#[$meta:meta])* $name:ident, $guard:ident, $admits:expr) => {
         $(#[$meta])*
@@ -62,8 +62,8 @@ macro_rules! scope {
             async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
                 let id = path_id(parts).await;
                 let request = Request { id: id.as_deref(), only_reads: parts.method.is_safe() };
-                let admits: fn(&Reach, Request) -> Result<bool> = $admits;
-                let check = |reach: &Reach| if admits(reach, request)? { Ok(()) } else { Err(forbidden(reach)) };
+                let admits: fn(&TokenScope, Request) -> Result<bool> = $admits;
+                let check = |scope: &TokenScope| if admits(scope, request)? { Ok(()) } else { Err(forbidden(scope)) };
                 app.admit(parts, Guard::$guard, check).await.map(Self)
             }
         }
@@ -95,23 +95,23 @@ scope!(
 
 scope!(
     /// A key, or a token for the position routes.
-    PositionScope, Guarded, |reach, _| {
-        Ok(matches!(reach, Reach::Positions | Reach::Player { positions: true, .. }))
+    PositionScope, Guarded, |scope, _| {
+        Ok(matches!(scope, TokenScope::Positions | TokenScope::Player { positions: true, .. }))
     }
 );
 
 scope!(
     /// A key; or, only to read, the token of the review that `{id}` names.
-    ReviewScope, Stored, |reach, request| match reach {
-        Reach::Review(own) => Ok(request.names(own, "review")? && request.only_reads),
+    ReviewScope, Stored, |scope, request| match scope {
+        TokenScope::Review(own) => Ok(request.names(own, "review")? && request.only_reads),
         _ => Ok(false),
     }
 );
 
 scope!(
     /// A key, or the token of the player that `{id}` names.
-    PlayerScope, Stored, |reach, request| match reach {
-        Reach::Player { id: own, .. } => request.names(own, "player"),
+    PlayerScope, Stored, |scope, request| match scope {
+        TokenScope::Player { id: own, .. } => request.names(own, "player"),
         _ => Ok(false),
     }
 );
@@ -121,14 +121,14 @@ async fn path_id(parts: &mut Parts) -> Option<String> {
     parameters.iter().find(|(name, _)| *name == "id").map(|(_, id)| id.to_owned())
 }
 
-fn forbidden(reach: &Reach) -> Problem {
-    let detail = match reach {
-        Reach::Positions => "this token is for the position routes only",
-        Reach::Review(_) => "this token can only read one review",
-        Reach::Player { positions: false, .. } => {
+fn forbidden(scope: &TokenScope) -> Problem {
+    let detail = match scope {
+        TokenScope::Positions => "this token is for the position routes only",
+        TokenScope::Review(_) => "this token can only read one review",
+        TokenScope::Player { positions: false, .. } => {
             "this token can only read one player and make that player's attempts"
         }
-        Reach::Player { positions: true, .. } => {
+        TokenScope::Player { positions: true, .. } => {
             "this token can only read one player, make that player's attempts and use the position routes"
         }
     };

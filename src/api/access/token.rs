@@ -15,12 +15,12 @@ const PREFIX: &str = "kbz1";
 const POSITIONS: &str = "positions";
 /// A review's id is hex, so it starts with neither of these words.
 const PLAYER: &str = "player";
-/// Between the fields of a player's reach. A player's id is in Base64, which has no such character.
+/// Between the fields of a player's scope. A player's id is in Base64, which has no such character.
 const SEPARATOR: char = '~';
 
 /// What a token opens.
 #[derive(Clone, PartialEq, Eq)]
-pub enum Reach {
+pub enum TokenScope {
     Positions,
     Review(String),
     Player {
@@ -32,7 +32,7 @@ pub enum Reach {
     },
 }
 
-impl Reach {
+impl TokenScope {
     fn encode(&self) -> String {
         match self {
             Self::Positions => POSITIONS.to_owned(),
@@ -56,7 +56,7 @@ impl Reach {
 }
 
 pub struct Grant {
-    pub reach: Reach,
+    pub scope: TokenScope,
     pub expires_at_ms: i64,
 }
 
@@ -68,7 +68,7 @@ impl Grant {
     pub fn sign(&self, key: &Key) -> String {
         // The random part keeps two visitors from getting the same token, and with it the same share.
         let claims =
-            format!("{PREFIX}.{}.{}.{:x}", self.reach.encode(), self.expires_at_ms, rand::random::<u64>());
+            format!("{PREFIX}.{}.{}.{:x}", self.scope.encode(), self.expires_at_ms, rand::random::<u64>());
         format!("{claims}.{}", URL_SAFE_NO_PAD.encode(signer(key, &claims).finalize().into_bytes()))
     }
 
@@ -77,8 +77,8 @@ impl Grant {
             let (claims, signature) = token.rsplit_once('.')?;
             let signature = URL_SAFE_NO_PAD.decode(signature).ok()?;
             let key = keys.iter().find(|key| signer(key, claims).verify_slice(&signature).is_ok())?;
-            let [PREFIX, reach, expiry, ..] = claims.split('.').collect::<Vec<_>>()[..] else { return None };
-            Some((key, Self { reach: Reach::decode(reach)?, expires_at_ms: expiry.parse().ok()? }))
+            let [PREFIX, scope, expiry, ..] = claims.split('.').collect::<Vec<_>>()[..] else { return None };
+            Some((key, Self { scope: TokenScope::decode(scope)?, expires_at_ms: expiry.parse().ok()? }))
         };
         match read() {
             None => Err(Problem::new(Code::Unauthorized, "the API key or token is not valid")),

@@ -10,7 +10,7 @@ use super::{
     problem::{CONTENT_TYPE, Problem},
     routes,
 };
-use crate::service::analysis::Deepening;
+use crate::service::analysis::DepthResult;
 
 #[derive(OpenApi)]
 #[openapi(
@@ -20,7 +20,7 @@ use crate::service::analysis::Deepening;
                        Responses may gain fields and enum values, so ignore those that you do not know. \
                        Every error is an RFC 9457 problem with a stable `code`."
     ),
-    components(schemas(Problem, Deepening, routes::ProgressEvent))
+    components(schemas(Problem, DepthResult, routes::ProgressEvent))
 )]
 struct Base;
 

@@ -16,7 +16,7 @@ use crate::{
         sse,
     },
     service::{
-        Analysis, Caller, Turn,
+        Analysis, Caller, JobContext,
         analysis::{AnalysisResult, AnalyzeRequest, Question},
         counted,
         position::PositionRequest,
@@ -91,7 +91,7 @@ pub async fn analyze_batch(
     analysis.question(&caller, &AnalyzeRequest { moves: Some(Vec::new()), ..options.clone() }).await?;
 
     let (registry, limits) = (analysis.registry.clone(), analysis.limits.for_caller(&caller));
-    let ask = move |item: Value, turn: &Turn| {
+    let ask = move |item: Value, context: &JobContext| {
         let PositionRequest { fen, pgn, moves, chess960 } = match item {
             Value::String(fen) => PositionRequest { fen: Some(fen), ..PositionRequest::default() },
             other => parse_json(other.to_string().as_bytes())?,
@@ -104,10 +104,10 @@ pub async fn analyze_batch(
             search_moves: search_moves.clone(),
             ..options.clone()
         };
-        Ok::<_, Problem>(Question::new(&request, &registry, &limits, &|| turn.checkpoint().is_err())?)
+        Ok::<_, Problem>(Question::new(&request, &registry, &limits, &|| context.checkpoint().is_err())?)
     };
-    let ask_all = move |turn: &Turn| {
-        positions.into_iter().map(|item| turn.checkpoint().map(|()| ask(item, turn))).collect()
+    let ask_all = move |context: &JobContext| {
+        positions.into_iter().map(|item| context.checkpoint().map(|()| ask(item, context))).collect()
     };
     let questions: Vec<_> = analysis.pool.run(&caller, ask_all).await?;
     // A token's share of the queue is smaller than a batch, so its positions go in a few at a time.

@@ -3,7 +3,7 @@ use axum::{Extension, Json};
 use crate::{
     api::{
         State,
-        access::{PositionScope, Reach},
+        access::{PositionScope, TokenScope},
         extract::Payload,
         language::LanguageQuery,
         problem::{Problem, Result},
@@ -51,20 +51,20 @@ pub async fn explain(
     responses((status = 200, description = "The move and the position after it", body = PlayedMove)))]
 pub async fn play(
     PositionScope(caller): PositionScope,
-    token: Option<Extension<Reach>>,
+    token: Option<Extension<TokenScope>>,
     app: State,
     sparring: Sparring,
     Payload(request): Payload<PlayRequest>,
 ) -> Result<Json<PlayedMove>> {
     // A repertoire is the player's own, so no token but that player's can read one.
-    if let (Some(Extension(reach)), Some(player)) = (token, &request.player) {
-        if !matches!(&reach, Reach::Player { id, .. } if id == player) {
+    if let (Some(Extension(scope)), Some(player)) = (token, &request.player) {
+        if !matches!(&scope, TokenScope::Player { id, .. } if id == player) {
             return Err(Problem::new(
                 Code::Forbidden,
                 "only a key or that player's token can use a player's repertoire",
             ));
         }
-        app.require_player(&caller, &reach).await?;
+        app.require_player(&caller, &scope).await?;
     }
     Ok(Json(sparring.play_move(&caller, request).await?))
 }

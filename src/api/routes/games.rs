@@ -15,14 +15,14 @@ use crate::{
         State,
         access::KeyScope,
         problem::{Result, Slot},
-        upload::{Reservation, ReviewRequest, Upload},
+        upload::{ReviewRequest, Upload, UploadReservation},
     },
     chess::{
         MoveText, Warning, fen,
         import::{GameFile, Import},
         pgn::{OnError, PgnGame, Tags, Variation, advance},
     },
-    service::{self, Error, Limits, Turn, reviews::read_upload},
+    service::{self, Error, JobContext, Limits, reviews::read_upload},
 };
 
 const CHUNK_BYTES: u64 = 64 << 10;
@@ -129,12 +129,12 @@ fn write_games(
     files: &[GameFile],
     options: &ReviewRequest,
     limits: &Limits,
-    turn: &Turn,
+    context: &JobContext,
 ) -> service::Result<Vec<u8>> {
     let import = Import {
         limits: limits.pgn(),
         on_error: options.on_error.unwrap_or_default(),
-        should_stop: &|| turn.checkpoint().is_err(),
+        should_stop: &|| context.checkpoint().is_err(),
     };
     let mut packed = zstd::Encoder::new(Vec::new(), 1).map_err(Error::internal)?;
     read_upload(files, import, limits.max_games, |number, game| {
@@ -146,11 +146,11 @@ fn write_games(
     packed.write_all(b"]}").and_then(|()| packed.finish()).map_err(Error::internal)
 }
 
-/// Unpacks as the client reads. Until then the packed text takes the upload's room.
-fn unpacking(packed: Vec<u8>, room: Reservation) -> io::Result<Body> {
+/// Unpacks as the client reads. Until then the packed text takes the upload's quota.
+fn unpacking(packed: Vec<u8>, reservation: UploadReservation) -> io::Result<Body> {
     let mut json = zstd::Decoder::with_buffer(io::Cursor::new(packed))?;
     let chunks = std::iter::from_fn(move || {
-        let (mut chunk, _held) = (Vec::new(), &room);
+        let (mut chunk, _held) = (Vec::new(), &reservation);
         let read = json.by_ref().take(CHUNK_BYTES).read_to_end(&mut chunk);
         read.map(|length| (length > 0).then_some(chunk)).transpose()
     });
@@ -165,9 +165,9 @@ fn unpacking(packed: Vec<u8>, room: Reservation) -> io::Result<Body> {
     request_body(content((ParseRequest = "application/json"), (ParseRequest = "multipart/form-data"), (String = "application/x-chess-pgn"))),
     responses((status = 200, description = "A slot for each game, in order", body = ParsedGames)))]
 pub async fn parse_games(KeyScope(caller): KeyScope, app: State, upload: Upload) -> Result<Response> {
-    let (Upload { files, options, room }, limits) = (upload, app.service.limits.clone());
-    let write = move |turn: &Turn| {
-        unpacking(write_games(&files, &options, &limits, turn)?, room).map_err(Error::internal)
+    let (Upload { files, options, reservation }, limits) = (upload, app.service.limits.clone());
+    let write = move |context: &JobContext| {
+        unpacking(write_games(&files, &options, &limits, context)?, reservation).map_err(Error::internal)
     };
     Ok(([(header::CONTENT_TYPE, "application/json")], app.service.pool.run(&caller.tenant, write).await?)
         .into_response())

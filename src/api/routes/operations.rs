@@ -17,6 +17,8 @@ use crate::{
 
 #[derive(Serialize, ToSchema)]
 pub struct Models<'a> {
+    /// The release of Kibitz.
+    version: &'static str,
     #[schema(value_type = Vec<Model>)]
     models: Vec<&'a Model>,
 }
@@ -24,7 +26,8 @@ pub struct Models<'a> {
 /// The models and what each can do
 #[utoipa::path(get, path = "/v1/models", tag = "Operations", responses((status = 200, description = "The default comes first", body = Models)))]
 pub async fn list_models(_: PositionScope, app: State) -> Response {
-    Json(Models { models: app.service.registry.models().collect() }).into_response()
+    Json(Models { version: env!("CARGO_PKG_VERSION"), models: app.service.registry.models().collect() })
+        .into_response()
 }
 
 #[derive(Serialize, ToSchema)]
@@ -41,7 +44,7 @@ pub async fn health(_: PublicScope) -> Json<Health> {
 
 #[derive(Serialize, ToSchema)]
 pub struct Readiness {
-    /// `ok`, or `degraded` while the database is away, takes no writes, as with a full disk, or has lately rejected a statement.
+    /// `ok`, or `degraded` while the database is unavailable, takes no writes, as with a full disk, or has lately rejected a statement.
     status: &'static str,
     /// `up` or `down`.
     database: &'static str,
@@ -49,7 +52,7 @@ pub struct Readiness {
 
 /// Whether everything works
 ///
-/// With the database away or full this is still 200, because analysis works. Reviews do not.
+/// With the database unavailable or full this is still 200, because analysis works. Reviews do not.
 #[utoipa::path(get, path = "/readyz", tag = "Operations", responses((status = 200, description = "Ready for requests", body = Readiness)))]
 pub async fn readiness(_: PublicScope, app: State) -> Json<Readiness> {
     let (status, database) = match (app.service.store.is_writable(), app.service.store.has_recent_errors()) {

@@ -86,7 +86,7 @@ pub(super) fn page_size(limit: Option<u64>, least: u64) -> Result<i64> {
     Ok(bounded("limit", limit, least, MAX_PAGE)?.unwrap_or(DEFAULT_PAGE) as i64)
 }
 
-pub(super) fn patience(wait_ms: Option<u64>) -> Result<Duration> {
+pub(super) fn wait_time(wait_ms: Option<u64>) -> Result<Duration> {
     Ok(Duration::from_millis(bounded("wait_ms", wait_ms, 0, MAX_WAIT_MS)?.unwrap_or(0)))
 }
 
@@ -97,15 +97,12 @@ async fn read_page(
     query: PageQuery,
     language: Language,
 ) -> Result<Review> {
-    let (limit, patience) = (page_size(query.limit, 0)?, patience(query.wait_ms)?);
-    if !patience.is_zero() {
+    let (limit, wait) = (page_size(query.limit, 0)?, wait_time(query.wait_ms)?);
+    if !wait.is_zero() {
         summary = reviews
-            .await_review(
-                &caller.tenant,
-                &summary.id,
-                patience.saturating_sub(caller.arrived.elapsed()),
-                |_| false,
-            )
+            .await_review(&caller.tenant, &summary.id, wait.saturating_sub(caller.arrived.elapsed()), |_| {
+                false
+            })
             .await?
             .read_by(caller);
     }
@@ -153,7 +150,7 @@ pub(super) async fn accept_upload(
     upload: Upload,
     owner: Option<Owner>,
 ) -> Result<Response> {
-    let Upload { files, options, room } = upload;
+    let Upload { files, options, reservation } = upload;
     let ReviewRequest {
         nodes, movetime_ms, wait_ms, white_rating, black_rating, rating_scale, on_error, ..
     } = options;
@@ -161,11 +158,11 @@ pub(super) async fn accept_upload(
     let options =
         ReviewOptions { nodes, movetime_ms, white_rating, black_rating, rating_scale, variations, on_error };
     let settings = Settings::new(options, &reviews.limits)?;
-    patience(wait_ms)?;
+    wait_time(wait_ms)?;
     let idempotency_key = idempotency_key(headers).map(<[u8]>::to_vec);
     let summary =
         reviews.submit_review(&caller.tenant, Submission { files, settings, owner, idempotency_key }).await?;
-    drop(room);
+    drop(reservation);
     Ok(answer_with_review(reviews, &caller, summary, wait_ms, language).await)
 }
 

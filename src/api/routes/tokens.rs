@@ -4,7 +4,7 @@ use utoipa::ToSchema;
 
 use crate::{
     api::{
-        access::{Grant, Key, KeyScope, Reach},
+        access::{Grant, Key, KeyScope, TokenScope},
         extract::Payload,
         problem::{Problem, Result},
     },
@@ -52,7 +52,7 @@ pub async fn create_token(
 ) -> Result<Json<Token>> {
     let life_s = bounded("expires_in_s", request.expires_in_s, 1, MAX_LIFE_S)?.unwrap_or(DEFAULT_LIFE_S);
     let invalid = |detail| Err(Problem::new(Code::InvalidValue, detail));
-    let reach = match (request.review, request.player) {
+    let scope = match (request.review, request.player) {
         (Some(_), Some(_)) => return invalid("give review or player, not both"),
         (Some(_), None) if request.positions == Some(true) => {
             return invalid("give review or positions, not both");
@@ -60,13 +60,13 @@ pub async fn create_token(
         (None, None) if request.positions == Some(false) => {
             return invalid("positions can be false only with player or review");
         }
-        (Some(id), None) => Reach::Review(reviews.review(&caller.tenant, &id).await?.id),
+        (Some(id), None) => TokenScope::Review(reviews.review(&caller.tenant, &id).await?.id),
         (None, Some(id)) => {
             let key = players.player(&caller.tenant, &id).await?.key;
-            Reach::Player { id, key, positions: request.positions == Some(true) }
+            TokenScope::Player { id, key, positions: request.positions == Some(true) }
         }
-        (None, None) => Reach::Positions,
+        (None, None) => TokenScope::Positions,
     };
-    let grant = Grant { reach, expires_at_ms: now_ms() + 1_000 * life_s as i64 };
+    let grant = Grant { scope, expires_at_ms: now_ms() + 1_000 * life_s as i64 };
     Ok(Json(Token { token: grant.sign(&key), expires_at: timestamp(grant.expires_at_ms) }))
 }

@@ -1,6 +1,6 @@
 //! An upload of games: a JSON request, a form, or a file's own bytes.
 
-mod room;
+mod quota;
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use axum::{
     extract::{FromRequest, FromRequestParts, Multipart, Request},
     http::{header, request::Parts},
 };
-pub use room::{Reservation, Room};
+pub use quota::{UploadQuota, UploadReservation};
 use serde::Deserialize;
 use tokio::runtime::Handle;
 use utoipa::{IntoParams, ToSchema};
@@ -26,7 +26,7 @@ use crate::{
         pgn::{self, OnError},
         rating::RatingScale,
     },
-    service::{Caller, Code, Error, Limits, Turn},
+    service::{Caller, Code, Error, JobContext, Limits},
 };
 
 /// The fields of an upload. With a file's own bytes as the body, the options go in the query.
@@ -70,7 +70,7 @@ pub struct Upload {
     pub files: Vec<GameFile>,
     pub options: ReviewRequest,
     /// Held for as long as the upload is in memory.
-    pub room: Reservation,
+    pub reservation: UploadReservation,
 }
 
 impl FromRequest<Arc<App>> for Upload {
@@ -79,17 +79,16 @@ impl FromRequest<Arc<App>> for Upload {
     async fn from_request(request: Request, app: &Arc<App>) -> Result<Self> {
         let (mut parts, body) = request.into_parts();
         let tenant = Caller::from_request_parts(&mut parts, app).await?.tenant;
-        let mut room = app.upload_room.reserve(&tenant);
+        let mut reservation = app.upload_quota.reserve(&tenant);
         // A declared length is reserved at once, so that the upload is not refused halfway.
         let declared = declared_length(&parts.headers).unwrap_or(0);
-        let has_room = |bytes: usize| room.grow_to(bytes.max(declared));
+        let fits = |bytes: usize| reservation.grow_to(bytes.max(declared));
         let bytes =
-            read_body_within(&parts.headers, body, app.service.limits.max_upload_bytes, app, has_room)
-                .await?;
+            read_body_within(&parts.headers, body, app.service.limits.max_upload_bytes, app, fits).await?;
         let (runtime, limits) = (Handle::current(), app.service.limits.clone());
         app.service
             .pool
-            .run(&tenant, move |turn| Ok(unpack(parts, bytes, room, &limits, &runtime, turn)))
+            .run(&tenant, move |context| Ok(unpack(parts, bytes, reservation, &limits, &runtime, context)))
             .await?
     }
 }
@@ -97,14 +96,14 @@ impl FromRequest<Arc<App>> for Upload {
 fn unpack(
     parts: Parts,
     mut bytes: Vec<u8>,
-    mut room: Reservation,
+    mut reservation: UploadReservation,
     limits: &Limits,
     runtime: &Handle,
-    turn: &Turn,
+    context: &JobContext,
 ) -> Result<Upload> {
-    let should_stop = || turn.checkpoint().is_err();
+    let should_stop = || context.checkpoint().is_err();
     let unpacker = || Unpacker::new(limits.max_upload_bytes, limits.max_games).paced(&should_stop);
-    let mut reserve = |bytes| room.grow_to(bytes);
+    let mut reserve = |bytes| reservation.grow_to(bytes);
     if content_encoding::is_compressed(&parts.headers)? {
         bytes = unpacker().with_quota(&mut reserve).decompress(bytes).map_err(Error::from)?;
     }
@@ -115,8 +114,12 @@ fn unpack(
     let files = match media_type.trim().to_ascii_lowercase().as_str() {
         "multipart/form-data" => {
             // The form is in memory, so nothing waits here.
-            let form =
-                read_form(Request::from_parts(parts, Body::from(bytes)), &mut fields, limits.max_games, turn);
+            let form = read_form(
+                Request::from_parts(parts, Body::from(bytes)),
+                &mut fields,
+                limits.max_games,
+                context,
+            );
             let files = runtime.block_on(form)?;
             if files.is_empty() {
                 None
@@ -143,7 +146,7 @@ fn unpack(
         variations: given.variations.or(others.variations),
         on_error: given.on_error.or(others.on_error),
     };
-    Ok(Upload { files, options, room })
+    Ok(Upload { files, options, reservation })
 }
 
 /// The form's files, with their names. Its other fields are added to `fields`.
@@ -151,7 +154,7 @@ async fn read_form(
     request: Request,
     fields: &mut Vec<(String, String)>,
     max_files: usize,
-    turn: &Turn<'_>,
+    context: &JobContext<'_>,
 ) -> Result<Vec<(String, Bytes)>> {
     let malformed = |cause: String| {
         Problem::new(Code::MalformedRequest, format!("the multipart form cannot be read: {cause}"))
@@ -160,7 +163,7 @@ async fn read_form(
         Multipart::from_request(request, &()).await.map_err(|error| malformed(error.body_text()))?;
     let mut files = Vec::new();
     while let Some(field) = form.next_field().await.map_err(|error| malformed(error.body_text()))? {
-        turn.checkpoint()?;
+        context.checkpoint()?;
         let name = field.name().unwrap_or_default().to_owned();
         let is_file = field.file_name().is_some() || name == "pgn" || name == "file";
         let file_name = field.file_name().filter(|name| !name.is_empty()).map(str::to_owned);

@@ -20,12 +20,12 @@ pub struct Game {
     end_time: Option<i64>,
     rules: Option<String>,
     rated: Option<bool>,
-    white: Player,
-    black: Player,
+    white: ChesscomPlayer,
+    black: ChesscomPlayer,
 }
 
 #[derive(Default, Deserialize)]
-struct Player {
+struct ChesscomPlayer {
     username: Option<String>,
     #[serde(default, deserialize_with = "whole_number")]
     rating: Option<i64>,

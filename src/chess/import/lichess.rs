@@ -19,7 +19,7 @@ pub struct Game {
     created_at: Option<i64>,
     status: Option<String>,
     winner: Option<String>,
-    players: Players,
+    players: LichessPlayers,
     initial_fen: Option<String>,
     moves: Option<String>,
     pgn: Option<String>,
@@ -31,14 +31,14 @@ pub struct Game {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Players {
-    white: Player,
-    black: Player,
+struct LichessPlayers {
+    white: LichessPlayer,
+    black: LichessPlayer,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Player {
+struct LichessPlayer {
     user: Option<User>,
     /// In a game that was imported to Lichess.
     name: Option<String>,
@@ -66,7 +66,7 @@ struct Opening {
     name: String,
 }
 
-impl Player {
+impl LichessPlayer {
     fn into_name(self) -> String {
         let computer = self.ai_level.map(|level| format!("lichess AI level {level}"));
         let name = self.user.and_then(|user| user.name.or(user.id)).or(self.name).or(computer);
@@ -87,7 +87,7 @@ impl Game {
             _ => "*",
         };
         let stakes = if self.rated == Some(true) { "Rated" } else { "Casual" };
-        let Players { white, black } = self.players;
+        let LichessPlayers { white, black } = self.players;
         let [white_elo, black_elo] = [white.rating, black.rating].map(|rating| Some(rating?.to_string()));
         let [white_title, black_title] = [&white, &black].map(|player| player.user.as_ref()?.title.clone());
         let is_aborted = matches!(self.status.as_deref(), Some("aborted" | "noStart"));

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::lexer::{Kind, RESULTS, Token, count_lines};
+use super::token::{Kind, RESULTS, Token, count_lines};
 use crate::chess::notation::plain_char;
 
 /// How far a comment that quotes a tag may go on to its own closing brace.

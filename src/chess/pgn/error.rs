@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use thiserror::Error;
 use utoipa::ToSchema;
 
-use super::{UnreadGame, lexer::Token};
+use super::{UnreadGame, token::Token};
 use crate::chess::{Side, excerpt, fen::FenError, notation::MoveError};
 
 /// Where a fault lies, as far as known, counted from 1.

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use jiff::civil::{Date, Time};
 use serde::{Deserialize, Serialize};
 use shakmaty::{Color, KnownOutcome};
+use strum::AsRefStr;
 use utoipa::ToSchema;
 
 use super::time_control::TimeControl;
@@ -14,8 +15,9 @@ pub type Tags = IndexMap<String, String>;
 /// Lichess and chess.com both class a time control by the time that this many moves take.
 const TYPICAL_MOVES: u64 = 40;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, AsRefStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Speed {
     Bullet,
     Blitz,
@@ -25,20 +27,9 @@ pub enum Speed {
 }
 
 impl Speed {
-    /// The name in requests and in stored rows.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Bullet => "bullet",
-            Self::Blitz => "blitz",
-            Self::Rapid => "rapid",
-            Self::Classical => "classical",
-            Self::Correspondence => "correspondence",
-        }
-    }
-
     fn named_in(lowercase: &str) -> Option<Self> {
         let all = [Self::Bullet, Self::Blitz, Self::Rapid, Self::Classical, Self::Correspondence];
-        all.into_iter().find(|speed| lowercase.contains(speed.name()))
+        all.into_iter().find(|speed| lowercase.contains(speed.as_ref()))
     }
 }
 

@@ -13,7 +13,7 @@ pub fn moves_key(start_fen: &str, uci_moves: impl IntoIterator<Item = impl AsRef
         hash.update(" ");
         hash.update(uci.as_ref());
     }
-    hash.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(&hash.finalize()[..16])
 }
 
 impl PgnGame {

@@ -1,45 +1,11 @@
 //! Cuts PGN text into tokens. Every character ends up in one, or is white space.
 
-use std::borrow::Cow;
-
 use super::{
     ShouldStop,
     enclosed::{rest_of_game, scan_comment, scan_tag},
+    token::{Kind, RESULTS, Token, count_lines},
 };
 use crate::chess::notation::{looks_like_move, plain_char};
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Kind<'a> {
-    Tag(&'a str, Cow<'a, str>),
-    BadTag,
-    Comment(&'a str),
-    UnclosedComment,
-    Open,
-    Close,
-    /// A `}` or a `]` with nothing to close.
-    StrayCloser,
-    Nag(u8),
-    Number(u32),
-    Result(&'static str),
-    Word,
-}
-
-#[derive(Clone, Debug)]
-pub struct Token<'a> {
-    pub kind: Kind<'a>,
-    pub text: &'a str,
-    /// In bytes, from the start of the text.
-    pub offset: usize,
-    pub line: usize,
-    /// Line ends since the token before: 0 on the same line, 2 or more after a blank line.
-    pub breaks_before: usize,
-}
-
-impl Token<'_> {
-    pub fn end(&self) -> usize {
-        self.offset + self.text.len()
-    }
-}
 
 const TOKENS_BETWEEN_CHECKS: usize = 1_024;
 
@@ -86,19 +52,6 @@ const SYMBOLS: [(&str, u8); 38] = [
 ];
 const SYMBOL_WORDS: [(&str, u8); 8] =
     [("N", 146), ("TN", 146), ("RR", 145), ("inf", 13), ("~", 13), ("ep", 0), ("e.p", 0), ("mate", 0)];
-pub const RESULTS: [(&str, &str); 11] = [
-    ("1-0", "1-0"),
-    ("0-1", "0-1"),
-    ("1/2-1/2", "1/2-1/2"),
-    ("½-½", "1/2-1/2"),
-    ("0.5-0.5", "1/2-1/2"),
-    ("1:0", "1-0"),
-    ("0:1", "0-1"),
-    ("½:½", "1/2-1/2"),
-    ("1/2", "1/2-1/2"),
-    ("½", "1/2-1/2"),
-    ("*", "*"),
-];
 
 #[derive(Clone, Copy)]
 pub struct Lexer<'a> {
@@ -214,11 +167,6 @@ impl<'a> Iterator for Lexer<'a> {
         self.breaks = 0;
         Some(token)
     }
-}
-
-pub fn count_lines(text: &str) -> usize {
-    let feeds = text.bytes().filter(|&byte| byte == b'\n').count();
-    if feeds > 0 { feeds } else { text.bytes().filter(|&byte| byte == b'\r').count() }
 }
 
 fn line_length(text: &str) -> usize {

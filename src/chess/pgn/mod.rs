@@ -15,7 +15,9 @@ mod split;
 mod stream;
 #[cfg(test)]
 mod tests;
+mod tidy;
 mod time_control;
+mod token;
 mod tree;
 mod unread;
 mod walk;

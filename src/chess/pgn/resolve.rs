@@ -6,8 +6,9 @@ use super::{
     Fault, OnError, PgnError, PgnGame, Reader, Tags, UnreadGame,
     enclosed::mend_tag,
     header::standard_result,
-    lexer::{Kind, Token},
     split::RawGame,
+    tidy::{tidy_comment, warn_of_stray, warn_once},
+    token::{Kind, Token},
     walk::{self, Reading, Setting},
 };
 use crate::chess::{Warning, excerpt, fen, notation::Language};
@@ -194,24 +195,6 @@ fn read_in_any_language(tokens: &[Token], setting: Setting, reader: &Reader) -> 
         |name| Warning::new("piece_letters_translated", format!("the piece letters were read as {name}"));
     best.warnings.extend(language.map(translated));
     Ok(best)
-}
-
-pub fn warn_once(warnings: &mut Vec<Warning>, code: &str, detail: String) {
-    if !warnings.iter().any(|warning| warning.code == code) {
-        warnings.push(Warning::new(code, detail));
-    }
-}
-
-pub fn warn_of_stray(warnings: &mut Vec<Warning>, token: &Token) {
-    let detail = format!("the {} at line {} closes nothing and was ignored", token.text, token.line);
-    warn_once(warnings, "stray_bracket", detail);
-}
-
-pub fn tidy_comment(text: &str) -> String {
-    let mut words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
-    let mut tidy = words.next().unwrap_or_default().to_owned();
-    words.for_each(|word| tidy.extend([" ", word]));
-    tidy
 }
 
 /// Gives the `Result` tag its standard spelling, and takes it from the moves where it says nothing.

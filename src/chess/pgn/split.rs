@@ -4,7 +4,10 @@ use std::{collections::HashSet, iter::Peekable};
 
 use super::{
     Fault, Limits, PgnError,
-    lexer::{Kind, Lexer, Token},
+    {
+        lexer::Lexer,
+        token::{Kind, Token},
+    },
 };
 use crate::chess::{Warning, excerpt, notation::looks_like_move};
 

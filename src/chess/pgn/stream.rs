@@ -5,7 +5,7 @@ use std::{
     vec,
 };
 
-use super::{Limits, PgnError, PgnGame, Reader, decode, lexer};
+use super::{Limits, PgnError, PgnGame, Reader, decode, token};
 
 const CHUNK_BYTES: u64 = 1 << 18;
 
@@ -37,7 +37,7 @@ impl<R: Read> Stream<R> {
         let Some(cut) = cut else { return Ok(()) };
         let text = decode(&self.unread[..cut]);
         let games: Vec<_> = Reader::resume(&text, Limits::WIDEST, self.line, self.games_read).collect();
-        self.line += lexer::count_lines(&text);
+        self.line += token::count_lines(&text);
         self.games_read += games.len();
         self.ready = games.into_iter();
         self.unread.drain(..cut);

@@ -4,9 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Fault, Tags,
-    lexer::{Kind, Lexer, Token},
-    resolve::tidy_comment,
+    tidy::tidy_comment,
     write::{Movetext, write_game},
+    {
+        lexer::Lexer,
+        token::{Kind, Token},
+    },
 };
 use crate::chess::notation::looks_like_move;
 

@@ -6,8 +6,8 @@ use shakmaty::{Bitboard, Chess, Color, KnownOutcome, Position, Role, Square};
 
 use super::{
     Fault, Limits, Node, PgnError, Variation,
-    lexer::{Kind, Token},
-    resolve::{tidy_comment, warn_of_stray, warn_once},
+    tidy::{tidy_comment, warn_of_stray, warn_once},
+    token::{Kind, Token},
     write::advance,
 };
 use crate::chess::{

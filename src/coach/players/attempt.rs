@@ -3,13 +3,12 @@
 use shakmaty::{Move, Position};
 
 use super::{
-    exercise::{Exercise, Goal, Turn},
-    setting::PIECE_GAIN,
+    exercise::{Exercise, Goal, SolverTurn},
+    searched_move::{self, SearchedMove},
     texts,
-    trial::{self, Trial},
 };
 use crate::{
-    chess::{Line, MoveText, Score, exchange, notation},
+    chess::{Line, MoveText, Score, notation},
     coach::{Analyst, Language, reason::Reason, review::BadMove},
     search::RankedLine,
 };
@@ -21,8 +20,6 @@ const TOLERATED_LOSS: f64 = 6.0;
 pub(super) const CLEARLY_RIGHT: f64 = 2.0;
 const CLEARLY_WRONG: f64 = 13.0;
 const DOUBT_SHARE: f64 = 4.0;
-/// Centipawns by which a move that takes nothing yet may fall short of one that wins the piece.
-const MATERIAL_SLACK: i32 = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ruling {
@@ -35,7 +32,7 @@ pub enum Ruling {
     BesideTheGoal,
 }
 
-pub struct Judgment {
+pub struct AttemptVerdict {
     pub ruling: Ruling,
     /// The idea of a right move, or what is wrong with another.
     pub reason: Option<Reason>,
@@ -44,7 +41,7 @@ pub struct Judgment {
     pub solution: Vec<MoveText>,
 }
 
-impl Judgment {
+impl AttemptVerdict {
     pub fn is_right(&self) -> bool {
         matches!(self.ruling, Ruling::Known | Ruling::AsGood)
     }
@@ -78,8 +75,8 @@ pub fn text_for_giving_up(language: Language) -> String {
 }
 
 /// The judgment of a move that needs no search.
-pub fn look_up(exercise: &Exercise, turn: &Turn, played: Move) -> Option<Judgment> {
-    let right = |solution| Judgment {
+pub fn look_up(exercise: &Exercise, turn: &SolverTurn, played: Move) -> Option<AttemptVerdict> {
+    let right = |solution| AttemptVerdict {
         ruling: Ruling::Known,
         reason: exercise.idea.clone(),
         refutation: None,
@@ -93,7 +90,13 @@ pub fn look_up(exercise: &Exercise, turn: &Turn, played: Move) -> Option<Judgmen
 }
 
 /// `nodes` is the analyst's budget.
-pub fn search(exercise: &Exercise, turn: &Turn, played: Move, nodes: u64, analyst: &mut Analyst) -> Judgment {
+pub fn search(
+    exercise: &Exercise,
+    turn: &SolverTurn,
+    played: Move,
+    nodes: u64,
+    analyst: &mut Analyst,
+) -> AttemptVerdict {
     let (game, solver) = (&turn.game, turn.game.position().turn());
     let is_deep_enough = turn.index == 0 && exercise.nodes >= nodes;
     let best = match exercise.turns[turn.index].score {
@@ -102,62 +105,57 @@ pub fn search(exercise: &Exercise, turn: &Turn, played: Move, nodes: u64, analys
         }
         _ => analyst.best(game, 1.0),
     };
-    let (trial, loss) = settle(Trial::new(game, played, best, 1.0, analyst), analyst);
+    let (searched, loss) = settle(SearchedMove::new(game, played, best, 1.0, analyst), analyst);
     let meets_goal = match exercise.goal {
         Goal::Sound => true,
-        Goal::Material => wins_material(&trial),
+        Goal::Material => searched.wins_material(),
         Goal::MateIn(moves) => {
-            matches!(trial.score(), Score::Mate(own @ 1..) if own + turn.index as i32 <= moves)
+            matches!(searched.score(), Score::Mate(own @ 1..) if own + turn.index as i32 <= moves)
         }
         Goal::Recall => false,
     };
     let (refutation, solution) = (None, exercise.solution());
     if loss >= TOLERATED_LOSS {
-        return Judgment {
+        return AttemptVerdict {
             ruling: Ruling::Fault,
-            reason: trial.reason(analyst),
-            refutation: trial.refutation(),
+            reason: searched.reason(analyst),
+            refutation: searched.refutation(),
             solution,
         };
     }
     if !meets_goal {
-        let reason = (exercise.goal != Goal::Recall).then(|| trial.reason(analyst)).flatten();
-        return Judgment { ruling: Ruling::BesideTheGoal, reason, refutation, solution };
+        let reason = (exercise.goal != Goal::Recall).then(|| searched.reason(analyst)).flatten();
+        return AttemptVerdict { ruling: Ruling::BesideTheGoal, reason, refutation, solution };
     }
     // The solver's own way ends the exercise, for the stored replies no longer fit it.
-    let line = trial.line();
+    let line = searched.line();
     let plies = if matches!(exercise.goal, Goal::MateIn(_)) { line.moves.len() } else { 1 };
     let solution = MoveText::along(game.start(), game.moves().iter().chain(&line.moves[..plies]).copied());
-    Judgment { ruling: Ruling::AsGood, reason: trial::idea(game, &line, analyst), refutation, solution }
+    AttemptVerdict {
+        ruling: Ruling::AsGood,
+        reason: searched_move::idea(game, &line, analyst),
+        refutation,
+        solution,
+    }
 }
 
-/// The trial that decides, and the move's loss. One search errs by several points, so no move is called right on one
+/// The search that decides, and the move's loss. One search errs by several points, so no move is called right on one
 /// alone. A close call gets the mean of the first reading and two deeper ones, which count double: against the best
 /// line, and against the position after its first move.
-fn settle<'a>(first: Trial<'a>, analyst: &mut Analyst) -> (Trial<'a>, f64) {
+fn settle<'a>(first: SearchedMove<'a>, analyst: &mut Analyst) -> (SearchedMove<'a>, f64) {
     let (game, played, first_loss) = (first.game, first.played, first.loss());
     if first_loss >= CLEARLY_WRONG || matches!(first.score(), Score::Mate(1..)) {
         return (first, first_loss);
     }
-    let second = Trial::new(game, played, first.best, DOUBT_SHARE, analyst);
+    let second = SearchedMove::new(game, played, first.best, DOUBT_SHARE, analyst);
     if first_loss.max(second.loss()) < CLEARLY_RIGHT {
         return (second, first_loss);
     }
     let best = analyst.best(game, DOUBT_SHARE);
     if best.moves[0] == played {
-        return (Trial::new(game, played, best, DOUBT_SHARE, analyst), first_loss / 5.0);
+        return (SearchedMove::new(game, played, best, DOUBT_SHARE, analyst), first_loss / 5.0);
     }
-    let deeper = Trial { best, ..second };
-    let readings = [deeper.loss(), deeper.loss() - deeper.second_thoughts(DOUBT_SHARE, analyst)];
+    let deeper = SearchedMove { best, ..second };
+    let readings = [deeper.loss(), deeper.loss() - deeper.score_drop_after_best(DOUBT_SHARE, analyst)];
     (deeper, (first_loss + 2.0 * readings.iter().sum::<f64>()) / 5.0)
-}
-
-/// Whether the move takes a piece, mates, or keeps about all that the best move wins.
-pub(super) fn wins_material(trial: &Trial) -> bool {
-    let position = trial.game.position();
-    match (trial.best.score, trial.score()) {
-        (_, Score::Mate(1..)) => true,
-        (Score::Cp(best), Score::Cp(own)) if best - own < MATERIAL_SLACK => true,
-        _ => exchange::gain(position.board(), position.turn(), trial.played) >= PIECE_GAIN,
-    }
 }

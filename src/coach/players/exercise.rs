@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Move, Position};
+use strum::AsRefStr;
 use utoipa::ToSchema;
 
-use super::{name_of, texts};
+use super::texts;
 use crate::{
     chess::{
         Game, Line, MoveText, Side,
@@ -16,8 +17,9 @@ use crate::{
     },
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, AsRefStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum ExerciseKind {
     /// A missed chance.
     Find,
@@ -67,7 +69,7 @@ pub struct Exercise {
 }
 
 /// One of the solver's turns.
-pub struct Turn {
+pub struct SolverTurn {
     /// Counted from 0.
     pub index: usize,
     pub game: Game,
@@ -79,10 +81,10 @@ impl Exercise {
         Ok(fen::parse(&self.fen, Some(self.chess960))?.position)
     }
 
-    pub fn turns(&self) -> Result<Vec<Turn>, FenError> {
+    pub fn turns(&self) -> Result<Vec<SolverTurn>, FenError> {
         let mut game = Game::new(self.start()?);
         let turn = |(index, line): (usize, &Line)| {
-            let turn = Turn { index, game: game.clone(), line: line.moves(game.position()) };
+            let turn = SolverTurn { index, game: game.clone(), line: line.moves(game.position()) };
             turn.line.iter().take(2).for_each(|&m| game.play(m));
             turn
         };
@@ -108,7 +110,7 @@ impl Exercise {
             (_, ExerciseKind::Avoid) => "prompt-avoid",
             (_, ExerciseKind::Repertoire) => "prompt-repertoire",
         };
-        let to_move = texts::say(language, "to-move", &[("side", &name_of(&self.side))]);
+        let to_move = texts::say(language, "to-move", &[("side", self.side.as_ref())]);
         format!("{to_move} {}", texts::say(language, id, &[("played", &language.san(&self.played.san))]))
     }
 }

@@ -9,7 +9,7 @@ use super::statistics::Sums;
 use crate::coach::{
     Phase,
     reason::{Motif, Theme},
-    report::{GameFacts, Slip},
+    report::{FaultFacts, GameFacts},
     round_to,
 };
 
@@ -54,7 +54,7 @@ impl Topic {
     }
 
     /// Every topic that an error counts under.
-    pub fn all_of(error: &Slip) -> impl Iterator<Item = Self> {
+    pub fn all_of(error: &FaultFacts) -> impl Iterator<Item = Self> {
         let themes = error.cause.iter().map(|cause| Self { theme: Some(cause.theme), ..Self::WHOLE });
         let motifs = error.cause.iter().flat_map(|cause| &cause.motifs);
         let motifs = motifs.map(|&motif| Self { motif: Some(motif), ..Self::WHOLE });

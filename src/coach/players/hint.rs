@@ -5,7 +5,7 @@ use shakmaty::{Position, Role};
 use utoipa::ToSchema;
 
 use super::{
-    exercise::{Exercise, ExerciseKind, Goal, Turn, worded},
+    exercise::{Exercise, ExerciseKind, Goal, SolverTurn, worded},
     figures::Topic,
     texts,
 };
@@ -29,7 +29,7 @@ pub struct Hint {
     pub answer: Option<MoveText>,
 }
 
-pub fn hint(exercise: &Exercise, turn: &Turn, step: u8, language: Language) -> Hint {
+pub fn hint(exercise: &Exercise, turn: &SolverTurn, step: u8, language: Language) -> Hint {
     let answer = MoveText::new(turn.game.position(), turn.line[0]);
     let (from, to) = (answer.uci[..2].to_owned(), answer.uci[2..4].to_owned());
     let (text, squares) = match step {
@@ -44,7 +44,7 @@ pub fn hint(exercise: &Exercise, turn: &Turn, step: u8, language: Language) -> H
 }
 
 /// What the game's move allowed, or the solution's motif, or else what kind of move it is.
-fn direction(exercise: &Exercise, turn: &Turn, language: Language) -> String {
+fn direction(exercise: &Exercise, turn: &SolverTurn, language: Language) -> String {
     if turn.index == 0 && !matches!(exercise.goal, Goal::MateIn(_)) {
         let allowed = exercise.fault.clone().filter(|fault| fault.kind == ReasonKind::Allowed);
         if let Some(fault) = worded(allowed, language).filter(|_| exercise.kind == ExerciseKind::Avoid) {

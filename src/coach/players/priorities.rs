@@ -14,7 +14,7 @@ use super::{
 use crate::coach::{
     Language,
     reason::{Motif, Theme},
-    report::{Finding, GameFacts, Showcase},
+    report::{ExampleAt, Finding, GameFacts},
     round_to,
 };
 
@@ -45,12 +45,12 @@ pub struct Priority {
 pub struct Weaknesses(BTreeMap<Topic, Finding>);
 
 impl Weaknesses {
-    pub fn add(&mut self, game: &GameFacts, showcase: Showcase) {
+    pub fn add(&mut self, game: &GameFacts, example_at: ExampleAt) {
         for error in game.errors() {
             for topic in Topic::all_of(error).filter(|&topic| is_trainable(topic)) {
                 let finding = self.0.entry(topic).or_default();
                 finding.add(1);
-                finding.show(error.at, showcase);
+                finding.show(error.at, example_at);
             }
         }
     }
@@ -103,7 +103,7 @@ fn describe(
     let own = TEXTS.say(language, "priority", &arguments);
     // A zero means that the table's sample held no such error, not that the peers never make one.
     let Some((peers_cost, standing)) = peers.filter(|&(cost, _)| cost > 0.0) else { return own };
-    let (cost, standing) = (texts::number(peers_cost, language), super::name_of(&standing));
+    let (cost, standing) = (texts::number(peers_cost, language), standing.as_ref().to_owned());
     format!("{own} {}", texts::say(language, "priority-peers", &[("cost", &cost), ("standing", &standing)]))
 }
 

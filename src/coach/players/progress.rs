@@ -17,7 +17,7 @@ use crate::{
     chess::{Warning, pgn::Speed},
     coach::{
         Language,
-        report::{ExamplePosition, Findings, GameFacts, PlayerReport, Showcase},
+        report::{ExampleAt, ExamplePosition, Findings, GameFacts, PlayerReport},
     },
 };
 
@@ -84,7 +84,7 @@ impl ProgressBuilder {
         }
     }
 
-    pub fn add(&mut self, date: Option<Date>, game: &PlayedGame, showcase: Showcase) {
+    pub fn add(&mut self, date: Option<Date>, game: &PlayedGame, example_at: ExampleAt) {
         let period = match (date, self.left_for_earlier) {
             (None, _) => &mut self.undated,
             (Some(_), 0) => &mut self.later,
@@ -97,8 +97,8 @@ impl ProgressBuilder {
         let tally = Tally::of_game(facts);
         period.add(&tally);
         date.into_iter().for_each(|date| self.trend.add(date, &tally));
-        self.findings.add(facts, showcase);
-        self.weaknesses.add(facts, showcase);
+        self.findings.add(facts, example_at);
+        self.weaknesses.add(facts, example_at);
         self.fast_games += usize::from(matches!(game.speed, Some(Speed::Bullet | Speed::Blitz)));
         self.ratings.extend(game.rating);
         if self.ratings.len() > RATED_GAMES {

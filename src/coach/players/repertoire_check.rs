@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 
 use super::{
     repertoire::OwnMove,
-    trial::{Trial, shown},
+    searched_move::{SearchedMove, shown},
 };
 use crate::{
     chess::{Game, Line, MoveText, Warning, fen, notation},
@@ -63,8 +63,8 @@ fn replay(own: &OwnMove) -> Option<(Game, Move)> {
     Some((Game::new(position), played))
 }
 
-fn try_move<'a>(game: &'a Game, played: Move, analyst: &mut Analyst) -> Trial<'a> {
-    Trial::new(game, played, analyst.best(game, 1.0), 1.0, analyst)
+fn try_move<'a>(game: &'a Game, played: Move, analyst: &mut Analyst) -> SearchedMove<'a> {
+    SearchedMove::new(game, played, analyst.best(game, 1.0), 1.0, analyst)
 }
 
 /// Whether the move loses enough to look again.
@@ -74,15 +74,15 @@ pub fn is_suspect(own: &OwnMove, analyst: &mut Analyst) -> bool {
 
 pub fn confirm(own: &OwnMove, analyst: &mut Analyst) -> Option<RepertoireMistake> {
     let (game, played) = replay(own)?;
-    let trial = try_move(&game, played, analyst);
-    (trial.loss() >= THRESHOLDS[1]).then(|| RepertoireMistake {
+    let searched = try_move(&game, played, analyst);
+    (searched.loss() >= THRESHOLDS[1]).then(|| RepertoireMistake {
         chapter: own.chapter,
         fen: own.fen.clone(),
         move_number: game.position().fullmoves().get(),
         played: MoveText::new(game.position(), played),
-        loss: round_to(trial.loss(), 1),
-        best: shown(&game, &trial.best),
-        refutation: trial.refutation(),
-        reason: trial.reason(analyst),
+        loss: round_to(searched.loss(), 1),
+        best: shown(&game, &searched.best),
+        refutation: searched.refutation(),
+        reason: searched.reason(analyst),
     })
 }

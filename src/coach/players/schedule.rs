@@ -18,7 +18,8 @@ pub enum Grade {
 
 /// How well the player knew an exercise at the end of the last attempt.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct Memory {
+#[schema(as = Memory)]
+pub struct Recall {
     /// In days, as FSRS defines it.
     stability: f32,
     /// From 1 to 10.
@@ -28,8 +29,8 @@ pub struct Memory {
 }
 
 /// The memory after an attempt, and when the exercise is next due.
-pub fn reschedule(before: Option<Memory>, grade: Grade, now_ms: i64) -> Result<(Memory, i64), FSRSError> {
-    let state = before.map(|Memory { stability, difficulty, .. }| MemoryState { stability, difficulty });
+pub fn reschedule(before: Option<Recall>, grade: Grade, now_ms: i64) -> Result<(Recall, i64), FSRSError> {
+    let state = before.map(|Recall { stability, difficulty, .. }| MemoryState { stability, difficulty });
     let days_since = before.map_or(0, |before| ((now_ms - before.at_ms) as f64 / DAY_MS).round() as u32);
     let states = FSRS::default().next_states(state, RETENTION, days_since)?;
     // What was failed comes back within a day, and what was solved rests for at least one.
@@ -40,7 +41,7 @@ pub fn reschedule(before: Option<Memory>, grade: Grade, now_ms: i64) -> Result<(
     };
     let MemoryState { stability, difficulty } = next.memory;
     let due_ms = now_ms + (f64::from(next.interval.clamp(least, most)) * DAY_MS) as i64;
-    Ok((Memory { stability, difficulty, at_ms: now_ms }, due_ms))
+    Ok((Recall { stability, difficulty, at_ms: now_ms }, due_ms))
 }
 
 #[cfg(test)]

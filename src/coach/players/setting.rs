@@ -7,7 +7,7 @@ use shakmaty::{Chess, Move, Position};
 use super::{
     exercise::{Exercise, ExerciseKind, Goal, is_chess960},
     repertoire::Departure,
-    trial::{self, Trial, shown},
+    searched_move::{self, PIECE_GAIN, SearchedMove, shown},
 };
 use crate::{
     chess::{Game, Line, MoveText, Outcome, Score, exchange, fen, notation},
@@ -44,8 +44,6 @@ const FINDABLE: f64 = 0.01;
 const WINNING: f64 = 65.0;
 const ONLY_MOVE_LEAD: f64 = 25.0;
 const MAX_TURNS: usize = 3;
-/// By static exchange, in centipawns.
-pub(super) const PIECE_GAIN: i32 = 200;
 
 pub fn nodes(review_nodes: u64) -> u64 {
     review_nodes.saturating_mul(DEEPER).clamp(NODES.0, NODES.1)
@@ -71,8 +69,8 @@ pub fn from_error(
 ) -> Result<Option<Exercise>, BatchError> {
     let game = Game::new(position.clone());
     let Ok(played) = notation::parse_move(position, &error.uci) else { return Ok(None) };
-    let trial = Trial::new(&game, played, analyst.best(&game, 1.0), PLAYED_SHARE, analyst);
-    let Some((goal, first)) = goal(&trial, error, analyst) else { return Ok(None) };
+    let searched = SearchedMove::new(&game, played, analyst.best(&game, 1.0), PLAYED_SHARE, analyst);
+    let Some((goal, first)) = goal(&searched, error, analyst) else { return Ok(None) };
 
     let fault = error.reason.clone();
     let was_missed = fault.as_ref().map(|reason| reason.kind == ReasonKind::Missed);
@@ -82,7 +80,7 @@ pub fn from_error(
     let idea = if is_as_reviewed && error.idea.is_some() {
         error.idea.clone()
     } else {
-        trial::idea(&game, &first, analyst)
+        searched_move::idea(&game, &first, analyst)
     };
     let (turns, solution) = play_out(&game, first, goal, is_chance && wins, analyst);
     Ok(Some(Exercise {
@@ -115,16 +113,16 @@ fn is_forcing(game: &Game, m: Move) -> bool {
 
 /// What the solver must do, and the line that does it. `None` if the game's move would do, or attempts could not be
 /// judged fairly.
-fn goal(trial: &Trial, error: &ReviewedMove, analyst: &mut Analyst) -> Option<(Goal, RankedLine)> {
-    let (best, position) = (&trial.best, trial.game.position());
+fn goal(searched: &SearchedMove, error: &ReviewedMove, analyst: &mut Analyst) -> Option<(Goal, RankedLine)> {
+    let (best, position) = (&searched.best, searched.game.position());
     if let Score::Mate(moves @ 1..=2) = best.score {
-        let is_missed = !matches!(trial.score(), Score::Mate(own @ 1..) if own <= moves);
+        let is_missed = !matches!(searched.score(), Score::Mate(own @ 1..) if own <= moves);
         return is_missed.then(|| (Goal::MateIn(moves), best.clone()));
     }
-    if trial.loss() >= CONFIRMED_LOSS && best.score.win_percent() >= HOPELESS {
-        return is_clear_cut(trial, analyst).then(|| (Goal::Sound, best.clone()));
+    if searched.loss() >= CONFIRMED_LOSS && best.score.win_percent() >= HOPELESS {
+        return is_clear_cut(searched, analyst).then(|| (Goal::Sound, best.clone()));
     }
-    if !error.flags.contains(&Flag::MissedFreePiece) || super::attempt::wins_material(trial) {
+    if !error.flags.contains(&Flag::MissedFreePiece) || searched.wins_material() {
         return None;
     }
     let mut captures = position.capture_moves();
@@ -132,14 +130,14 @@ fn goal(trial: &Trial, error: &ReviewedMove, analyst: &mut Analyst) -> Option<(G
     if captures.is_empty() {
         return None;
     }
-    let capture = analyst.lines(trial.game, PLAYED_SHARE, 1, &captures).swap_remove(0);
+    let capture = analyst.lines(searched.game, PLAYED_SHARE, 1, &captures).swap_remove(0);
     (arithmetic::loss(best.score, capture.score) < super::attempt::CLEARLY_RIGHT)
         .then_some((Goal::Material, capture))
 }
 
-fn is_clear_cut(trial: &Trial, analyst: &mut Analyst) -> bool {
-    trial.second_thoughts(PLAYED_SHARE, analyst).abs() < UNSETTLED
-        && has_clear_border(&analyst.lines(trial.game, 1.0, SURVEYED_MOVES, &[]), trial.best.moves[0])
+fn is_clear_cut(searched: &SearchedMove, analyst: &mut Analyst) -> bool {
+    searched.score_drop_after_best(PLAYED_SHARE, analyst).abs() < UNSETTLED
+        && has_clear_border(&analyst.lines(searched.game, 1.0, SURVEYED_MOVES, &[]), searched.best.moves[0])
 }
 
 /// Whether `answer` is plainly among the right moves of `lines`, and few others are neither right nor wrong.

@@ -4,7 +4,7 @@ use shakmaty::Position;
 
 use super::{
     exercise::{Exercise, ExerciseKind, worded},
-    name_of, texts,
+    texts,
 };
 use crate::{
     chess::{
@@ -60,7 +60,7 @@ pub fn chapter(exercise: &Exercise, number: i64, language: Language) -> Result<P
 
     let name = texts::say(language, "study-chapter", &[("number", &number.to_string())]);
     let mut tags = vec![("Event", name.clone()), ("ChapterName", name), ("Result", "*".to_owned())];
-    tags.push(("Orientation", name_of(&exercise.side)));
+    tags.push(("Orientation", exercise.side.as_ref().to_owned()));
     // As Lichess exports an interactive lesson.
     tags.push(("ChapterMode", "gamebook".to_owned()));
     let tags = tags.into_iter().map(|(name, value)| (name.to_owned(), value)).collect();

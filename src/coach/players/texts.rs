@@ -2,7 +2,7 @@
 
 use fluent_bundle::FluentArgs;
 
-use super::{figures::Topic, name_of};
+use super::figures::Topic;
 use crate::coach::{Language, reason::Theme, wording::Catalogues};
 
 pub static TEXTS: Catalogues = Catalogues::new([
@@ -19,11 +19,11 @@ pub fn say(language: Language, id: &str, arguments: &[(&str, &str)]) -> String {
 
 pub fn topic(topic: Topic, language: Language) -> String {
     let name = match topic {
-        Topic { motif: Some(motif), .. } => name_of(&motif),
+        Topic { motif: Some(motif), .. } => motif.as_ref().to_owned(),
         // The phase has the same name.
         Topic { theme: Some(Theme::Endgame), .. } => "endgame_technique".to_owned(),
-        Topic { theme: Some(theme), .. } => name_of(&theme),
-        Topic { phase, .. } => phase.as_ref().map(name_of).unwrap_or_default(),
+        Topic { theme: Some(theme), .. } => theme.as_ref().to_owned(),
+        Topic { phase, .. } => phase.map(|value| value.as_ref().to_owned()).unwrap_or_default(),
     };
     say(language, "topic", &[("name", &name)])
 }

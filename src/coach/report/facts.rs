@@ -28,10 +28,10 @@ pub struct GameFacts {
     pub phases: ByPhase<Play>,
     /// The family, such as `Sicilian Defense`.
     pub opening: Option<String>,
-    pub slips: Vec<Slip>,
+    pub slips: Vec<FaultFacts>,
     /// Set if the player stood to win, or to lose, in a game with a result.
-    pub winning: Option<Trial>,
-    pub lost: Option<Trial>,
+    pub winning: Option<Conversion>,
+    pub lost: Option<Conversion>,
     pub clock: Option<ClockUse>,
 }
 
@@ -50,7 +50,7 @@ pub struct Moment {
 
 /// A mistake or a blunder, or a lesser fault whose cause is known.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Slip {
+pub struct FaultFacts {
     pub at: Moment,
     pub phase: Phase,
     /// A mistake or a blunder.
@@ -68,7 +68,7 @@ pub struct Cause {
 
 /// A position to convert or to save.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Trial {
+pub struct Conversion {
     /// The worst move from there on; `None` if the player succeeded.
     pub failed_at: Option<Moment>,
 }
@@ -122,7 +122,7 @@ impl GameFacts {
                 theme: reason.theme,
                 motifs: reason.motifs.clone(),
             });
-            (m.label.is_serious() || cause.is_some()).then(|| Slip {
+            (m.label.is_serious() || cause.is_some()).then(|| FaultFacts {
                 at: Moment::of(m),
                 phase: m.phase,
                 is_error: m.label.is_serious(),
@@ -130,10 +130,10 @@ impl GameFacts {
                 cause,
             })
         };
-        let trial = |first: Option<usize>, succeeded: Option<bool>| {
+        let conversion = |first: Option<usize>, succeeded: Option<bool>| {
             let worst =
                 moves[first?..].iter().map(|m| Moment::of(m)).max_by(|a, b| a.cost.total_cmp(&b.cost));
-            Some(Trial { failed_at: if succeeded? { None } else { worst } })
+            Some(Conversion { failed_at: if succeeded? { None } else { worst } })
         };
         let winner = winner(game);
         Some(Self {
@@ -146,11 +146,11 @@ impl GameFacts {
                 .and_then(|opening| opening.name.split(':').next())
                 .map(str::to_owned),
             slips: moves.iter().filter_map(slip).collect(),
-            winning: trial(
+            winning: conversion(
                 moves.iter().position(|m| m.chances().0 >= WINNING),
                 winner.map(|winner| winner == Some(side)),
             ),
-            lost: trial(
+            lost: conversion(
                 moves.iter().position(|m| m.chances().1 <= 100.0 - WINNING),
                 winner.map(|winner| winner.is_none_or(|winner| winner == side)),
             ),
@@ -162,13 +162,13 @@ impl GameFacts {
         })
     }
 
-    pub fn errors(&self) -> impl Iterator<Item = &Slip> {
+    pub fn errors(&self) -> impl Iterator<Item = &FaultFacts> {
         self.slips.iter().filter(|slip| slip.is_error)
     }
 
     /// The plies that a report may show, each once.
     pub fn example_plies(&self) -> std::collections::BTreeSet<usize> {
-        let failures = self.winning.iter().chain(&self.lost).filter_map(|trial| trial.failed_at);
+        let failures = self.winning.iter().chain(&self.lost).filter_map(|conversion| conversion.failed_at);
         self.slips.iter().map(|slip| slip.at).chain(failures).map(|moment| moment.ply).collect()
     }
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Moment, Showcase};
+use super::{ExampleAt, Moment};
 use crate::{
     chess::Side,
     coach::{ByPhase, reason::Motif},
@@ -48,10 +48,10 @@ impl Finding {
     }
 
     /// Keeps the move as an example if it is among the costliest.
-    pub fn show(&mut self, moment: Moment, showcase: Showcase) {
+    pub fn show(&mut self, moment: Moment, example_at: ExampleAt) {
         let rank = self.costs.partition_point(|&earlier| earlier >= moment.cost);
         if rank < MAX_EXAMPLES {
-            self.examples.insert(rank, showcase(moment.ply));
+            self.examples.insert(rank, example_at(moment.ply));
             self.costs.insert(rank, moment.cost);
             self.examples.truncate(MAX_EXAMPLES);
             self.costs.truncate(MAX_EXAMPLES);
@@ -71,11 +71,11 @@ pub struct AccuracyFinding {
 }
 
 impl AccuracyFinding {
-    pub(super) fn add(&mut self, accuracy: f64, errors: impl Iterator<Item = Moment>, showcase: Showcase) {
+    pub(super) fn add(&mut self, accuracy: f64, errors: impl Iterator<Item = Moment>, example_at: ExampleAt) {
         self.games.add(1);
         self.sum_of_tenths += (10.0 * accuracy).round();
         self.accuracy = (self.sum_of_tenths / self.games.count as f64).round() / 10.0;
-        errors.for_each(|error| self.games.show(error, showcase));
+        errors.for_each(|error| self.games.show(error, example_at));
     }
 }
 

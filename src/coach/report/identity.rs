@@ -38,14 +38,14 @@ pub fn moves_key(game: &ReviewedGame) -> String {
 
 /// What tells a rematch with the same moves from a second upload, however the player's own name is spelt in each.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Encounter {
+pub struct Pairing {
     pub side: Side,
     /// A name key.
     pub opponent: String,
     pub occasion: Occasion,
 }
 
-impl Encounter {
+impl Pairing {
     pub fn of(game: &ReviewedGame, color: Color) -> Self {
         Self {
             side: color.into(),

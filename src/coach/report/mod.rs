@@ -10,10 +10,10 @@ use std::{
     collections::{BTreeMap, HashMap},
 };
 
-pub use facts::{GameFacts, Moment, Play, Slip, winner};
+pub use facts::{FaultFacts, GameFacts, Moment, Play, winner};
 use findings::{AccuracyFinding, MotifFinding, OpeningFinding, ResultFinding, SMALL_SAMPLE, TimeTrouble};
 pub use findings::{ExamplePosition, Finding, PlayerReport};
-pub use identity::{Encounter, MAX_NAME_CHARS, color_of, moves_key, name_key};
+pub use identity::{MAX_NAME_CHARS, Pairing, color_of, moves_key, name_key};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -24,11 +24,11 @@ use super::{
 use crate::chess::{Side, pgn::Header};
 
 /// Makes the example for a ply of the game in hand.
-pub type Showcase<'a> = &'a dyn Fn(usize) -> ExamplePosition;
+pub type ExampleAt<'a> = &'a dyn Fn(usize) -> ExamplePosition;
 
 /// An example before it is put into words. It is stored, so fields are only added, with defaults.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Exhibit {
+pub struct StoredExample {
     review: String,
     game: usize,
     ply: usize,
@@ -37,7 +37,7 @@ pub struct Exhibit {
     reason: Option<Reason>,
 }
 
-impl Exhibit {
+impl StoredExample {
     pub fn new(review: &str, game: &ReviewedGame, ply: usize) -> Self {
         let m = &game.moves[ply - 1];
         let (fen, san, reason) = (m.fen_before.clone(), m.san.clone(), m.reason.clone());
@@ -58,7 +58,7 @@ impl Exhibit {
 pub struct ReportBuilder {
     names: Vec<String>,
     language: Language,
-    seen: HashMap<String, Vec<Encounter>>,
+    seen: HashMap<String, Vec<Pairing>>,
     findings: Findings,
 }
 
@@ -80,10 +80,10 @@ impl ReportBuilder {
         let color = color_of(&self.names, Header(&game.tags));
         let Some(color) = color.filter(|_| !kind::is_aborted_game(game)) else { return };
         let Some(facts) = GameFacts::of(game, color) else { return };
-        let (seen, encounter) = (self.seen.entry(moves_key(game)).or_default(), Encounter::of(game, color));
+        let (seen, encounter) = (self.seen.entry(moves_key(game)).or_default(), Pairing::of(game, color));
         if !seen.iter().any(|earlier| earlier.could_be(&encounter)) {
             seen.push(encounter);
-            self.findings.add(&facts, &|ply| Exhibit::new(review, game, ply).word(self.language));
+            self.findings.add(&facts, &|ply| StoredExample::new(review, game, ply).word(self.language));
         }
     }
 
@@ -107,17 +107,17 @@ pub struct Findings {
 }
 
 impl Findings {
-    pub fn add(&mut self, game: &GameFacts, showcase: Showcase) {
+    pub fn add(&mut self, game: &GameFacts, example_at: ExampleAt) {
         let opening =
             game.opening.clone().map(|family| self.openings.entry((family, game.side)).or_default());
         let whole_game = [self.overall.get_or_insert_default(), self.sides.entry(game.side).or_default()];
         for finding in whole_game.into_iter().chain(opening) {
-            finding.add(game.overall.accuracy, game.errors().map(|error| error.at), showcase);
+            finding.add(game.overall.accuracy, game.errors().map(|error| error.at), example_at);
         }
         for phase in [Phase::Opening, Phase::Middlegame, Phase::Endgame] {
             if let Some(play) = game.phases.get(phase) {
                 let errors = game.errors().filter(|error| error.phase == phase).map(|error| error.at);
-                self.phases.entry(phase).or_default().add(play.accuracy, errors, showcase);
+                self.phases.entry(phase).or_default().add(play.accuracy, errors, example_at);
             }
         }
         for (slip, cause) in game.slips.iter().filter_map(|slip| Some((slip, slip.cause.as_ref()?))) {
@@ -126,15 +126,15 @@ impl Findings {
             for &motif in &cause.motifs {
                 let finding = findings.entry(motif).or_default();
                 finding.add(1);
-                finding.show(slip.at, showcase);
+                finding.show(slip.at, example_at);
             }
         }
-        for (finding, trial) in [(&mut self.winning, game.winning), (&mut self.lost, game.lost)] {
-            let Some(trial) = trial else { continue };
+        for (finding, conversion) in [(&mut self.winning, game.winning), (&mut self.lost, game.lost)] {
+            let Some(conversion) = conversion else { continue };
             let finding = finding.get_or_insert_default();
             finding.games.add(1);
-            match trial.failed_at {
-                Some(worst) => finding.games.show(worst, showcase),
+            match conversion.failed_at {
+                Some(worst) => finding.games.show(worst, example_at),
                 None => finding.succeeded += 1,
             }
         }
@@ -145,7 +145,7 @@ impl Findings {
             trouble.other_errors += clock.other_errors;
             for error in game.errors().filter(|error| error.is_hurried) {
                 trouble.errors += 1;
-                trouble.moves.show(error.at, showcase);
+                trouble.moves.show(error.at, example_at);
             }
         }
     }

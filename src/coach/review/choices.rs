@@ -13,7 +13,7 @@ use crate::{
 /// Shares of a position's budget.
 const SIFTING: f64 = 0.25;
 const COMPARING: f64 = 0.4;
-const GLANCING: f64 = 0.05;
+const SCREENING: f64 = 0.05;
 /// For each move that is then confirmed alone, and for all of them together.
 const CONFIRMING_ONE: f64 = 0.35;
 const CONFIRMING_ALL: f64 = 1.0;
@@ -48,7 +48,7 @@ pub fn acceptable_moves(step: Step, analyst: &mut Analyst) -> Vec<Move> {
 /// For a move that was not faulted: itself, the engine's choice, and those of the likely moves that are fine too.
 pub fn likely_good_moves(step: Step, prediction: &Prediction, analyst: &mut Analyst) -> Vec<Move> {
     let likely = prediction.iter().filter(|&&(m, probability)| probability >= LIKELY && m != step.played());
-    let mut good = unfaulted(step, likely.map(|&(m, _)| m).collect(), GLANCING, analyst);
+    let mut good = unfaulted(step, likely.map(|&(m, _)| m).collect(), SCREENING, analyst);
     good.extend([step.before.line.moves[0], step.played()]);
     good
 }

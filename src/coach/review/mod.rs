@@ -14,7 +14,7 @@ use moves::{ReviewedLine, review_line};
 use serde::{Deserialize, Serialize};
 use shakmaty::{ByColor, Color};
 pub use side_lines::review_side_lines;
-pub use survey::best_line;
+
 pub use types::{Figures, HumanView, Label, ReviewedGame, ReviewedMove, SideSummary};
 
 use super::{

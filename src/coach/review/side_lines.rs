@@ -6,7 +6,7 @@ use crate::{
         Game, Warning,
         pgn::{PgnGame, Variation},
     },
-    coach::{Analyst, annotate},
+    coach::{Analyst, earlier_review},
     nets::batcher::BatchError,
 };
 
@@ -24,7 +24,7 @@ struct SideLine {
 /// Every variation with a move to review, each before those inside it. An earlier review's own are left out.
 fn side_lines(pgn: &PgnGame) -> Vec<SideLine> {
     let mut found = Vec::new();
-    let own = annotate::without_earlier_review(pgn.clone());
+    let own = earlier_review::without_earlier_review(pgn.clone());
     collect(&own.main_line, Game::new(own.start.clone()), &[], &mut found);
     found
 }

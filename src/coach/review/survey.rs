@@ -1,12 +1,13 @@
 //! Searches every position of a game, spending most where a verdict is in doubt.
 
-use shakmaty::{Chess, Move, Position, Role};
+use shakmaty::{Chess, Move, Position};
 
 use crate::{
     chess::{Game, Outcome, Score},
     coach::{
         Analyst,
         arithmetic::{self, Judgment, START_SCORE, THRESHOLDS},
+        best_line,
         reason::Fault,
     },
     search::RankedLine,
@@ -16,7 +17,7 @@ use crate::{
 const FIRST_LOOK: f64 = 0.3;
 const CONFIRMING: f64 = 0.9;
 const DECIDING: f64 = 2.0;
-const PROMOTION_SHARE: f64 = 0.1;
+
 /// A loss of this many points could become a fault at a closer look.
 const SUSPECT: f64 = 3.5;
 /// A loss within this many points of a threshold could fall on either side of it.
@@ -196,25 +197,4 @@ fn look(game: Game, share: f64, analyst: &mut Analyst) -> Searched {
         _ => best_line(&game, if position.legal_moves().len() == 1 { share / 2.0 } else { share }, analyst),
     };
     Searched { game, line, effort: share }
-}
-
-/// The engine's line. Where a new piece is taken at once its kind makes no difference, and people make a queen.
-pub fn best_line(game: &Game, share: f64, analyst: &mut Analyst) -> RankedLine {
-    let mut line = analyst.best(game, share);
-    if let Move::Normal {
-        role,
-        from,
-        capture,
-        to,
-        promotion: Some(Role::Knight | Role::Bishop | Role::Rook),
-    } = line.moves[0]
-    {
-        let queening = Move::Normal { role, from, capture, to, promotion: Some(Role::Queen) };
-        let other = analyst.line_of(game, PROMOTION_SHARE, queening);
-        let is_taken = line.moves.get(1).is_some_and(|reply| reply.to() == to);
-        if is_taken && arithmetic::judge(line.score, other.score).is_none() {
-            line.moves = other.moves;
-        }
-    }
-    line
 }

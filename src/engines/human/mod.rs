@@ -1,13 +1,13 @@
 //! `human`: two networks, and the stage that re-weighs their likeliest moves.
 
-mod consultation;
+mod inference;
+mod reply_search;
 mod reweighing;
-mod second_look;
 
 use std::sync::Arc;
 
 use candle_core::Device;
-use consultation::Consultation;
+use inference::Inference;
 use reweighing::Evidence;
 pub use reweighing::{CIRCUMSTANCES, MOVE_FACTS, Reweighing, Timing};
 use shakmaty::Move;
@@ -67,8 +67,13 @@ fn load(bytes: &[u8], runtime: &Runtime) -> Result<Parts, Cause> {
         tracing::warn!("{} was fitted to other weights, so `human` runs without it", REWEIGHING.file);
         stage = Reweighing::new(network, Default::default());
     }
-    let predictor =
-        Predictor { first, judge, glancer: glancer()?, stage: Arc::new(stage), timing: Timing::default() };
+    let predictor = Predictor {
+        first,
+        judge,
+        shallow_scorer: shallow_scorer()?,
+        stage: Arc::new(stage),
+        timing: Timing::default(),
+    };
     Ok(Parts { predictor: Some(predictor), ..Parts::default() })
 }
 
@@ -89,12 +94,12 @@ fn fingerprints(first: &[u8], judge: Option<&[u8]>) -> String {
     Vec::from_iter(std::iter::once(first).chain(judge).map(fingerprint)).join("+")
 }
 
-/// The network whose first impressions of each move `human` reads. They are among its inputs, so this file is
+/// The network whose shallow scores of each move `human` reads. They are among its inputs, so this file is
 /// frozen as a part of the format of `human`'s weights, whatever becomes of `nnue`.
-const GLANCER: &[u8] = include_bytes!("../../../models/human-glance.safetensors");
+const SHALLOW_SCORER: &[u8] = include_bytes!("../../../models/human-glance.safetensors");
 
-pub fn glancer() -> Result<Arc<Quantised>, Cause> {
-    Ok(Arc::new(Quantised::new(&Nnue::read(GLANCER, &Device::Cpu)?)?))
+pub fn shallow_scorer() -> Result<Arc<Quantised>, Cause> {
+    Ok(Arc::new(Quantised::new(&Nnue::read(SHALLOW_SCORER, &Device::Cpu)?)?))
 }
 
 /// Every legal move with its probability, likeliest first.
@@ -106,7 +111,7 @@ type Network = Batcher<Encoded, Vec<f32>>;
 pub struct Predictor {
     first: Network,
     judge: Option<Network>,
-    glancer: Arc<Quantised>,
+    shallow_scorer: Arc<Quantised>,
     stage: Arc<Reweighing>,
     timing: Timing,
 }
@@ -124,13 +129,13 @@ impl Predictor {
 
     /// One prediction for each rating. The position must have a legal move.
     pub async fn predict(&self, game: &Game, ratings: &[u16]) -> Result<Vec<Prediction>, BatchError> {
-        let consultation = Consultation::new(game, ratings, self.timing, &self.glancer);
-        let answers = self.first.run(consultation.questions()).await?;
+        let inference = Inference::new(game, ratings, self.timing, &self.shallow_scorer);
+        let answers = self.first.run(inference.questions()).await?;
         let shares = match &self.judge {
-            Some(judge) => judge.run(consultation.cases(&answers)).await?,
+            Some(judge) => judge.run(inference.cases(&answers)).await?,
             None => Vec::new(),
         };
-        Ok(consultation
+        Ok(inference
             .evidence(&answers, &shares)
             .iter()
             .map(|evidence| self.stage.predict(evidence))
@@ -152,10 +157,10 @@ impl Predictor {
 
     /// What the re-weighing starts from, for each rating.
     pub fn evidence_blocking(&self, game: &Game, ratings: &[u16]) -> Result<Vec<Evidence>, BatchError> {
-        let consultation = Consultation::new(game, ratings, self.timing, &self.glancer);
-        let answers = self.first.run_alone_blocking(consultation.questions())?;
-        let shares = self.judge.as_ref().map(|judge| judge.run_alone_blocking(consultation.cases(&answers)));
-        Ok(consultation.evidence(&answers, &shares.transpose()?.unwrap_or_default()))
+        let inference = Inference::new(game, ratings, self.timing, &self.shallow_scorer);
+        let answers = self.first.run_alone_blocking(inference.questions())?;
+        let shares = self.judge.as_ref().map(|judge| judge.run_alone_blocking(inference.cases(&answers)));
+        Ok(inference.evidence(&answers, &shares.transpose()?.unwrap_or_default()))
     }
 }
 
@@ -181,10 +186,16 @@ mod tests {
 
     #[test]
     fn the_impressions_are_those_that_the_weights_were_trained_on() {
-        assert_eq!(fingerprint(GLANCER), "8f99ee0a60136367");
-        let mut evaluator = NnueEvaluator::new(glancer().unwrap());
+        assert_eq!(fingerprint(SHALLOW_SCORER), "8f99ee0a60136367");
+        let mut evaluator = NnueEvaluator::new(shallow_scorer().unwrap());
         let positions = random::positions(1, 100);
-        let glances = positions.iter().flat_map(|position| search::glance(position, &mut evaluator));
-        assert_eq!(glances.map(|glance| glance.standing + 3 * glance.settled).sum::<i32>(), -2_099_346);
+        let shallow_scores =
+            positions.iter().flat_map(|position| search::shallow_scores(position, &mut evaluator));
+        assert_eq!(
+            shallow_scores
+                .map(|shallow_score| shallow_score.standing + 3 * shallow_score.settled)
+                .sum::<i32>(),
+            -2_099_346
+        );
     }
 }

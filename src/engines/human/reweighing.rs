@@ -8,19 +8,19 @@ use shakmaty::{Move, Position};
 
 use super::{
     Prediction, rank,
-    second_look::{MATE, SecondLook},
+    reply_search::{MATE, ReplySearch},
 };
 use crate::{
     chess::{Game, pgn::Speed, win_percent},
     engines::model::Cause,
     eval::Evaluator,
-    nets::human::{Glance, judge},
+    nets::human::{ShallowScore, judge},
 };
 
 const FORMAT: u32 = 1;
 pub const MOVE_FACTS: usize = 20;
 pub const CIRCUMSTANCES: usize = 6;
-/// So many of the likeliest moves get a second look, if they are at least this likely.
+/// So many of the likeliest moves get a reply search, if they are at least this likely.
 const CANDIDATES: usize = 6;
 const LEAST_CANDIDATE: f32 = 0.015;
 /// With less than this on the clock, people begin to hurry.
@@ -77,11 +77,11 @@ impl Reweighing {
     }
 }
 
-/// One position's moves, with the second looks that have been taken so far. They serve every rating.
+/// One position's moves, with the reply searches that have been taken so far. They serve every rating.
 pub(super) struct Survey<'a, E> {
     game: &'a Game,
-    pub glances: Vec<Glance>,
-    looks: Vec<Option<SecondLook>>,
+    pub shallow_scores: Vec<ShallowScore>,
+    looks: Vec<Option<ReplySearch>>,
     repeats: Vec<bool>,
     evaluator: E,
 }
@@ -98,18 +98,19 @@ fn chances(cp: i32) -> f32 {
 
 impl<'a, E: Evaluator> Survey<'a, E> {
     pub fn new(game: &'a Game, mut evaluator: E) -> Self {
-        let glances = crate::search::glance(game.position(), &mut evaluator);
+        let shallow_scores = crate::search::shallow_scores(game.position(), &mut evaluator);
         let history = game.repeatable_history();
-        let repeats = |glance: &Glance| {
+        let repeats = |shallow_score: &ShallowScore| {
             let mut after = game.position().clone();
-            after.play_unchecked(glance.m);
+            after.play_unchecked(shallow_score.m);
             history.len() >= 3 && history.contains(&Game::hash_of(&after))
         };
-        let (looks, repeats) = (vec![None; glances.len()], glances.iter().map(repeats).collect());
-        Self { game, glances, looks, repeats, evaluator }
+        let (looks, repeats) =
+            (vec![None; shallow_scores.len()], shallow_scores.iter().map(repeats).collect());
+        Self { game, shallow_scores, looks, repeats, evaluator }
     }
 
-    /// `first` are the first network's probabilities and the others the judge's, in the order of the glances.
+    /// `first` are the first network's probabilities and the others the judge's, in the order of the shallow scores.
     pub fn evidence(
         &mut self,
         first: &[f32],
@@ -124,14 +125,15 @@ impl<'a, E: Evaluator> Survey<'a, E> {
         for &index in
             likeliest.iter().take(CANDIDATES).filter(|&&index| probabilities[index] >= LEAST_CANDIDATE)
         {
-            let look = || SecondLook::new(position, self.glances[index].m, &mut self.evaluator);
+            let look = || ReplySearch::new(position, self.shallow_scores[index].m, &mut self.evaluator);
             looks[index] = Some(*self.looks[index].get_or_insert_with(look));
         }
         let best_look = looks.iter().flatten().map(|look| look.score).max().unwrap_or(0);
-        let best_glance = self.glances.iter().map(|glance| glance.settled).max().unwrap_or(0);
+        let best_shallow_score =
+            self.shallow_scores.iter().map(|shallow_score| shallow_score.settled).max().unwrap_or(0);
         let shortlist = judge::shortlist(first);
 
-        let facts = |(index, glance): (usize, &Glance)| {
+        let facts = |(index, shallow_score): (usize, &ShallowScore)| {
             let (probability, repeats) = (probabilities[index].max(1e-9), f32::from(self.repeats[index]));
             let of_any_move = [
                 probability.ln(),
@@ -140,16 +142,16 @@ impl<'a, E: Evaluator> Survey<'a, E> {
                 // Two networks that were trained apart are better together than either.
                 (first[index].max(1e-9) / probability).ln(),
                 shortlist.contains(&index).into(),
-                pawns(best_glance - glance.settled),
+                pawns(best_shallow_score - shallow_score.settled),
                 repeats,
-                repeats * (2.0 * chances(best_glance) - 1.0),
+                repeats * (2.0 * chances(best_shallow_score) - 1.0),
             ];
             let mut facts = [0.0; MOVE_FACTS];
             let of_a_candidate =
-                looks[index].map(|look| candidate_facts(look, glance, best_look, probability));
+                looks[index].map(|look| candidate_facts(look, shallow_score, best_look, probability));
             let given = of_any_move.into_iter().chain(of_a_candidate.into_iter().flatten());
             facts.iter_mut().zip(given).for_each(|(slot, fact)| *slot = fact);
-            (glance.m, facts)
+            (shallow_score.m, facts)
         };
         let pieces = (position.board().occupied() & !position.board().pawns()).count() as f64;
         let circumstances = [
@@ -160,11 +162,16 @@ impl<'a, E: Evaluator> Survey<'a, E> {
             (timing.speed == Some(Speed::Blitz)).into(),
             timing.clock_ms.map_or(0.0, |left| (HURRY_MS / (left as f64 + 2_000.0)).ln().max(0.0)),
         ];
-        Evidence { moves: self.glances.iter().enumerate().map(facts).collect(), circumstances }
+        Evidence { moves: self.shallow_scores.iter().enumerate().map(facts).collect(), circumstances }
     }
 }
 
-fn candidate_facts(look: SecondLook, glance: &Glance, best: i32, probability: f32) -> [f32; 12] {
+fn candidate_facts(
+    look: ReplySearch,
+    shallow_score: &ShallowScore,
+    best: i32,
+    probability: f32,
+) -> [f32; 12] {
     let (loss, chances_lost) = (pawns(best - look.score), chances(best) - chances(look.score));
     [
         1.0,
@@ -174,8 +181,8 @@ fn candidate_facts(look: SecondLook, glance: &Glance, best: i32, probability: f3
         loss * f32::from(look.reply_captures),
         chances_lost,
         chances_lost.sqrt(),
-        pawns(look.score - glance.settled).max(0.0),
-        pawns(look.score - glance.settled).min(0.0),
+        pawns(look.score - shallow_score.settled).max(0.0),
+        pawns(look.score - shallow_score.settled).min(0.0),
         pawns(look.threat.min(look.score + 1_000) - look.score),
         look.gives_check.into(),
         (look.threat == MATE && look.score < MATE).into(),

@@ -31,8 +31,8 @@ impl Census {
     }
 }
 
-/// One side's men, on a board that is turned so that they are White's.
-struct Army<'a> {
+/// One side's pieces, on a board that is turned so that they are White's.
+struct SidePieces<'a> {
     board: &'a Board,
     counts: [i32; COUNT],
     pawns: Bitboard,
@@ -44,7 +44,7 @@ struct Army<'a> {
 fn count(position: &Chess, board: &Board, color: Color) -> [i32; COUNT] {
     let king = |color| board.king_of(color).unwrap_or(Square::A1);
     let (pawns, enemy_pawns) = (board.pawns() & board.white(), board.pawns() & board.black());
-    let mut army = Army {
+    let mut army = SidePieces {
         board,
         counts: [0; COUNT],
         pawns,
@@ -86,7 +86,7 @@ fn centrality(square: Square) -> i32 {
     inwardness(square.file().to_u32()) + inwardness(square.rank().to_u32()) - 3
 }
 
-impl Army<'_> {
+impl SidePieces<'_> {
     fn add(&mut self, term: Term, count: i32) {
         self.counts[term as usize] += count;
     }
@@ -99,7 +99,7 @@ impl Army<'_> {
         self.add(term, applies.into());
     }
 
-    /// Counts, in pawns, what the men that lose an exchange stand to lose, and returns them.
+    /// Counts, in pawns, what the pieces that lose an exchange stand to lose, and returns them.
     fn exchanges(&mut self, is_to_move: bool) -> Bitboard {
         let (mut lost, mut worst, mut total) = (Bitboard::EMPTY, 0, 0);
         for square in self.board.white() & !self.board.kings() & attacked_by(self.board, Color::Black) {

@@ -1,6 +1,6 @@
 //! The output of a network of format 1.
 
-use super::quantised::{byte_scale, to_blocks};
+use super::rounding::{byte_scale, to_blocks};
 use crate::nets::{
     kernels::{self, ACTIVATION_ONE, Block},
     nnue::{Nnue, OUTPUT_CP},

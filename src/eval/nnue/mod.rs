@@ -4,6 +4,7 @@ mod incremental;
 mod layered;
 mod linear;
 mod quantised;
+mod rounding;
 
 pub use incremental::NnueEvaluator;
 pub use quantised::Quantised;
@@ -17,7 +18,11 @@ pub mod tests {
     use rand_chacha::ChaCha8Rng;
 
     use super::*;
-    use crate::{chess::random, eval::Evaluator, lab::nnue::jumbled_file, nets::nnue::Nnue};
+    use crate::{
+        chess::random,
+        eval::Evaluator,
+        nets::nnue::{Nnue, jumbled_file},
+    };
 
     pub fn shipped() -> Arc<Quantised> {
         static SHIPPED: LazyLock<Arc<Quantised>> = LazyLock::new(|| {

@@ -1,6 +1,6 @@
 use shakmaty::{ByColor, Chess, Position};
 
-use super::{layered::Layers, linear::Linear};
+use super::{layered::Layers, linear::Linear, rounding::to_blocks};
 use crate::nets::{
     kernels::{ACTIVATION_ONE, Block, FACTOR_ONE, LANES},
     nnue::{Layout, Nnue, View},
@@ -17,16 +17,6 @@ pub struct Quantised {
 enum Top {
     Linear(Linear),
     Layered(Layers),
-}
-
-pub(super) fn to_blocks(values: &[f32], scale: f32) -> Vec<Block> {
-    let block = |chunk: &[f32; LANES]| Block(chunk.map(|value| (value * scale).round() as i16));
-    values.as_chunks().0.iter().map(block).collect()
-}
-
-/// The factor that makes the largest of `weights` 127.
-pub(super) fn byte_scale<'a>(weights: impl IntoIterator<Item = &'a f32>) -> f32 {
-    127.0 / weights.into_iter().fold(f32::EPSILON, |largest, weight| largest.max(weight.abs()))
 }
 
 impl Quantised {

@@ -13,7 +13,7 @@ use crate::{
     engines::Registry,
     lab::{
         decisive::Results,
-        puzzles::{self, Turn},
+        puzzles::{self, PuzzleStep},
     },
     nets::{
         deepchess::{Bits, Subject},
@@ -63,9 +63,9 @@ pub fn move_accuracy(source: &Source, model: &str) -> Result<String> {
             let probabilities = ranker.run_blocking(moves.map(|m| (turn.position.clone(), m)).collect())?;
             let (right, wrong) = (probabilities[0], &probabilities[1..]);
             // With fewer wrong moves the ratio would be another.
-            if wrong.len() >= Turn::WRONG {
+            if wrong.len() >= PuzzleStep::WRONG {
                 let drawn = wrong
-                    .choose_multiple(&mut rng, Turn::WRONG)
+                    .choose_multiple(&mut rng, PuzzleStep::WRONG)
                     .map(|&probability| (probability > 0.5, false));
                 all.push(Marks {
                     is_first_turn: number == 0,

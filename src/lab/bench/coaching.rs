@@ -16,8 +16,9 @@ use crate::{
         review,
     },
     lab::{
-        desk::Desk,
-        difficulty, files, puzzles,
+        difficulty, files,
+        parallel_coach::ParallelCoach,
+        puzzles,
         uci_client::{EngineSpec, UciEngine},
     },
     service::reviews::DEFAULT_NODES,
@@ -62,11 +63,14 @@ pub fn motifs(MotifOptions { source, solutions }: &MotifOptions) -> Result<()> {
         print_overlaps(&all, |index| reason::motifs_of(&all[index].game, &all[index].solution));
         return Ok(());
     }
-    let reasons =
-        Desk::open(&source.models)?.analyse(&all, Budget::nodes(MOTIF_NODES), |puzzle, analyst| {
+    let reasons = ParallelCoach::open(&source.models)?.analyse(
+        &all,
+        Budget::nodes(MOTIF_NODES),
+        |puzzle, analyst| {
             Ok(review::review_last_move(&puzzle.game, None, analyst)?
                 .map_or(Vec::new(), |reviewed| reviewed.reasons))
-        })?;
+        },
+    )?;
     let motifs = |reason: Option<&Reason>| reason.map_or(Vec::new(), |reason| reason.motifs.clone());
     println!("The first reason:");
     print_overlaps(&all, |index| motifs(reasons[index].first()));
@@ -150,22 +154,22 @@ fn is_confirmed(puzzle: &Puzzle, options: &MinedOptions) -> Result<bool> {
 
 pub fn mined(options: &MinedOptions) -> Result<()> {
     let Source { file, models, .. } = &options.source;
-    let (games, desk) = (
+    let (games, parallel) = (
         files::games(file)?.skip(options.skip).take(options.source.most()).collect::<Result<Vec<_>>>()?,
-        Desk::open(models)?,
+        ParallelCoach::open(models)?,
     );
-    let mined = desk.analyse(&games, Budget::nodes(options.nodes), |pgn, analyst| {
+    let mined = parallel.analyse(&games, Budget::nodes(options.nodes), |pgn, analyst| {
         Ok(review::review_game(
             &pgn.to_game(),
             ByColor::default(),
-            desk.staff.engine.clone(),
+            parallel.models.engine.clone(),
             analyst,
             |_| {},
         )?
         .puzzles)
     })?;
     let mined = mined.concat();
-    let verdicts = desk.each(&mined, |puzzle| is_confirmed(puzzle, options))?;
+    let verdicts = parallel.each(&mined, |puzzle| is_confirmed(puzzle, options))?;
     for (puzzle, _) in mined.iter().zip(&verdicts).filter(|(_, confirmed)| !**confirmed) {
         println!(
             "Not confirmed: {}; {}",
@@ -186,7 +190,7 @@ pub fn mined(options: &MinedOptions) -> Result<()> {
 pub fn difficulty(source: &Source) -> Result<()> {
     let examples = difficulty::examples(
         &puzzles::read(&source.file, source.most(), |_| true)?,
-        &Desk::open(&source.models)?,
+        &ParallelCoach::open(&source.models)?,
     )?;
     let average = mean(examples.iter().map(|(_, rating)| *rating));
     let constant = mean(examples.iter().map(|(_, rating)| (rating - average).powi(2))).sqrt();

@@ -88,7 +88,7 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// The men of a table such as `KRvKP` on random squares, if that is legal and leaves a move.
+/// The pieces of a table such as `KRvKP` on random squares, if that is legal and leaves a move.
 fn random_position(table: &str, halfmoves: u32, rng: &mut impl Rng) -> Option<Chess> {
     let mut board = Board::empty();
     for (letters, color) in table.split('v').zip([Color::White, Color::Black]) {

@@ -8,7 +8,7 @@ use crate::{
     chess::{Game, pgn::PgnGame},
     coach::{Analyst, rating, sparring},
     engines::{ModelOptions, Prediction, Predictor},
-    lab::{desk::Desk, files, matches::Pairs},
+    lab::{files, matches::Pairs, parallel_coach::ParallelCoach},
 };
 
 pub(super) const BANDS: [u16; 6] = [0, 1_200, 1_500, 1_800, 2_000, u16::MAX];
@@ -98,8 +98,8 @@ fn print_calibration(name: &str, moves: impl Iterator<Item = (f32, bool)>) {
 
 fn guess_all(source: &Source) -> Result<Vec<Vec<Guess>>> {
     let games = files::games(&source.file)?.take(source.most()).collect::<Result<Vec<_>>>()?;
-    let desk = Desk::open(&source.models)?;
-    desk.each(&games, |pgn| guess_game(pgn, &desk.staff.predictor))
+    let parallel = ParallelCoach::open(&source.models)?;
+    parallel.each(&games, |pgn| guess_game(pgn, &parallel.models.predictor))
 }
 
 /// For the card.
@@ -146,9 +146,10 @@ fn spar(ratings: ByColor<u16>, color: Color, seed: u64, analyst: &mut Analyst) -
 }
 
 pub fn sparring(options: &SparringOptions) -> Result<()> {
-    let (desk, seeds) = (Desk::open(&options.models)?, Vec::from_iter(0..options.games.div_ceil(2)));
+    let (parallel, seeds) =
+        (ParallelCoach::open(&options.models)?, Vec::from_iter(0..options.games.div_ceil(2)));
     for [higher, lower] in SPARRING_RATINGS {
-        let results = desk.analyse(&seeds, sparring::BUDGET, |&seed, analyst| {
+        let results = parallel.analyse(&seeds, sparring::BUDGET, |&seed, analyst| {
             let mut play = |color| {
                 spar(
                     ByColor::new_with(|side| if side == color { higher } else { lower }),

@@ -20,6 +20,7 @@ pub use choices::{move_accuracy, pair_accuracy, test_pairs};
 pub use evaluation::static_error;
 pub use human::human_agreement;
 
+use super::percent;
 use crate::{engines::ModelOptions, nets::deepchess};
 
 /// Earlier plies are left out of figures on people's moves, as is the custom.
@@ -122,10 +123,6 @@ pub fn run(suite: Option<&Suite>) -> Result<()> {
 
 fn print(figures: String) {
     println!("{figures}");
-}
-
-pub fn percent(part: usize, whole: usize) -> f64 {
-    100.0 * part as f64 / whole.max(1) as f64
 }
 
 pub(super) fn mean(values: impl IntoIterator<Item = f64>) -> f64 {

@@ -14,7 +14,7 @@ use crate::{
         arithmetic::{self, Judgment, MoveFigures, START_SCORE},
         review::{self, Label},
     },
-    lab::{desk::Desk, files},
+    lab::{files, parallel_coach::ParallelCoach},
     service::reviews::DEFAULT_NODES,
 };
 
@@ -112,14 +112,14 @@ pub struct Options {
 }
 
 pub fn compare(options: &Options) -> Result<()> {
-    let (games, desk) = (Verdicts::read(&options.source)?, Desk::open(&options.source.models)?);
+    let (games, parallel) = (Verdicts::read(&options.source)?, ParallelCoach::open(&options.source.models)?);
     let time = options.movetime_ms.map(Duration::from_millis);
     let budget = Budget { time, nodes: time.is_none().then_some(options.nodes), depth: None };
-    let reviews = desk.analyse(&games, budget, |(verdicts, game), analyst| {
+    let reviews = parallel.analyse(&games, budget, |(verdicts, game), analyst| {
         let (ratings, started) =
             (ByColor { white: Some(verdicts.ratings[0]), black: Some(verdicts.ratings[1]) }, Instant::now());
         Ok((
-            review::review_game(game, ratings, desk.staff.engine.clone(), analyst, |_| {})?.game,
+            review::review_game(game, ratings, parallel.models.engine.clone(), analyst, |_| {})?.game,
             started.elapsed(),
         ))
     })?;

@@ -17,12 +17,12 @@ use crate::{
         rating,
         sparring::{self, Sharpness},
     },
-    lab::{desk::Desk, files},
+    lab::{files, parallel_coach::ParallelCoach},
 };
 
 /// In the positions of real rapid games, the player's move and the partner's are judged by the same searches.
 #[derive(Debug, clap::Args)]
-pub struct Trial {
+pub struct LossComparison {
     #[command(flatten)]
     source: Source,
     /// For each search that judges a move
@@ -36,7 +36,7 @@ pub struct Trial {
 #[derive(Debug, clap::Args)]
 pub struct LossOptions {
     #[command(flatten)]
-    trial: Trial,
+    trial: LossComparison,
     /// A table from `kibitz train sparring`, in place of the built-in one
     #[arg(long)]
     table: Option<PathBuf>,
@@ -48,7 +48,7 @@ const STRIDE: usize = 3;
 /// Points of win percent lost, and 100 for a blunder.
 type Cost = [f64; 2];
 
-struct Turn {
+struct SampledMove {
     game: Game,
     played: Move,
     rating: u16,
@@ -70,12 +70,12 @@ impl Band {
     }
 }
 
-fn turns(pgn: &PgnGame) -> Vec<Turn> {
+fn turns(pgn: &PgnGame) -> Vec<SampledMove> {
     let (mut game, mut turns) = (Game::new(pgn.start.clone()), Vec::new());
     for (ply, played) in pgn.moves().enumerate() {
         let tag =
             pgn.rating(game.position().turn()).filter(|_| ply >= FIRST_COUNTED_PLY && ply % STRIDE == 0);
-        turns.extend(tag.map(|tag| Turn {
+        turns.extend(tag.map(|tag| SampledMove {
             game: game.clone(),
             played,
             rating: rating::clamp(tag, &mut Vec::new()),
@@ -85,10 +85,10 @@ fn turns(pgn: &PgnGame) -> Vec<Turn> {
     turns
 }
 
-impl Trial {
+impl LossComparison {
     /// The bands that have any move.
     pub fn run(&self, partners: &[Sharpness]) -> Result<Vec<Band>> {
-        let mut bands: [Vec<Turn>; BANDS.len() - 1] = Default::default();
+        let mut bands: [Vec<SampledMove>; BANDS.len() - 1] = Default::default();
         for pgn in files::games(&self.source.file)?.take(self.source.most()) {
             let pgn = pgn?;
             for turn in Some(&pgn)
@@ -103,10 +103,10 @@ impl Trial {
                 break;
             }
         }
-        let desk = Desk::open(&self.source.models)?;
-        let measure = |(from, turns): (u16, Vec<Turn>)| {
+        let parallel = ParallelCoach::open(&self.source.models)?;
+        let measure = |(from, turns): (u16, Vec<SampledMove>)| {
             let numbered: Vec<_> = (0..).zip(&turns).collect();
-            let costs = desk.analyse(&numbered, sparring::BUDGET, |&(seed, turn), analyst| {
+            let costs = parallel.analyse(&numbered, sparring::BUDGET, |&(seed, turn), analyst| {
                 self.judge(turn, seed, partners, analyst)
             })?;
             let mean_cost =
@@ -125,12 +125,12 @@ impl Trial {
     /// The player's cost, and then each partner's.
     fn judge(
         &self,
-        turn: &Turn,
+        turn: &SampledMove,
         seed: u64,
         partners: &[Sharpness],
         analyst: &mut Analyst,
     ) -> Result<Vec<Cost>> {
-        let Turn { game, played, rating } = turn;
+        let SampledMove { game, played, rating } = turn;
         let options = sparring::options(game, *rating, &[], analyst)?;
         let drawn = partners.iter().map(|partner| partner.draw(&options, game, *rating, seed));
         let moves: Vec<Move> = std::iter::once(*played).chain(drawn).collect();

@@ -16,7 +16,7 @@ use crate::{
     },
     engines::ModelOptions,
     lab::{
-        desk::Desk,
+        parallel_coach::ParallelCoach,
         progress,
         uci_client::{EngineSpec, UciEngine},
         verdicts::{Agreement, EvaluatedGame, GameOptions, Verdict, final_score},
@@ -54,11 +54,12 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let (games, desk) = (options.games.read()?, Desk::open(&options.models)?);
+    let (games, parallel) = (options.games.read()?, ParallelCoach::open(&options.models)?);
     let started = cpu_seconds(process::id())?;
-    let reviews = desk.analyse(&games, Budget::nodes(options.nodes), |game, analyst| {
+    let reviews = parallel.analyse(&games, Budget::nodes(options.nodes), |game, analyst| {
         let ratings = if options.rated { game.ratings } else { Default::default() };
-        let review = review::review_game(&game.game, ratings, desk.staff.engine.clone(), analyst, |_| {})?;
+        let review =
+            review::review_game(&game.game, ratings, parallel.models.engine.clone(), analyst, |_| {})?;
         review.game.moves.iter().map(verdict_of).collect::<Result<Vec<_>>>()
     })?;
     let (seconds, mut ours) = (cpu_seconds(process::id())? - started, Agreement::default());
@@ -68,7 +69,7 @@ pub fn run(options: &Options) -> Result<()> {
     println!("kibitz, {:.2} s for 40 moves: {ours}", for_40_moves(seconds));
 
     let Some(spec) = &options.engine else { return Ok(()) };
-    let mut rival = Rival { engine: UciEngine::start(spec)?, scale: options.scale };
+    let mut rival = OtherEngine { engine: UciEngine::start(spec)?, scale: options.scale };
     for multiple in &options.multiple {
         let (theirs, used) = rival.analyse_all(&games, multiple * seconds / plies as f64)?;
         println!("{}, {:.2} s, {:.2} times ours: {theirs}", spec.name, for_40_moves(used), used / seconds);
@@ -83,12 +84,12 @@ fn verdict_of(m: &ReviewedMove) -> Result<Verdict> {
     Ok(Verdict { is_serious: m.label.is_serious(), ..Verdict::new(before, after, false) })
 }
 
-struct Rival {
+struct OtherEngine {
     engine: UciEngine,
     scale: f64,
 }
 
-impl Rival {
+impl OtherEngine {
     /// Sets each game's nodes from the engine's speed so far. Also returns the CPU time that it really took.
     fn analyse_all(&mut self, games: &[EvaluatedGame], seconds_per_ply: f64) -> Result<(Agreement, f64)> {
         let id = self.engine.process_id();

@@ -87,7 +87,7 @@ impl Trainer {
             right +=
                 self.net.compare(&subjects)?.into_iter().filter(|&probability| probability > 0.5).count();
         }
-        Ok(bench::percent(right, pairs.len()))
+        Ok(super::percent(right, pairs.len()))
     }
 }
 

@@ -11,7 +11,7 @@ use super::{
     algorithm::{Algorithm, Run, Stopping},
     choices::{self, Choices},
     optimiser::POPULATION,
-    scale::Yardstick,
+    scale::ReferencePositions,
 };
 use crate::{
     eval::classic::{NAME, TERMS, Weights},
@@ -75,7 +75,7 @@ struct Entrant {
 fn breed(options: &Options) -> Result<Vec<Entrant>> {
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     let drawn = choices::draw(&options.games, POSITIONS, &mut rng)?;
-    let yardstick = Yardstick::new(options.scale_games.as_deref(), &drawn)?;
+    let yardstick = ReferencePositions::new(options.scale_games.as_deref(), &drawn)?;
     let mut sources = vec![(&options.games, Choices::new(&drawn), options.runs)];
     if let Some(path) = &options.other_games {
         sources.push((path, Choices::new(&choices::draw(path, POSITIONS, &mut rng)?), 1));

@@ -17,7 +17,7 @@ use choices::Choices;
 use optimiser::{POPULATION, Problem};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
-use scale::Yardstick;
+use scale::ReferencePositions;
 
 use super::{files, plot, progress};
 use crate::eval::classic::TERMS;
@@ -49,7 +49,7 @@ pub struct Options {
 
 pub fn tune(options: &Options) -> Result<()> {
     let drawn = choices::draw(&options.games, POSITIONS, &mut ChaCha8Rng::seed_from_u64(options.seed))?;
-    let yardstick = Yardstick::new(options.scale_games.as_deref(), &drawn)?;
+    let yardstick = ReferencePositions::new(options.scale_games.as_deref(), &drawn)?;
     let stopping = Stopping { generations: options.generations, patience: options.patience };
     let run = evolve(options.algorithm, &Choices::new(&drawn), options.seed, stopping)?;
     files::write(&options.out, yardstick.fit(&run.best.genome).to_json())?;

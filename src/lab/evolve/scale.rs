@@ -17,9 +17,9 @@ const LABELLED_GAMES: usize = 3_000;
 const STRIDE: usize = 9;
 
 /// Quiet positions with centipawns on Lichess's scale, for the side to move.
-pub struct Yardstick(Vec<(Chess, i32)>);
+pub struct ReferencePositions(Vec<(Chess, i32)>);
 
-impl Yardstick {
+impl ReferencePositions {
     /// From the `[%eval]` comments of `labelled`, or else from `nnue`'s scores of the positions that are tuned on.
     pub fn new(labelled: Option<&Path>, drawn: &[(Chess, Move)]) -> Result<Self> {
         let Some(path) = labelled else {

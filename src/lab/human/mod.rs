@@ -63,7 +63,7 @@ pub struct Options {
 
 struct Trainer {
     net: Human,
-    glancer: Arc<Quantised>,
+    shallow_scorer: Arc<Quantised>,
     library: Library,
     /// The pre-training examples, then the others once for each epoch.
     order: Vec<Example>,
@@ -74,15 +74,18 @@ struct Trainer {
 impl Trainer {
     /// The log probabilities of every move, and which move was played.
     fn predict(&self, examples: &[Example], hides_history: bool) -> Result<(Tensor, Tensor)> {
-        let evaluator = || NnueEvaluator::new(self.glancer.clone());
+        let evaluator = || NnueEvaluator::new(self.shallow_scorer.clone());
         let encode = |evaluator: &mut NnueEvaluator, (index, example): (usize, &Example)| {
             let (game, ply) = (&self.library.games[example.game as usize], usize::from(example.ply));
             let position = game.position_before(ply);
             let recent = if hides_history && index % BARE_STRIDE == 0 { &[] } else { &game.moves[..ply] };
             let situation = game.situation(&position, recent);
-            let glances = search::glance(&position, evaluator);
-            let played = glances.iter().position(|glance| glance.m == game.moves[ply]).unwrap_or(0);
-            (Encoded::new(&situation, &glances), played as u32)
+            let shallow_scores = search::shallow_scores(&position, evaluator);
+            let played = shallow_scores
+                .iter()
+                .position(|shallow_score| shallow_score.m == game.moves[ply])
+                .unwrap_or(0);
+            (Encoded::new(&situation, &shallow_scores), played as u32)
         };
         let (encoded, played): (Vec<_>, Vec<_>) =
             examples.par_iter().enumerate().with_min_len(PIECE).map_init(evaluator, encode).unzip();
@@ -166,8 +169,8 @@ pub fn train(options: &Options) -> Result<()> {
     let stages = std::iter::once(0..pretraining).chain(stages).collect();
     order.extend(main.repeat(options.epochs));
 
-    let glancer = engines::glancer().map_err(|cause| anyhow!(cause))?;
-    let mut trainer = Trainer { net, glancer, library, order, stages, validation };
+    let shallow_scorer = engines::shallow_scorer().map_err(|cause| anyhow!(cause))?;
+    let mut trainer = Trainer { net, shallow_scorer, library, order, stages, validation };
     let schedule = Schedule {
         epochs: 1.0,
         batch_size: options.batch_size,

@@ -14,10 +14,11 @@ use crate::{
         human::{CIRCUMSTANCES, MOVE_FACTS, REWEIGHING, Reweighing, Timing},
     },
     lab::{
-        bench::{FIRST_COUNTED_PLY, percent},
-        desk::Desk,
+        bench::FIRST_COUNTED_PLY,
         files,
         logit::{self, Choice},
+        parallel_coach::ParallelCoach,
+        percent,
     },
 };
 
@@ -105,14 +106,14 @@ fn part(games: &[Vec<Example>], is_for_checking: bool) -> Vec<&Example> {
 }
 
 pub fn train(options: &Options) -> Result<()> {
-    let desk = Desk::open(&options.models)?;
-    let predictor = &desk.staff.predictor;
-    let held_out = desk.each(&held_out_games(&options.games)?, |pgn| examples_of(pgn, 1, predictor))?;
+    let parallel = ParallelCoach::open(&options.models)?;
+    let predictor = &parallel.models.predictor;
+    let held_out = parallel.each(&held_out_games(&options.games)?, |pgn| examples_of(pgn, 1, predictor))?;
     ensure!(held_out.iter().any(|examples| !examples.is_empty()), "--games holds no held-out rated game");
     let clocked =
         options.clocked.as_deref().map(|path| clocked_games(path, options.clocked_count)).transpose()?;
     let clocked =
-        desk.each(&clocked.unwrap_or_default(), |pgn| examples_of(pgn, CLOCKED_STRIDE, predictor))?;
+        parallel.each(&clocked.unwrap_or_default(), |pgn| examples_of(pgn, CLOCKED_STRIDE, predictor))?;
 
     let trial = logit::fit(&[part(&held_out, false), part(&clocked, false)].concat(), RIDGE)?;
     for (name, games) in [("held-out", &held_out), ("clocked", &clocked)] {

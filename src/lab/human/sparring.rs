@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use crate::{
     coach::{round_to, sparring::Sharpness},
     lab::{
-        bench::sparring::{Band, Trial},
+        bench::sparring::{Band, LossComparison},
         files,
     },
 };
@@ -18,7 +18,7 @@ const EXPONENTS: [f64; 5] = [0.7, 0.9, 1.1, 1.4, 2.0];
 #[derive(Debug, clap::Args)]
 pub struct Options {
     #[command(flatten)]
-    trial: Trial,
+    trial: LossComparison,
     /// Where the table goes
     #[arg(long, default_value = "models")]
     out: PathBuf,

@@ -18,7 +18,7 @@ use crate::{
 
 /// How long past its time an engine may stay silent before it counts as hung.
 const PATIENCE: Duration = Duration::from_secs(5);
-const PATIENCE_WITHOUT_CLOCK: Duration = Duration::from_secs(120);
+const TIMEOUT_WITHOUT_CLOCK: Duration = Duration::from_secs(120);
 /// A game is given up when both engines see this much for this many plies in a row.
 const RESIGN: (i32, usize) = (700, 6);
 /// The same for a draw, which is not agreed before [`DRAW_FROM_PLY`].
@@ -69,18 +69,18 @@ impl Pace {
                 (format!("wtime {white} btime {black} winc {step} binc {step}"), clocks[turn] + PATIENCE)
             }
             (_, Some(ms)) => (format!("movetime {ms}"), Duration::from_millis(ms) + PATIENCE),
-            _ => (format!("nodes {}", self.nodes.unwrap_or(1)), PATIENCE_WITHOUT_CLOCK),
+            _ => (format!("nodes {}", self.nodes.unwrap_or(1)), TIMEOUT_WITHOUT_CLOCK),
         }
     }
 }
 
 /// An engine that is started when needed, and again after it fails.
-pub struct Player<'a> {
+pub struct MatchEngine<'a> {
     spec: &'a EngineSpec,
     engine: Option<UciEngine>,
 }
 
-impl<'a> Player<'a> {
+impl<'a> MatchEngine<'a> {
     pub fn new(spec: &'a EngineSpec) -> Self {
         Self { spec, engine: None }
     }
@@ -113,8 +113,8 @@ enum Ending {
 }
 
 pub fn play(
-    white: &mut Player,
-    black: &mut Player,
+    white: &mut MatchEngine,
+    black: &mut MatchEngine,
     opening: &Chess,
     pace: &Pace,
     adjudicate: bool,

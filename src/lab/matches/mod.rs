@@ -16,7 +16,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 pub use game::Pace;
-use game::{Played, Player};
+use game::{MatchEngine, Played};
 use rand::{SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use rating::Sprt;
@@ -56,13 +56,13 @@ pub struct Options {
 }
 
 /// The games between two engines, from the first one's side.
-pub struct Encounter {
+pub struct Pairing {
     pub engines: [usize; 2],
     pub pairs: Pairs,
 }
 
 pub struct Results {
-    pub encounters: Vec<Encounter>,
+    pub encounters: Vec<Pairing>,
     /// Games lost by hanging, dying, an illegal move or the clock.
     pub forfeits: Vec<String>,
     pub sprt_verdict: Option<String>,
@@ -88,7 +88,7 @@ pub fn play(options: &Options) -> Result<Results> {
         |path| File::options().create(true).append(true).open(path).context("cannot open the PGN file");
     let mut pgn = options.pgn.as_ref().map(open_pgn).transpose()?;
 
-    let encounters = seats.iter().map(|&engines| Encounter { engines, pairs: Pairs::default() }).collect();
+    let encounters = seats.iter().map(|&engines| Pairing { engines, pairs: Pairs::default() }).collect();
     let mut results = Results { encounters, forfeits: Vec::new(), sprt_verdict: None };
     let (next, bar) = (AtomicUsize::new(0), progress::bar("games", Some(2 * total as u64)));
     thread::scope(|scope| {
@@ -97,7 +97,7 @@ pub fn play(options: &Options) -> Result<Results> {
         for _ in 0..options.concurrency {
             let (finished, next, seats, openings) = (finished.clone(), &next, &seats, &openings);
             scope.spawn(move || {
-                let mut players: Vec<Player> = options.engines.iter().map(Player::new).collect();
+                let mut players: Vec<MatchEngine> = options.engines.iter().map(MatchEngine::new).collect();
                 for pair in
                     std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&pair| pair < total)
                 {
@@ -138,7 +138,7 @@ pub fn play(options: &Options) -> Result<Results> {
 }
 
 fn play_pair(
-    players: &mut [Player],
+    players: &mut [MatchEngine],
     seats: [usize; 2],
     opening: &Chess,
     options: &Options,
@@ -153,8 +153,8 @@ fn play_pair(
 }
 
 fn both_colours(
-    first: &mut Player,
-    second: &mut Player,
+    first: &mut MatchEngine,
+    second: &mut MatchEngine,
     opening: &Chess,
     pace: &Pace,
     adjudicate: bool,
@@ -167,7 +167,7 @@ fn both_colours(
 
 /// The first engine's wins less its losses, in one opening played with both colours.
 pub fn lead_in_pair(engines: &[EngineSpec; 2], opening: &Chess, pace: &Pace) -> Result<f64> {
-    let [mut first, mut second] = engines.each_ref().map(Player::new);
+    let [mut first, mut second] = engines.each_ref().map(MatchEngine::new);
     let [as_white, as_black] = both_colours(&mut first, &mut second, opening, pace, true)?;
     Ok((as_white.half_points(Color::White) + as_black.half_points(Color::Black)) as f64 - 2.0)
 }

@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use super::Encounter;
+use super::Pairing;
 
 /// Standard deviations in a 95% interval.
 const Z: f64 = 1.96;
@@ -105,12 +105,12 @@ pub struct Rating {
 }
 
 /// The ratings that best explain a round robin. Each engine also gets one draw with the mean, to keep them finite.
-pub fn fit(engines: usize, encounters: &[Encounter]) -> Vec<Rating> {
+pub fn fit(engines: usize, encounters: &[Pairing]) -> Vec<Rating> {
     let per_logit = 400.0 / 10_f64.ln();
     let mut ratings = vec![Rating { elo: 0.0, margin: 0.0 }; engines];
     for engine in (0..engines).cycle().take(500 * engines) {
         let results =
-            encounters.iter().filter_map(|Encounter { engines: [first, second], pairs }| match engine {
+            encounters.iter().filter_map(|Pairing { engines: [first, second], pairs }| match engine {
                 _ if engine == *first => Some((ratings[*second].elo, pairs.games(), pairs.score())),
                 _ if engine == *second => Some((ratings[*first].elo, pairs.games(), 1.0 - pairs.score())),
                 _ => None,
@@ -143,7 +143,7 @@ mod tests {
     fn three_points_in_four_are_191_elo() {
         let pairs = repeated(&[[2, 2], [2, 0]], 50);
         assert_eq!(pairs.to_string(), "+150 =0 -50, 75.0%, Elo +191 (+148 to +240)");
-        let ratings = fit(2, &[Encounter { engines: [0, 1], pairs }]);
+        let ratings = fit(2, &[Pairing { engines: [0, 1], pairs }]);
         assert!((ratings[0].elo - ratings[1].elo - 191.0).abs() < 2.0);
     }
 

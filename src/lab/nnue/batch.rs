@@ -23,10 +23,10 @@ const SUMMED_AT_ONCE: usize = 1 << 12;
 
 /// Memory that is kept from batch to batch.
 #[derive(Default)]
-pub struct Space {
+pub struct Buffers {
     features: Rounded,
-    clues: Rounded,
-    /// Each thread's gradients of the features, the clues and the hidden layer. They are 0 between batches.
+    threat_features: Rounded,
+    /// Each thread's gradients of the features, the threat features and the hidden layer. They are 0 between batches.
     slopes: [Vec<Aligned>; 3],
 }
 
@@ -35,7 +35,7 @@ pub fn learn(
     net: &Nnue,
     samples: &[Sample],
     gradients: &mut Gradients,
-    space: &mut Space,
+    space: &mut Buffers,
     thinning: Thinning,
 ) -> Result<f64> {
     let (layout, threads) = (net.layout, rayon::current_num_threads().min(MOST_THREADS));
@@ -45,35 +45,38 @@ pub fn learn(
         let views = layout.views(&family[0].board());
         (views.white.bucket().min(views.black.bucket()), views.white.bucket().max(views.black.bucket()))
     });
-    let [features, clues, hidden] =
+    let [features, threat_features, hidden] =
         ["features", "clues", "hidden"].map(|name| net.tensor(name).storage_and_layout().0);
     space.features.round(values(&features)?);
-    space.clues.round(values(&clues)?);
+    space.threat_features.round(values(&threat_features)?);
     let mut aligned = Aligned::zeros(values(&hidden)?.len());
     aligned.values().copy_from_slice(values(&hidden)?);
     let (hidden, tails) = (aligned.vectors(), Tail::all_of(&net.weights)?);
-    let weights = Tables { features: &space.features, clues: &space.clues, hidden, tails };
+    let weights =
+        Tables { features: &space.features, threat_features: &space.threat_features, hidden, tails };
 
     let (for_tables, for_tails) = gradients.split_at_mut(space.slopes.len());
     for (slopes, whole) in space.slopes.iter_mut().zip(&*for_tables) {
         slopes.resize_with(threads, || Aligned::zeros(whole.len()));
     }
-    let work = |(features, clues, hidden, thread): (&mut Aligned, &mut Aligned, &mut Aligned, usize)| {
-        let [features, clues, hidden] = [features, clues, hidden].map(Aligned::vectors);
-        let mut tails = vec![Tail::default(); layout.output_buckets];
-        let loss = with_vectors(Pass {
-            layout,
-            weights: &weights,
-            gradients: Slopes { features, clues, hidden, tails: &mut tails },
-            families: families.iter().copied().skip(thread).step_by(threads).collect(),
-            share: 1.0 / samples.len() as f32,
-            thinning,
-        });
-        (loss, tails)
-    };
-    let [features, clues, hidden] = &mut space.slopes;
+    let work =
+        |(features, threat_features, hidden, thread): (&mut Aligned, &mut Aligned, &mut Aligned, usize)| {
+            let [features, threat_features, hidden] =
+                [features, threat_features, hidden].map(Aligned::vectors);
+            let mut tails = vec![Tail::default(); layout.output_buckets];
+            let loss = with_vectors(Pass {
+                layout,
+                weights: &weights,
+                gradients: Slopes { features, threat_features, hidden, tails: &mut tails },
+                families: families.iter().copied().skip(thread).step_by(threads).collect(),
+                share: 1.0 / samples.len() as f32,
+                thinning,
+            });
+            (loss, tails)
+        };
+    let [features, threat_features, hidden] = &mut space.slopes;
     let (losses, tails): (Vec<f64>, Vec<_>) =
-        (features, clues, hidden, 0..threads).into_par_iter().map(work).unzip();
+        (features, threat_features, hidden, 0..threads).into_par_iter().map(work).unzip();
     for_tables.iter_mut().zip(&mut space.slopes).for_each(|(whole, slopes)| drain(slopes, whole));
     sum_tails(tails, for_tails);
     Ok(losses.iter().sum::<f64>() / samples.len() as f64)
@@ -142,7 +145,9 @@ mod tests {
     #[test]
     fn the_gradients_are_those_that_candle_finds() {
         let mut parameters = Parameters::new(1, &Device::Cpu);
-        let net = start::going_on_from(&with_whole_steps(&start::jumbled_file()), &mut parameters).unwrap();
+        let net =
+            start::going_on_from(&with_whole_steps(&crate::nets::nnue::jumbled_file()), &mut parameters)
+                .unwrap();
         // Families of every size, with both sides to move and with kings that change their view.
         let mut samples = Vec::new();
         for (size, position) in random::positions(1, 400).into_iter().step_by(25).enumerate() {
@@ -155,7 +160,7 @@ mod tests {
         }
         let [mut ours, mut theirs] = [parameters.no_gradients(), parameters.no_gradients()];
         // The second batch finds the space as the first left it.
-        let mut space = Space::default();
+        let mut space = Buffers::default();
         let [_, loss] = [&samples[..40], &samples]
             .map(|samples| learn(&net, samples, &mut ours, &mut space, Thinning::under(0.0)).unwrap());
         let expected = parameters.differentiate(&loss_of(&net, &samples).unwrap(), &mut theirs).unwrap();

@@ -5,7 +5,7 @@ use shakmaty::{Bitboard, Board, ByColor, ByRole, Color, Piece};
 
 use crate::{
     lab::scored::Sample,
-    nets::nnue::{Clues, Layout, MAX_PIECES, OUTPUT_CP},
+    nets::nnue::{Layout, MAX_PIECES, OUTPUT_CP, ThreatFeatures},
 };
 
 pub type Rows = ArrayVec<u16, MAX_PIECES>;
@@ -35,7 +35,7 @@ pub struct Change {
     pub is_from_common: bool,
     pub added: Rows,
     pub removed: Rows,
-    pub clues: Vec<u16>,
+    pub threat_features: Vec<u16>,
 }
 
 impl Member {
@@ -71,17 +71,17 @@ impl Family {
         }
         self.members.resize_with(self.members.len().max(samples.len()), Member::default);
         for (((board, is_turned), sample), member) in self.boards.iter().zip(samples).zip(&mut self.members) {
-            let (views, found) = (layout.views(board), Clues::of(board));
+            let (views, found) = (layout.views(board), ThreatFeatures::of(board));
             for color in Color::ALL {
-                let Change { is_from_common, added, removed, clues } = &mut member.changes[color];
+                let Change { is_from_common, added, removed, threat_features } = &mut member.changes[color];
                 *is_from_common = views[color] == common_views[color];
                 let base = if *is_from_common { &common } else { &empty };
                 added.clear();
                 removed.clear();
-                clues.clear();
+                threat_features.clear();
                 views[color].for_each_extra_row(board, base, |row| added.push(row as u16));
                 views[color].for_each_extra_row(base, board, |row| removed.push(row as u16));
-                found.for_each_row(color, views[color], |row| clues.push(row as u16));
+                found.for_each_row(color, views[color], |row| threat_features.push(row as u16));
             }
             (member.is_turned, member.bucket) = (*is_turned, layout.output_bucket(board));
             member.target = sample.cp() / OUTPUT_CP;
@@ -89,7 +89,7 @@ impl Family {
     }
 }
 
-/// The men that stand on at least two of the boards. If there are too many of them, the first board.
+/// The pieces that stand on at least two of the boards. If there are too many of them, the first board.
 fn majority(boards: [&Board; 3]) -> Board {
     let agreed = |piece: Piece| {
         let [a, b, c] = boards.map(|board| board.by_piece(piece));

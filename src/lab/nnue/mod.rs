@@ -13,8 +13,6 @@ use std::{ops::Range, path::PathBuf};
 use anyhow::{Result, ensure};
 use candle_core::Tensor;
 use rand_chacha::ChaCha8Rng;
-#[cfg(test)]
-pub use start::jumbled_file;
 
 use super::{
     bench, files,
@@ -25,7 +23,8 @@ use crate::{
     digest::fingerprint,
     nets::{
         device,
-        nnue::{CLUE_WIDTH, HIDDEN, Layout, NAME, Nnue, OUTPUT_CP, SECOND},
+        nnue::{HIDDEN, Layout, NAME, Nnue, OUTPUT_CP, SECOND, THREAT_WIDTH},
+        own_kernels::has_own_kernels,
     },
 };
 
@@ -66,7 +65,7 @@ struct Trainer {
     net: Nnue,
     /// The fingerprint of the network that it went on from.
     parent: Option<String>,
-    space: batch::Space,
+    space: batch::Buffers,
 }
 
 fn loss_of(net: &Nnue, samples: &[Sample]) -> Result<Tensor> {
@@ -98,7 +97,7 @@ impl Trainee for Trainer {
         parameters: &Parameters,
         gradients: &mut Gradients,
     ) -> Result<f64> {
-        if device::has_own_kernels(self.net.weights.device()) {
+        if has_own_kernels(self.net.weights.device()) {
             let (samples, thinning) =
                 (self.data.training.read(examples)?, pass::Thinning::under(LEAST_SLOPE));
             batch::learn(&self.net, &samples, gradients, &mut self.space, thinning)
@@ -127,11 +126,11 @@ pub fn train(options: &Options) -> Result<()> {
     let parent = options.start_from.as_deref().map(files::read).transpose()?;
     let net = match &parent {
         Some(file) => start::going_on_from(file, &mut parameters)?,
-        None => start::afresh(Layout { width: layout.width.max(CLUE_WIDTH), ..layout }, &mut parameters)?,
+        None => start::afresh(Layout { width: layout.width.max(THREAT_WIDTH), ..layout }, &mut parameters)?,
     };
     let data = options.data.dataset(&common.work_dir.join(NAME), MAX_VALIDATION)?;
     let mut trainer =
-        Trainer { data, net, parent: parent.as_deref().map(fingerprint), space: batch::Space::default() };
+        Trainer { data, net, parent: parent.as_deref().map(fingerprint), space: batch::Buffers::default() };
     let schedule = Schedule {
         epochs: options.epochs,
         batch_size: options.batch_size,
@@ -150,7 +149,7 @@ pub fn train(options: &Options) -> Result<()> {
         model: NAME,
         test: bench::static_error,
         summary: format!(
-            "Scores a quiet position. 768 inputs in {} king buckets feed {} neurons for each side, and clues about attacks, mobility and pawns feed the first {CLUE_WIDTH}. Their products in pairs feed {HIDDEN} neurons, then {SECOND}, then the output; the number of pieces chooses among {} sets of the last two layers.",
+            "Scores a quiet position. 768 inputs in {} king buckets feed {} neurons for each side, and threat features about attacks, mobility and pawns feed the first {THREAT_WIDTH}. Their products in pairs feed {HIDDEN} neurons, then {SECOND}, then the output; the number of pieces chooses among {} sets of the last two layers.",
             layout.king_buckets, layout.width, layout.output_buckets
         ),
         facts: vec![

@@ -11,23 +11,23 @@ use crate::{
     lab::scored::Sample,
     nets::{
         kernels::{Block, LANES, Sixteen, Vector, VectorWork},
-        nnue::{Activations, CLUE_WIDTH, HIDDEN, Layout, Tail},
+        nnue::{Activations, HIDDEN, Layout, THREAT_WIDTH, Tail},
     },
 };
 
 const ZERO: Sixteen = [0.0; 16];
-const CLUE_VECTORS: usize = CLUE_WIDTH / 16;
+const THREAT_VECTORS: usize = THREAT_WIDTH / 16;
 
 pub struct Tables<'a> {
     pub features: &'a Rounded,
-    pub clues: &'a Rounded,
+    pub threat_features: &'a Rounded,
     pub hidden: &'a [Sixteen],
     pub tails: Vec<Tail>,
 }
 
 pub struct Slopes<'a> {
     pub features: &'a mut [Sixteen],
-    pub clues: &'a mut [Sixteen],
+    pub threat_features: &'a mut [Sixteen],
     pub hidden: &'a mut [Sixteen],
     pub tails: &'a mut [Tail],
 }
@@ -67,7 +67,7 @@ impl Thinning {
     }
 }
 
-/// Space that each family uses in turn.
+/// Buffers that each family uses in turn.
 struct Scratch {
     common: ByColor<Vec<Block>>,
     view: Vec<Block>,
@@ -155,7 +155,11 @@ impl Pass<'_> {
                 view.fill(Block::ZERO);
             }
             self.weights.features.gather(view, &change.added, &change.removed);
-            self.weights.clues.gather(&mut view[..CLUE_WIDTH / LANES], &change.clues, &[]);
+            self.weights.threat_features.gather(
+                &mut view[..THREAT_WIDTH / LANES],
+                &change.threat_features,
+                &[],
+            );
             rows::to_floats(view, sums);
         }
     }
@@ -164,7 +168,7 @@ impl Pass<'_> {
     fn prefetch_weights(&self, member: &Member) {
         for change in member.changes.iter() {
             self.weights.features.prefetch(self.layout.width, &change.added);
-            self.weights.clues.prefetch(CLUE_WIDTH, &change.clues);
+            self.weights.threat_features.prefetch(THREAT_WIDTH, &change.threat_features);
         }
     }
 
@@ -172,7 +176,7 @@ impl Pass<'_> {
     fn prefetch_gradients(&self, member: &Member) {
         for change in member.changes.iter() {
             rows::prefetch(self.gradients.features, self.layout.width, &change.added);
-            rows::prefetch(self.gradients.clues, CLUE_WIDTH, &change.clues);
+            rows::prefetch(self.gradients.threat_features, THREAT_WIDTH, &change.threat_features);
         }
     }
 
@@ -190,7 +194,12 @@ impl Pass<'_> {
             }
             scatter::<V>(self.gradients.features, slopes, &change.added, 1.0);
             scatter::<V>(self.gradients.features, slopes, &change.removed, -1.0);
-            scatter::<V>(self.gradients.clues, &slopes[..CLUE_VECTORS], &change.clues, 1.0);
+            scatter::<V>(
+                self.gradients.threat_features,
+                &slopes[..THREAT_VECTORS],
+                &change.threat_features,
+                1.0,
+            );
         }
     }
 

@@ -7,7 +7,7 @@ use shakmaty::Role;
 use crate::{
     lab::train::{Groups, Parameters},
     nets::{
-        nnue::{CLUE_ROWS, Layout, Nnue, ROWS_PER_BUCKET},
+        nnue::{Layout, Nnue, ROWS_PER_BUCKET, THREAT_ROWS},
         weights::Weights,
     },
 };
@@ -48,22 +48,8 @@ fn network(layout: Layout, values: Vec<Vec<f32>>, parameters: &mut Parameters) -
         Ok((name.to_owned(), parameters.push(name, shape.into(), values)?))
     };
     let weights = Weights(Nnue::shapes(layout).into_iter().zip(values).map(add).collect::<Result<_>>()?);
-    // A man on a square learns from every king bucket, and a kind of clue from every square.
+    // A piece on a square learns from every king bucket, and a kind of threat feature from every square.
     parameters.group("features", Groups::new(layout.rows(), |row| row % ROWS_PER_BUCKET, OWN_RATE));
-    parameters.group("clues", Groups::new(CLUE_ROWS, |row| row / 64, OWN_RATE));
+    parameters.group("clues", Groups::new(THREAT_ROWS, |row| row / 64, OWN_RATE));
     Ok(Nnue { layout, is_layered: true, weights })
-}
-
-/// A file of format 2 for tests. All its weights differ, so that no mix-up of buckets or clues goes unseen.
-#[cfg(test)]
-pub fn jumbled_file() -> Vec<u8> {
-    let mut parameters = Parameters::new(1, &Device::Cpu);
-    let layout = Layout { width: 192, king_buckets: 4, output_buckets: 8 };
-    let mut net = afresh(layout, &mut parameters).unwrap();
-    for (name, shape) in Nnue::shapes(layout) {
-        let noise = parameters.draw(shape.iter().product(), 0.2);
-        let noise = candle_core::Tensor::from_vec(noise, shape, &Device::Cpu).unwrap();
-        net.weights.0.insert(name.to_owned(), (net.tensor(name) + noise).unwrap());
-    }
-    net.to_bytes().unwrap()
 }

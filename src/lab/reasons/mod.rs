@@ -11,7 +11,7 @@ use anyhow::{Result, ensure};
 use boosting::Example;
 use labels::{Grade, LabelledFault, Proposal};
 
-use super::{desk::Desk, files};
+use super::{files, parallel_coach::ParallelCoach};
 use crate::{
     coach::{
         Budget,
@@ -58,7 +58,11 @@ impl Graded<'_> {
 pub fn train(options: &Options) -> Result<()> {
     let faults = labels::read(&options.labels)?;
     let search = || {
-        Desk::open(&options.models)?.analyse(&faults, Budget::nodes(DEFAULT_NODES), LabelledFault::proposals)
+        ParallelCoach::open(&options.models)?.analyse(
+            &faults,
+            Budget::nodes(DEFAULT_NODES),
+            LabelledFault::proposals,
+        )
     };
     let proposals = options.candidates.as_ref().map_or_else(search, |path| files::cached(path, search))?;
     ensure!(proposals.len() == faults.len(), "the candidates are those of other labels; delete their file");

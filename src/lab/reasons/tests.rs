@@ -10,7 +10,7 @@ use shakmaty::{Bitboard, Board, Chess, Color, File, Piece, Position, Role, Squar
 use super::{Options, labels};
 use crate::{
     coach::{Budget, review},
-    lab::desk::Desk,
+    lab::parallel_coach::ParallelCoach,
 };
 
 fn list(value: &Value) -> &[Value] {
@@ -179,7 +179,7 @@ struct Command {
 fn every_claim_is_true_on_the_board() {
     let options = Command::parse_from(["train"]).options;
     let faults = labels::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join(&options.labels)).unwrap();
-    let checked = Desk::open(&options.models).unwrap().analyse(
+    let checked = ParallelCoach::open(&options.models).unwrap().analyse(
         &faults[..300],
         Budget::nodes(4_000),
         |fault, analyst| {

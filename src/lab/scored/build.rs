@@ -176,7 +176,7 @@ impl<'a> Engines<'a> {
         let mut first = Labeller::start(spec, options, 1.0)?;
         first.fit_scale(&scale_positions(&options.games)?)?;
         eprintln!("the engine's scores are multiplied by {}", first.settings.scale);
-        let net = engines::glancer().map_err(|cause| anyhow!(cause))?;
+        let net = engines::shallow_scorer().map_err(|cause| anyhow!(cause))?;
         Ok(Self { spec, options, settings: first.settings.clone(), idle: Mutex::new(vec![first]), net })
     }
 

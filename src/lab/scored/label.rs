@@ -11,7 +11,7 @@ use crate::{
     chess::{Game, Score, exchange, notation},
     lab::{
         labels::median_ratio,
-        uci_client::{EngineSpec, Thought, UciEngine},
+        uci_client::{EngineSpec, SearchInfo, UciEngine},
     },
 };
 
@@ -94,7 +94,7 @@ impl Labeller {
     }
 
     /// The first quiet position along the line.
-    fn leaf(&self, position: &Chess, line: &Thought) -> Option<Sample> {
+    fn leaf(&self, position: &Chess, line: &SearchInfo) -> Option<Sample> {
         let cp = f64::from(self.unbiased(position, line)?) * self.settings.scale;
         let mut leaf = position.clone();
         for (index, &m) in line.moves.iter().enumerate() {
@@ -108,7 +108,7 @@ impl Labeller {
         (!leaf.is_check() && !sample.has_winning_capture()).then_some(sample)
     }
 
-    fn unbiased(&self, position: &Chess, line: &Thought) -> Option<i32> {
+    fn unbiased(&self, position: &Chess, line: &SearchInfo) -> Option<i32> {
         // An exact 0 is mostly a repetition or a stalemate, which the board does not show.
         let Score::Cp(cp @ (..=-1 | 1..)) = line.score else { return None };
         Some(cp + self.settings.bias * position.board().occupied().count() as i32 / 32)

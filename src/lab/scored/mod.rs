@@ -42,7 +42,7 @@ pub struct DataOptions {
     /// The share of each game's positions that the engine is asked about
     #[arg(long, default_value_t = 0.25)]
     pub label_share: f64,
-    /// Centipawns by which the engine underrates the side that it is asked about, with all 32 men on the board
+    /// Centipawns by which the engine underrates the side that it is asked about, with all 32 pieces on the board
     #[arg(long, default_value_t = 0, allow_hyphen_values = true)]
     pub label_bias: i32,
     /// Questions sent to the engine at once; above 1 it must queue its commands, as Stockfish does

@@ -8,8 +8,8 @@ use candle_core::{CpuStorage, CustomOp1, Layout, Result, Shape, Tensor};
 
 use super::{
     contiguous,
-    device::has_own_kernels,
     kernels::{FLOAT_LANES as LANES, add_to_rows, sum_rows, vectorised},
+    own_kernels::has_own_kernels,
 };
 
 /// Lists of row numbers, one list for each output row.
@@ -136,7 +136,7 @@ mod tests {
     use candle_core::{Device, Var};
 
     use super::*;
-    use crate::nets::device::tests::both_ways;
+    use crate::nets::own_kernels::both_ways;
 
     #[test]
     fn the_sparse_sum_equals_the_padded_one_forwards_and_backwards() {

@@ -53,7 +53,11 @@ pub fn write(scene: &Scene, rows: &mut Rows) {
     rows.one([(tension.stake(us), 5), (tension.stake(!us), 5)]);
     rows.one([(bucket(scene.best_settled, &SCORE_EDGES), 15)]);
     rows.one([(bucket(exchange::balance(board, us), &SCORE_EDGES), 15)]);
-    rows.one([(scene.glances.len() / 4, 14)]);
-    let playable = scene.glances.iter().filter(|glance| glance.settled > scene.best_settled - 120).count();
+    rows.one([(scene.shallow_scores.len() / 4, 14)]);
+    let playable = scene
+        .shallow_scores
+        .iter()
+        .filter(|shallow_score| shallow_score.settled > scene.best_settled - 120)
+        .count();
     rows.one([(bucket(playable as i32, &[2, 3, 4, 6, 10, 16, 24]), 8)]);
 }

@@ -14,13 +14,13 @@ use std::ops::RangeInclusive;
 use candle_core::{D, Device, Result, Tensor};
 use candle_nn::ops::log_softmax;
 use move_features::Played;
-pub use scene::{Glance, Pace, Situation};
+pub use scene::{Pace, ShallowScore, Situation};
 use scene::{Rows, Scene};
 use shakmaty::{Chess, Position};
 
 use super::{
     bags::{Bags, select_rows},
-    device::has_own_kernels,
+    own_kernels::has_own_kernels,
     weights::{Spec, Weights, WeightsError},
 };
 
@@ -39,22 +39,22 @@ pub struct Encoded {
 }
 
 impl Encoded {
-    /// `glances` has one entry for each legal move, and the output follows its order.
-    pub fn new(situation: &Situation, glances: &[Glance]) -> Self {
-        Self::with_table_sizes(situation, glances).0
+    /// `shallow scores` has one entry for each legal move, and the output follows its order.
+    pub fn new(situation: &Situation, shallow_scores: &[ShallowScore]) -> Self {
+        Self::with_table_sizes(situation, shallow_scores).0
     }
 
-    fn with_table_sizes(situation: &Situation, glances: &[Glance]) -> (Self, [usize; 2]) {
-        let (scene, mut encoded) = (Scene::new(situation, glances), Self::default());
+    fn with_table_sizes(situation: &Situation, shallow_scores: &[ShallowScore]) -> (Self, [usize; 2]) {
+        let (scene, mut encoded) = (Scene::new(situation, shallow_scores), Self::default());
         let mut rows = Rows::new(&mut encoded.boards);
         board_features::write(&scene, &mut rows);
         let mut sizes = [rows.close(), 0];
-        for glance in glances {
+        for shallow_score in shallow_scores {
             let mut rows = Rows::new(&mut encoded.moves);
-            Played::new(&scene, glance.m).write(glance, &mut rows);
+            Played::new(&scene, shallow_score.m).write(shallow_score, &mut rows);
             sizes[1] = rows.close();
         }
-        encoded.move_counts.push(glances.len());
+        encoded.move_counts.push(shallow_scores.len());
         (encoded, sizes)
     }
 
@@ -77,9 +77,9 @@ impl Encoded {
 /// The rows of the two embedding tables, found by encoding one position.
 fn table_sizes() -> [usize; 2] {
     let position = Chess::new();
-    let glance = Glance { m: position.legal_moves()[0], standing: 0, settled: 0 };
+    let shallow_score = ShallowScore { m: position.legal_moves()[0], standing: 0, settled: 0 };
     let situation = Situation { position: &position, recent: &[], rating: 0, pace: Pace::Rapid };
-    Encoded::with_table_sizes(&situation, &[glance]).1
+    Encoded::with_table_sizes(&situation, &[shallow_score]).1
 }
 
 pub struct Human {
@@ -183,16 +183,16 @@ pub mod tests {
     use super::*;
     use crate::{
         chess::random,
-        nets::{assert_close, device::tests::both_ways},
+        nets::{assert_close, own_kernels::both_ways},
     };
 
-    /// Some positions, with made-up glances and probabilities.
-    pub fn first_opinions() -> Vec<(Chess, Vec<Glance>, Vec<f32>)> {
+    /// Some positions, with made-up shallow scores and probabilities.
+    pub fn first_opinions() -> Vec<(Chess, Vec<ShallowScore>, Vec<f32>)> {
         let opinion = |position: Chess| {
-            let glance = |(n, m)| Glance { m, standing: n, settled: 9 * n };
-            let glances: Vec<_> = (0..).zip(position.legal_moves()).map(glance).collect();
-            let probabilities = (1..=glances.len()).map(|rank| 0.5_f32.powi(rank as i32)).collect();
-            (position, glances, probabilities)
+            let shallow_score = |(n, m)| ShallowScore { m, standing: n, settled: 9 * n };
+            let shallow_scores: Vec<_> = (0..).zip(position.legal_moves()).map(shallow_score).collect();
+            let probabilities = (1..=shallow_scores.len()).map(|rank| 0.5_f32.powi(rank as i32)).collect();
+            (position, shallow_scores, probabilities)
         };
         let positions = random::positions(1, 60).into_iter().filter(|position| !position.is_game_over());
         positions.step_by(6).map(opinion).collect()
@@ -202,8 +202,10 @@ pub mod tests {
         Situation { position, recent: &[], rating: 1_500, pace: Pace::Rapid }
     }
 
-    pub fn judged((position, glances, probabilities): &(Chess, Vec<Glance>, Vec<f32>)) -> Encoded {
-        let opinion = judge::Opinion { glances, probabilities };
+    pub fn judged(
+        (position, shallow_scores, probabilities): &(Chess, Vec<ShallowScore>, Vec<f32>),
+    ) -> Encoded {
+        let opinion = judge::Opinion { shallow_scores, probabilities };
         judge::Case { situation: &bare(position), opinion, last_turn: None, is_atypical: false }.encode()
     }
 
@@ -217,12 +219,15 @@ pub mod tests {
             ),
         };
         let position = Chess::new();
-        let glances: Vec<_> = (0..)
+        let shallow_scores: Vec<_> = (0..)
             .zip(position.legal_moves())
-            .map(|(n, m)| Glance { m, standing: n, settled: 9 * n })
+            .map(|(n, m)| ShallowScore { m, standing: n, settled: 9 * n })
             .collect();
         let at = |rating| {
-            Encoded::new(&Situation { position: &position, recent: &[], rating, pace: Pace::Rapid }, &glances)
+            Encoded::new(
+                &Situation { position: &position, recent: &[], rating, pace: Pace::Rapid },
+                &shallow_scores,
+            )
         };
         let encoded = Encoded::join(&[at(900), at(2_400)]);
         let [fused, plain] = both_ways(|| {

@@ -4,7 +4,7 @@ use shakmaty::{Bitboard, Board, Chess, Color, File, Move, Position, Role, Square
 
 use super::{
     board_features::SCORE_EDGES,
-    scene::{Glance, Rows, Scene, Tension, bucket, kind, kind_or_none},
+    scene::{Rows, Scene, ShallowScore, Tension, bucket, kind, kind_or_none},
 };
 use crate::chess::{attacks, exchange};
 
@@ -51,10 +51,10 @@ impl<'a> Played<'a> {
         }
     }
 
-    pub fn write(&self, glance: &Glance, rows: &mut Rows) {
+    pub fn write(&self, shallow_score: &ShallowScore, rows: &mut Rows) {
         rows.one([(self.role, 6), (bucket(self.gain, &[-500, -299, -199, -99, 1, 101, 201, 301, 501]), 10)]);
         self.geometry(rows);
-        self.impression(glance, rows);
+        self.impression(shallow_score, rows);
         self.own_safety(rows);
         self.aggression(rows);
         self.continuity(rows);
@@ -96,15 +96,18 @@ impl<'a> Played<'a> {
         rows.one([(role, 6), (freedom(self.old_reach), 7), (freedom(self.new_reach), 7)]);
     }
 
-    fn impression(&self, glance: &Glance, rows: &mut Rows) {
+    fn impression(&self, shallow_score: &ShallowScore, rows: &mut Rows) {
         let scene = self.scene;
-        let loss = bucket(scene.best_settled - glance.settled, &LOSS_EDGES);
-        let rank = scene.glances.iter().filter(|other| other.settled > glance.settled).count();
+        let loss = bucket(scene.best_settled - shallow_score.settled, &LOSS_EDGES);
+        let rank = scene.shallow_scores.iter().filter(|other| other.settled > shallow_score.settled).count();
         rows.one([(loss, 18), (self.safety, 3), (usize::from(self.m.is_capture()), 2)]);
         rows.one([(bucket(rank as i32, &[1, 2, 3, 4, 5, 7, 10, 14, 20]), 10)]);
-        rows.one([(bucket(scene.best_standing - glance.standing, &LOSS_EDGES), 18), (self.safety, 3)]);
-        rows.one([(bucket(glance.settled, &SCORE_EDGES), 15), (loss / 3, 6)]);
-        rows.one([(bucket(glance.standing - glance.settled, &[1, 60, 150, 300, 600]), 6), (self.role, 6)]);
+        rows.one([(bucket(scene.best_standing - shallow_score.standing, &LOSS_EDGES), 18), (self.safety, 3)]);
+        rows.one([(bucket(shallow_score.settled, &SCORE_EDGES), 15), (loss / 3, 6)]);
+        rows.one([
+            (bucket(shallow_score.standing - shallow_score.settled, &[1, 60, 150, 300, 600]), 6),
+            (self.role, 6),
+        ]);
     }
 
     /// What the move rescues, guards and leaves to be taken.

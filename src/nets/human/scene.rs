@@ -25,9 +25,9 @@ pub struct Situation<'a> {
     pub pace: Pace,
 }
 
-/// A legal move with the engine's first impression of it, in centipawns for the mover.
+/// A legal move with the engine's shallow score of it, in centipawns for the mover.
 #[derive(Clone, Copy)]
-pub struct Glance {
+pub struct ShallowScore {
     pub m: Move,
     /// With the pieces where they stand after the move.
     pub standing: i32,
@@ -37,7 +37,7 @@ pub struct Glance {
 
 pub struct Scene<'a> {
     pub situation: &'a Situation<'a>,
-    pub glances: &'a [Glance],
+    pub shallow_scores: &'a [ShallowScore],
     pub board: &'a Board,
     pub us: Color,
     pub tension: Tension,
@@ -47,7 +47,7 @@ pub struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(situation: &'a Situation, glances: &'a [Glance]) -> Self {
+    pub fn new(situation: &'a Situation, shallow_scores: &'a [ShallowScore]) -> Self {
         let (position, us) = (situation.position, situation.position.turn());
         let board = position.board();
         // Once nobody can castle, left and right are alike, and the mover's king is put on the right.
@@ -55,12 +55,16 @@ impl<'a> Scene<'a> {
             position.castles().is_empty() && board.king_of(us).is_some_and(|king| king.file().to_u32() < 4);
         Self {
             situation,
-            glances,
+            shallow_scores,
             board,
             us,
             tension: Tension::of(board),
-            best_settled: glances.iter().map(|glance| glance.settled).max().unwrap_or(0),
-            best_standing: glances.iter().map(|glance| glance.standing).max().unwrap_or(0),
+            best_settled: shallow_scores.iter().map(|shallow_score| shallow_score.settled).max().unwrap_or(0),
+            best_standing: shallow_scores
+                .iter()
+                .map(|shallow_score| shallow_score.standing)
+                .max()
+                .unwrap_or(0),
             flip: us.fold_wb(0, 56) | if mirrored { 7 } else { 0 },
         }
     }

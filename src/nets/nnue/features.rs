@@ -80,7 +80,7 @@ impl View {
         usize::from(square as u8 ^ self.flip)
     }
 
-    /// Calls `found` with the row of each man that is on `board` and not on `other`.
+    /// Calls `found` with the row of each piece that is on `board` and not on `other`.
     #[inline]
     pub fn for_each_extra_row(self, board: &Board, other: &Board, mut found: impl FnMut(usize)) {
         for color in Color::ALL {

@@ -1,22 +1,22 @@
 //! `nnue`: one sparse layer seen from both sides, and a small network on top.
 //!
-//! In format 2 clues are added to the first neurons of each view. Within each 64 neurons, the clipped halves are
+//! In format 2 threat features are added to the first neurons of each view. Within each 64 neurons, the clipped halves are
 //! multiplied lane by lane, and two small layers follow. In format 1 a squared clipped ReLU feeds the output directly.
 
-mod clues;
 mod features;
 mod tail;
+mod threat_features;
 
 use candle_core::{D, Device, Tensor};
-pub use clues::{CLUE_ROWS, CLUE_WIDTH, Clues};
 pub use features::{Layout, MAX_PIECES, ROWS_PER_BUCKET, View};
 use shakmaty::{Board, Chess, Color, Position};
 pub use tail::{Activations, Tail};
+pub use threat_features::{THREAT_ROWS, THREAT_WIDTH, ThreatFeatures};
 
 use super::{
     as_white,
     bags::{Bags, select_rows},
-    device::has_own_kernels,
+    own_kernels::has_own_kernels,
     weights::{self, Weights, WeightsError},
 };
 
@@ -34,7 +34,7 @@ const CPU_SUMS_AT_ONCE: usize = 32_768;
 
 pub struct Nnue {
     pub layout: Layout,
-    /// Whether it has the clues and the small layers of format 2.
+    /// Whether it has the threat features and the small layers of format 2.
     pub is_layered: bool,
     pub weights: Weights,
 }
@@ -46,7 +46,7 @@ impl Nnue {
         [
             // There is no bias: a view's own king is always on, and serves as one.
             ("features", vec![layout.rows(), width]),
-            ("clues", vec![CLUE_ROWS, CLUE_WIDTH]),
+            ("clues", vec![THREAT_ROWS, THREAT_WIDTH]),
             // For each 16 products, the mover's first: a row for each neuron.
             ("hidden", vec![width / 16, HIDDEN, 16]),
             ("hidden_bias", vec![output_buckets, HIDDEN]),
@@ -76,7 +76,7 @@ impl Nnue {
             king_buckets: rows / ROWS_PER_BUCKET,
             output_buckets: weights.size_of("head")?.0,
         };
-        if !layout.is_supported() || (is_layered && width < CLUE_WIDTH) {
+        if !layout.is_supported() || (is_layered && width < THREAT_WIDTH) {
             return Err(WeightsError::Mismatch("features".to_owned()));
         }
         let shapes = if is_layered { &Self::shapes(layout)[..] } else { &Self::linear_shapes(layout) };
@@ -140,15 +140,31 @@ impl Nnue {
     fn products(&self, boards: &[Board]) -> Result<Tensor> {
         let mut bags = Bags::default();
         for board in boards {
-            let (clues, views) = (Clues::of(board), self.layout.views(board));
+            let (threat_features, views) = (ThreatFeatures::of(board), self.layout.views(board));
             for color in Color::ALL {
-                clues.for_each_row(color, views[color], |row| bags.add(row));
+                threat_features.for_each_row(color, views[color], |row| bags.add(row));
                 bags.close();
             }
         }
         let mut sums =
-            bags.sum(self.tensor("clues"))?.pad_with_zeros(1, 0, self.layout.width - CLUE_WIDTH)?;
+            bags.sum(self.tensor("clues"))?.pad_with_zeros(1, 0, self.layout.width - THREAT_WIDTH)?;
         sums = (sums + self.sums(boards)?)?.clamp(0_f32, 1_f32)?.reshape(((), 64))?;
         (sums.narrow(D::Minus1, 0, 32)? * sums.narrow(D::Minus1, 32, 32)?)?.reshape((boards.len(), ()))
     }
+}
+
+/// A file of format 2 for tests. All its weights differ, so that no mix-up of buckets or features goes unseen.
+#[cfg(test)]
+pub fn jumbled_file() -> Vec<u8> {
+    use rand::{Rng, SeedableRng};
+
+    let mut rng = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+    let layout = Layout { width: 192, king_buckets: 4, output_buckets: 8 };
+    let tensors = Nnue::shapes(layout).map(|(name, shape)| {
+        // Positive biases keep most of the later neurons active.
+        let mean = if name.ends_with("_bias") { 0.1 } else { 0.0 };
+        let values = (0..shape.iter().product()).map(|_: usize| mean + rng.random_range(-0.2..0.2_f32));
+        (name.to_owned(), Tensor::from_vec(values.collect(), shape, &Device::Cpu).unwrap())
+    });
+    Nnue { layout, is_layered: true, weights: Weights(tensors.into_iter().collect()) }.to_bytes().unwrap()
 }

@@ -4,13 +4,13 @@ use shakmaty::{Bitboard, Chess, Color, Move, Position, Role, Square};
 
 use crate::chess::{attacks, exchange};
 
-/// Twelve for the men and one for empty squares; then seven for the move, and seven for attacks.
+/// Twelve for the pieces and one for empty squares; then seven for the move, and seven for attacks.
 pub const PLANES: usize = 27;
 
-/// Everything is as the mover sees it, with its men at the bottom.
+/// Everything is as the mover sees it, with its pieces at the bottom.
 pub struct Planes {
     pub bits: [Bitboard; PLANES],
-    /// Where the move ends, where it starts, the opponent's king, the mover's men and the opponent's.
+    /// Where the move ends, where it starts, the opponent's king, the mover's pieces and the opponent's.
     pub landmarks: [Bitboard; Self::LANDMARKS],
 }
 

@@ -16,7 +16,7 @@ use crate::{
 
 pub const CNN: Design = Design {
     name: "cnn",
-    summary: "Scores a quiet position in pawns, within ±15. Six planes hold +1 for the mover's men and -1 for the \
+    summary: "Scores a quiet position in pawns, within ±15. Six planes hold +1 for the mover's pieces and -1 for the \
         opponent's. Two 3×3 tanh convolutions of 32 channels, the second with a stride of 2, feed dense layers of 96 and \
         32 ReLUs. Each side's material, activity, defence, attack and pressure join in at every dense layer.",
     tensors,

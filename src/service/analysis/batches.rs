@@ -27,14 +27,14 @@ impl Analysis {
         batcher: Batcher<I, O>,
         inputs: Vec<I>,
     ) -> Result<Vec<O>> {
-        if let Some(_room) = self.direct_inputs.reserve(&caller.into(), inputs.len()) {
+        if let Some(_reservation) = self.direct_inputs.reserve(&caller.into(), inputs.len()) {
             return Ok(batcher.run(inputs).await?);
         }
         self.pool
-            .run(caller, move |turn| {
+            .run(caller, move |context| {
                 let (mut inputs, mut outputs) = (inputs.into_iter(), Vec::new());
                 while inputs.len() > 0 {
-                    turn.checkpoint()?;
+                    context.checkpoint()?;
                     outputs.extend(batcher.run_blocking(inputs.by_ref().take(CHUNK).collect())?);
                 }
                 Ok(outputs)
@@ -51,7 +51,8 @@ impl Analysis {
         timing: Timing,
     ) -> Result<Vec<Prediction>> {
         let predictor = self.registry.predictor()?.1.timed(timing);
-        if let Some(_room) = self.direct_inputs.reserve(&caller.into(), INPUTS_PER_PREDICTION * ratings.len())
+        if let Some(_reservation) =
+            self.direct_inputs.reserve(&caller.into(), INPUTS_PER_PREDICTION * ratings.len())
         {
             return Ok(predictor.predict(game, ratings).await?);
         }

@@ -107,10 +107,10 @@ impl Cache {
         if let Some(entry) = self.memory.get(key).and_then(|entries| choose(&entries)) {
             return Some(entry);
         }
-        let patience = effort
+        let wait = effort
             .movetime_ms
             .map_or(LONGEST_LOOKUP, |ms| (Duration::from_millis(ms) / 8).min(LONGEST_LOOKUP));
-        let bodies = timeout(patience, self.store.as_ref()?.analyses(key)).await.ok()?.ok()?;
+        let bodies = timeout(wait, self.store.as_ref()?.analyses(key)).await.ok()?.ok()?;
         let entries: Vec<Arc<Entry>> = bodies.iter().filter_map(|body| body.read().ok()).collect();
         entries.iter().for_each(|entry| self.remember(key, entry));
         choose(&entries)

@@ -8,7 +8,7 @@ use super::Analysis;
 use crate::{
     chess::{Game, Line, MoveText, Status, Warning, fen, pgn::Speed, rating::RatingScale},
     coach::{
-        Analyst, Budget, Language, rating,
+        Analyst, Budget, Language, best_line, rating,
         reason::{self, Reason},
         review::{self, ReviewedMove},
         round_to,
@@ -150,22 +150,25 @@ impl Analysis {
         language: Language,
     ) -> Result<Explanation> {
         let Resolved { game, mut warnings } = self.resolve(caller, request).await?;
-        let (effort, staff) =
+        let (effort, models) =
             (request.effort(&self.limits.for_caller(caller))?, CoachModels::new(&self.registry)?);
         let played =
             request.played.as_deref().map(|text| read_move(game.position(), text, "move")).transpose()?;
         let rating =
             request.rating.map(|asked| rating::on_model_scale(asked, request.rating_scale, &mut warnings));
-        let engine = staff.engine.clone();
-        let work = self.pool.submit(effort.order(caller, &self.limits), move |turn, memory| {
+        let engine = models.engine.clone();
+        let work = self.pool.submit(effort.spec(caller, &self.limits), move |context, memory| {
             memory.reset(
                 Effort { nodes: effort.nodes.map(|nodes| nodes.saturating_mul(16)), ..effort }
-                    .table_bytes(turn),
+                    .table_bytes(context),
             );
             let allowance = if played.is_some() { review::allowance(1) } else { NOTES_ALLOWANCE };
-            let time = effort.movetime_ms.and(turn.expected_time()).map(|time| time.div_f64(allowance));
-            let analyst =
-                &mut staff.analyst(memory, turn, Budget { time, nodes: effort.nodes, depth: effort.depth });
+            let time = effort.movetime_ms.and(context.expected_time()).map(|time| time.div_f64(allowance));
+            let analyst = &mut models.analyst(
+                memory,
+                context,
+                Budget { time, nodes: effort.nodes, depth: effort.depth },
+            );
             let subject = match played {
                 None => Subject::Position(
                     analyst.within(allowance, |analyst| Box::new(take_notes(&game, language, analyst))),
@@ -177,7 +180,7 @@ impl Analysis {
                     Subject::Move(Box::new(reviewed))
                 }
             };
-            Ok::<_, Error>((subject, analyst.is_degraded() || turn.was_starved()))
+            Ok::<_, Error>((subject, analyst.is_degraded() || context.was_starved()))
         })?;
         let (subject, degraded) = work.await??;
         Ok(Explanation { subject, degraded, engine, warnings })
@@ -186,7 +189,7 @@ impl Analysis {
 
 fn take_notes(game: &Game, language: Language, analyst: &mut Analyst) -> PositionNotes {
     let (position, status) = (game.position(), game.status());
-    let best = status.outcome.is_none().then(|| review::best_line(game, 1.0, analyst));
+    let best = status.outcome.is_none().then(|| best_line(game, 1.0, analyst));
     let mut idea = best.as_ref().and_then(|best| reason::idea(game, best, analyst));
     let mut threats = best.as_ref().map_or(Vec::new(), |best| reason::threats(game, best, analyst));
     idea.iter_mut().chain(&mut threats).for_each(|reason| reason.word(language));

@@ -12,7 +12,7 @@ mod search;
 use std::sync::Arc;
 
 use cache::Cache;
-pub use search::{AnalysisResult, AnalyzeRequest, Deepening, Question};
+pub use search::{AnalysisResult, AnalyzeRequest, DepthResult, Question};
 
 use super::{
     Caller, CallerId, Limits, Pool, Quota, Result,

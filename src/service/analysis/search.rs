@@ -21,7 +21,7 @@ use crate::{
     service::{
         Caller, Limits, Result, bounded,
         effort::Effort,
-        pool::Turn,
+        pool::JobContext,
         position::{HasPosition, Resolved, position_request, read_move, text_bytes},
     },
 };
@@ -78,7 +78,8 @@ pub struct AnalysisResult {
 
 /// The lines at one finished depth.
 #[derive(Clone, Debug, Serialize, ToSchema)]
-pub struct Deepening {
+#[schema(as = Deepening)]
+pub struct DepthResult {
     pub depth: u32,
     pub nodes: u64,
     pub lines: Vec<Line>,
@@ -202,23 +203,23 @@ impl Question {
 
 /// Passes each finished depth on to a stream.
 struct Broadcast<'a> {
-    turn: &'a Turn<'a>,
+    context: &'a JobContext<'a>,
     question: &'a Question,
-    listener: Option<UnboundedSender<Deepening>>,
+    listener: Option<UnboundedSender<DepthResult>>,
 }
 
 impl Monitor for Broadcast<'_> {
     fn should_stop(&self, thread: usize) -> bool {
-        self.turn.should_stop(thread)
+        self.context.should_stop(thread)
     }
 
     fn search_finished(&self, nodes: u64) {
-        self.turn.search_finished(nodes);
+        self.context.search_finished(nodes);
     }
 
     fn depth_finished(&self, report: &Report) {
         if let Some(listener) = &self.listener {
-            _ = listener.send(Deepening {
+            _ = listener.send(DepthResult {
                 depth: report.depth,
                 nodes: report.nodes,
                 lines: self.question.lines_of(report),
@@ -257,7 +258,7 @@ impl Analysis {
             Some(key) => {
                 let Question { effort, lines, threads, .. } = *question;
                 let search = SearchKey { key: key.clone(), effort, lines, threads };
-                let starts_now = self.pool.has_thread_for(&effort.order(caller, &self.limits));
+                let starts_now = self.pool.has_thread_for(&effort.spec(caller, &self.limits));
                 self.cache.coalesce(search, caller.into(), starts_now, start).await
             }
             None => start()?.await,
@@ -270,11 +271,11 @@ impl Analysis {
         &self,
         caller: &Caller,
         question: Arc<Question>,
-        listener: UnboundedSender<Deepening>,
+        listener: UnboundedSender<DepthResult>,
     ) -> Result<BoxFuture<'static, Result<AnalysisResult>>> {
         let key = self.key_of(caller, &question);
         if let Some(known) = self.known_answer(&question, key.as_deref()).await {
-            _ = listener.send(Deepening {
+            _ = listener.send(DepthResult {
                 depth: known.depth,
                 nodes: known.nodes,
                 lines: known.lines.clone(),
@@ -312,26 +313,29 @@ impl Analysis {
         caller: &Caller,
         question: Arc<Question>,
         key: Option<String>,
-        listener: Option<UnboundedSender<Deepening>>,
+        listener: Option<UnboundedSender<DepthResult>>,
     ) -> Result<BoxFuture<'static, Result<Arc<Entry>>>> {
         let (registry, cache, effort) = (self.registry.clone(), self.cache.clone(), question.effort);
-        let search = self.pool.submit(effort.order(caller, &self.limits), move |turn, memory| {
-            memory.reset(effort.table_bytes(turn));
+        let search = self.pool.submit(effort.spec(caller, &self.limits), move |context, memory| {
+            memory.reset(effort.table_bytes(context));
             let task = Task {
-                threads: question.threads.min(1 + turn.idle_cores()),
+                threads: question.threads.min(1 + context.idle_cores()),
                 ..question.task(registry.tablebases.as_ref())
             };
-            let report =
-                question.searcher.search(&task, memory, &Broadcast { turn, question: &question, listener });
+            let report = question.searcher.search(
+                &task,
+                memory,
+                &Broadcast { context, question: &question, listener },
+            );
             let entry = Arc::new(Entry {
                 lines: question.lines_of(&report),
                 depth: report.depth,
                 nodes: report.nodes,
-                search_ms: turn.time_on_core().as_secs_f64() * 1_000.0,
+                search_ms: context.time_on_core().as_secs_f64() * 1_000.0,
                 stopped_by: report.stopped_by.unwrap_or(StopReason::Movetime),
                 tablebase: report.used_tablebases,
             });
-            let is_reusable = entry.meets(effort).is_some() && !turn.has_small_table();
+            let is_reusable = entry.meets(effort).is_some() && !context.has_small_table();
             (entry, is_reusable)
         })?;
         let due = effort.due(caller, &self.limits);

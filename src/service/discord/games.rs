@@ -91,7 +91,7 @@ impl Bot {
                 due_at: (!answers_with_board || table.awaits_the_bot()).then(now_ms),
             };
             if store.put_channel_game(&row).await? {
-                self.bell.notify_one();
+                self.changes.notify_one();
                 return Ok(if answers_with_board {
                     Reply::Board(board::draw(&table))
                 } else {

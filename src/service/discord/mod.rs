@@ -53,7 +53,7 @@ pub struct Bot {
     client: Client,
     move_time: Duration,
     /// Rung when this replica makes a game due, which spares it the wait for the next poll.
-    bell: Notify,
+    changes: Notify,
 }
 
 enum Reply {
@@ -102,7 +102,7 @@ impl Bot {
             service: service.clone(),
             client: Client::new(api.unwrap_or(DISCORDS_API))?,
             move_time: Duration::from_millis(options.discord_movetime_ms.min(service.limits.max_movetime_ms)),
-            bell: Notify::new(),
+            changes: Notify::new(),
         });
         let worker = bot.clone();
         service.jobs.tasks.spawn(async move {
@@ -119,10 +119,10 @@ impl Bot {
         }
         let (origin, request) = interaction.read()?;
         let is_suggestion = matches!(request, Request::Complete { .. });
-        let patience = if matches!(request, Request::Review { .. }) { PROMPT / 10 } else { PROMPT };
+        let wait = if matches!(request, Request::Review { .. }) { PROMPT / 10 } else { PROMPT };
         let (bot, asker) = (self.clone(), origin.clone());
         let mut work = self.service.jobs.tasks.spawn(async move { bot.reply(&asker, request).await });
-        let finished = tokio::time::timeout(patience, &mut work).await.ok();
+        let finished = tokio::time::timeout(wait, &mut work).await.ok();
         let reply = match finished.map(|joined| joined.map_err(Error::internal).flatten()) {
             Some(Ok(reply)) => reply,
             // Suggestions can be neither put off nor refused.
@@ -188,7 +188,7 @@ impl Bot {
 
     async fn redraw(&self, channel: &str) -> Result<()> {
         self.service.store.redraw_channel_game(channel).await?;
-        self.bell.notify_one();
+        self.changes.notify_one();
         Ok(())
     }
 }

@@ -23,7 +23,7 @@ impl Bot {
     /// Runs for ever.
     pub(super) async fn work(self: &Arc<Self>) {
         loop {
-            // While the database is away, the store logs it.
+            // While the database is unavailable, the store logs it.
             for row in self.claim().await.unwrap_or_default() {
                 let bot = self.clone();
                 self.service.jobs.tasks.spawn(async move {
@@ -32,7 +32,7 @@ impl Bot {
                     }
                 });
             }
-            _ = timeout(POLL_INTERVAL, self.bell.notified()).await;
+            _ = timeout(POLL_INTERVAL, self.changes.notified()).await;
         }
     }
 
@@ -83,7 +83,7 @@ impl Bot {
             // The edit may have covered a newer board.
             store.redraw_channel_game(&row.channel).await?;
         }
-        self.bell.notify_one();
+        self.changes.notify_one();
         Ok(())
     }
 

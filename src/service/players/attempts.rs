@@ -10,8 +10,8 @@ use crate::{
     coach::{
         Analyst, Language,
         players::{
-            attempt::{self, Judgment},
-            exercise::{Exercise, Turn, worded},
+            attempt::{self, AttemptVerdict},
+            exercise::{Exercise, SolverTurn, worded},
             hint::{self, Hint},
             schedule::{self, Grade},
         },
@@ -97,9 +97,9 @@ impl Attempt {
 
 /// Where the solver's moves lead.
 enum Stage {
-    ToMove(Turn),
+    ToMove(SolverTurn),
     /// The last move of the solution, or the first that leaves it.
-    Ending(Turn, Move),
+    Ending(SolverTurn, Move),
 }
 
 fn follow(exercise: &Exercise, moves: &[String]) -> Result<Stage> {
@@ -160,9 +160,9 @@ impl Players {
             }
             (Stage::Ending(turn, played), _, None) => {
                 let (goal, san) = (exercise.goal, MoveText::new(turn.game.position(), played).san);
-                let (judgment, degraded) = self.judge(player, exercise, turn, played).await?;
+                let (verdict, degraded) = self.judge(player, exercise, turn, played).await?;
                 // Copying the last hint shows nothing of what the solver knows.
-                let (result, grade) = match (judgment.is_right(), row.hint) {
+                let (result, grade) = match (verdict.is_right(), row.hint) {
                     (false, _) => (AttemptResult::Wrong, Grade::Failed),
                     (true, 0) => (AttemptResult::Solved, Grade::Solved),
                     (true, step) if step < hint::LAST_STEP.into() => {
@@ -170,13 +170,13 @@ impl Players {
                     }
                     (true, _) => (AttemptResult::Solved, Grade::Failed),
                 };
-                let blank = Attempt::new(result, judgment.text(goal, language), &row);
+                let blank = Attempt::new(result, verdict.text(goal, language), &row);
                 let attempt = Attempt {
-                    reply: judgment.refutation.as_ref().and_then(Line::first_move),
-                    comment: judgment.comment(&san, language),
-                    reason: worded(judgment.reason, language),
-                    refutation: judgment.refutation,
-                    solution: Some(judgment.solution),
+                    reply: verdict.refutation.as_ref().and_then(Line::first_move),
+                    comment: verdict.comment(&san, language),
+                    reason: worded(verdict.reason, language),
+                    refutation: verdict.refutation,
+                    solution: Some(verdict.solution),
                     degraded,
                     ..blank
                 };
@@ -189,15 +189,15 @@ impl Players {
         &self,
         player: &Player,
         exercise: Exercise,
-        turn: Turn,
+        turn: SolverTurn,
         played: Move,
-    ) -> Result<(Judgment, bool)> {
+    ) -> Result<(AttemptVerdict, bool)> {
         if let Some(known) = attempt::look_up(&exercise, &turn, played) {
             return Ok((known, false));
         }
         let nodes = self.limits.attempt_nodes;
         let search = move |analyst: &mut Analyst| attempt::search(&exercise, &turn, played, nodes, analyst);
-        self.with_analyst(player, Class::Patient, nodes, search).await
+        self.with_analyst(player, Class::FixedEffort, nodes, search).await
     }
 
     async fn end_attempt(

@@ -11,8 +11,8 @@ use crate::{
         notation::MoveError,
         pgn::{Fault, PgnError, PgnGame},
     },
-    coach::players::{name_of, repertoire::RepertoireBuilder},
-    service::{Code, Error, Limits, Result, Turn, reviews::read_upload},
+    coach::players::repertoire::RepertoireBuilder,
+    service::{Code, Error, JobContext, Limits, Result, reviews::read_upload},
 };
 
 /// Of the warnings about the file's form.
@@ -35,11 +35,11 @@ fn is_only_text(error: &PgnError) -> bool {
 
 impl Chapters {
     /// A chapter whose moves cannot be read refuses the whole file, since half a repertoire would replace a whole one.
-    pub fn read(files: &[GameFile], side: Side, limits: &Limits, turn: &Turn) -> Result<Self> {
-        let builder = RepertoireBuilder::new(Color::from_white(side == Side::White));
+    pub fn read(files: &[GameFile], side: Side, limits: &Limits, context: &JobContext) -> Result<Self> {
+        let builder = RepertoireBuilder::new(Color::from(side));
         let mut chapters =
             Self { side, builder, warnings: Vec::new(), pgn: String::new(), has_other_side: false };
-        let import = Import { should_stop: &|| turn.checkpoint().is_err(), ..Import::new(limits.pgn()) };
+        let import = Import { should_stop: &|| context.checkpoint().is_err(), ..Import::new(limits.pgn()) };
         read_upload(files, import, limits.max_games, |number, chapter| {
             match chapter {
                 Ok(chapter) => chapters.add(number, chapter)?,
@@ -83,7 +83,7 @@ impl Chapters {
             self.skip_text(number);
             return Ok(());
         }
-        let other_side = name_of(&if self.side == Side::White { Side::Black } else { Side::White });
+        let other_side = (!self.side).as_ref().to_owned();
         if chapter.header().known("Orientation").is_some_and(|side| side.eq_ignore_ascii_case(&other_side)) {
             self.has_other_side = true;
             let detail = format!(

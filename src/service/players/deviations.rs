@@ -16,7 +16,7 @@ use crate::{
         exercise::position_key,
         repertoire::{Departure, Repertoire},
     },
-    service::{Result, Turn},
+    service::{JobContext, Result},
     store::players::{GamePart, HistoryRow},
 };
 
@@ -52,13 +52,13 @@ struct Exit {
 }
 
 /// One side's games laid beside its repertoire.
-struct Survey {
+struct RepertoireComparison {
     side: Side,
     repertoire: Repertoire,
     exits: BTreeMap<(i64, String), Exit>,
 }
 
-impl Survey {
+impl RepertoireComparison {
     fn add(&mut self, row: &HistoryRow) -> Result<()> {
         let (start, moves) = row.body.read::<PlayedLine>()?.replay()?;
         let Some(latest) = self.repertoire.departure(&start, &moves) else { return Ok(()) };
@@ -102,7 +102,7 @@ impl Players {
         games: GameSelection,
         page: Page,
     ) -> Result<(i64, Vec<Deviation>, Vec<Warning>)> {
-        let (mut surveys, mut warnings) = (Vec::new(), Vec::new());
+        let (mut comparisons, mut warnings) = (Vec::new(), Vec::new());
         for side in [Side::White, Side::Black]
             .into_iter()
             .filter(|&side| games.side.is_none_or(|asked| asked == side))
@@ -120,19 +120,31 @@ impl Players {
                 warnings.push(Warning::new("repertoire_unchecked", detail));
                 continue;
             }
-            let survey = Survey { side, repertoire: saved.stored.graph, exits: BTreeMap::new() };
-            surveys.push(
-                self.fold_history(player, &games.on_side(side), GamePart::Line, survey, Survey::add).await?,
+            let comparison =
+                RepertoireComparison { side, repertoire: saved.stored.graph, exits: BTreeMap::new() };
+            comparisons.push(
+                self.fold_history(
+                    player,
+                    &games.on_side(side),
+                    GamePart::Line,
+                    comparison,
+                    RepertoireComparison::add,
+                )
+                .await?,
             );
         }
-        let list = move |_: &Turn| {
-            let mut all: Vec<_> = surveys
+        let list = move |_: &JobContext| {
+            let mut all: Vec<_> = comparisons
                 .iter()
-                .flat_map(|survey| survey.exits.values().map(move |exit| (survey, exit)))
+                .flat_map(|comparison| comparison.exits.values().map(move |exit| (comparison, exit)))
                 .collect();
             all.sort_by_key(|(_, exit)| (Reverse(exit.count), exit.latest.ply));
             let listed = all.iter().skip(page.offset as usize).take(page.limit as usize);
-            Ok((all.len() as i64, listed.map(|(survey, exit)| survey.deviation(exit)).collect(), warnings))
+            Ok((
+                all.len() as i64,
+                listed.map(|(comparison, exit)| comparison.deviation(exit)).collect(),
+                warnings,
+            ))
         };
         self.pool.run_accepted(player, list).await
     }

@@ -9,11 +9,10 @@ use crate::{
     chess::{MoveText, Side, fen},
     coach::players::{
         exercise::{Exercise, position_key},
-        name_of,
         repertoire::Repertoire,
         setting,
     },
-    service::{CoachModels, Result, Turn},
+    service::{CoachModels, JobContext, Result},
     store::{
         Body,
         players::{GamePart, HistoryRow, NewDrill},
@@ -27,7 +26,7 @@ struct DrillMaker {
     side: Side,
     revision: i64,
     repertoire: Repertoire,
-    staff: CoachModels,
+    models: CoachModels,
     /// By position, because rating a drill runs a network.
     made: HashMap<i64, Exercise>,
 }
@@ -43,7 +42,7 @@ impl DrillMaker {
             Entry::Occupied(made) => made.into_mut(),
             Entry::Vacant(place) => {
                 let expected = self.repertoire.expected(&left.position);
-                place.insert(setting::drill(&left, &expected, &write_id(game), &self.staff.predictor)?)
+                place.insert(setting::drill(&left, &expected, &write_id(game), &self.models.predictor)?)
             }
         };
         drill.fen = fen::write(&left.position);
@@ -52,10 +51,10 @@ impl DrillMaker {
         Ok(Some(NewDrill { game, position, drill: Body::new(drill) }))
     }
 
-    fn drills(&mut self, rows: &[HistoryRow], turn: &Turn) -> Result<Vec<NewDrill>> {
+    fn drills(&mut self, rows: &[HistoryRow], context: &JobContext) -> Result<Vec<NewDrill>> {
         let mut drills = Vec::new();
         for row in rows {
-            turn.checkpoint()?;
+            context.checkpoint()?;
             let (start, moves) = row.body.read::<PlayedLine>()?.replay()?;
             drills.extend(self.drill(row.id, &start, &moves)?);
         }
@@ -74,9 +73,11 @@ impl Players {
             let Some(last) = rows.last() else { return Ok(()) };
             after = Some(last.cursor());
             let drills;
-            (drills, maker) =
-                self.pool.run_accepted(player, move |turn| Ok((maker.drills(&rows, turn)?, maker))).await?;
-            store.set_drills(player.key, &name_of(&side), revision, &drills).await?;
+            (drills, maker) = self
+                .pool
+                .run_accepted(player, move |context| Ok((maker.drills(&rows, context)?, maker)))
+                .await?;
+            store.set_drills(player.key, side.as_ref(), revision, &drills).await?;
         }
     }
 
@@ -99,8 +100,8 @@ impl Players {
     async fn drill_maker(&self, player: &Player, side: Side) -> Result<Option<DrillMaker>> {
         let saved = self.saved_repertoire(player, side).await?;
         let Some(saved) = saved.filter(|saved| saved.state.is_searched()) else { return Ok(None) };
-        let (revision, repertoire, staff) =
+        let (revision, repertoire, models) =
             (saved.revision, saved.stored.graph, CoachModels::new(&self.registry)?);
-        Ok(Some(DrillMaker { side, revision, repertoire, staff, made: HashMap::new() }))
+        Ok(Some(DrillMaker { side, revision, repertoire, models, made: HashMap::new() }))
     }
 }

@@ -10,11 +10,11 @@ use crate::{
         Language,
         players::{
             exercise::{Exercise, ExerciseKind},
-            name_of, study,
+            study,
         },
         reason::{Motif, Theme},
     },
-    service::{Error, Result, Turn},
+    service::{Error, JobContext, Result},
     store::{
         now_ms,
         players::{ExerciseFilter, ExerciseRow},
@@ -38,9 +38,9 @@ impl ExerciseSelection {
                 Some(false) => (now_ms() + 1, i64::MAX),
                 None => (i64::MIN, i64::MAX),
             },
-            kind: self.kind.as_ref().map(name_of),
-            theme: self.theme.as_ref().map(name_of),
-            motif: self.motif.as_ref().map(name_of),
+            kind: self.kind.map(|value| value.as_ref().to_owned()),
+            theme: self.theme.map(|value| value.as_ref().to_owned()),
+            motif: self.motif.map(|value| value.as_ref().to_owned()),
         }
     }
 }
@@ -109,7 +109,7 @@ impl Players {
     ) -> Result<(i64, Vec<ListedExercise>)> {
         let (total, rows) =
             self.store.exercises(player.key, &selection.filter(), page.offset, page.limit).await?;
-        let list = move |_: &Turn| rows.iter().map(|row| ListedExercise::new(row, language)).collect();
+        let list = move |_: &JobContext| rows.iter().map(|row| ListedExercise::new(row, language)).collect();
         Ok((total, self.pool.run(player, list).await?))
     }
 
@@ -140,7 +140,7 @@ impl Players {
             }
             Ok(format!("{chapter}\n"))
         };
-        let write = move |_: &Turn| (page.offset + 1..).zip(&rows).map(chapter).collect();
+        let write = move |_: &JobContext| (page.offset + 1..).zip(&rows).map(chapter).collect();
         Ok((total, self.pool.run(player, write).await?))
     }
 }

@@ -21,14 +21,13 @@ use crate::{
         annotate::annotate_in,
         players::{
             exercise::{Exercise, worded},
-            name_of,
-            schedule::Memory,
+            schedule::Recall,
         },
         reason::Reason,
         review::ReviewedGame,
     },
     service::{
-        Code, Error, Result, Turn,
+        Code, Error, JobContext, Result,
         reviews::{ReviewSummary, annotated_game},
     },
     store::{
@@ -92,7 +91,7 @@ struct ExportedSchedule {
     /// The furthest hint since the last attempt ended.
     hint: i64,
     #[schema(required)]
-    memory: Option<Memory>,
+    memory: Option<Recall>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -146,7 +145,7 @@ fn game_pgn(game: StoredGame, language: Language) -> Result<String> {
 }
 
 /// Some items of a list, and where the next ones start.
-type Page<Place> = (Vec<String>, Option<Place>);
+type Chunk<Place> = (Vec<String>, Option<Place>);
 
 #[derive(Clone)]
 struct Exporter {
@@ -158,7 +157,7 @@ struct Exporter {
 impl Exporter {
     /// The items of all pages between `open` and `close`. It ends in an error if the player is erased meanwhile, so
     /// that a part cannot pass for the whole.
-    fn list<Place: Send + 'static, F: Future<Output = Result<Page<Place>>> + Send + 'static>(
+    fn list<Place: Send + 'static, F: Future<Output = Result<Chunk<Place>>> + Send + 'static>(
         &self,
         [open, separator, close]: [&'static str; 3],
         first: Place,
@@ -190,13 +189,14 @@ impl Exporter {
         games: GameSelection,
         after: Option<Cursor>,
         write: fn(StoredGame, Language) -> Result<String>,
-    ) -> Result<Page<Option<Cursor>>> {
+    ) -> Result<Chunk<Option<Cursor>>> {
         let Self { players, player, language } = self;
         let filter = games.listing_filter();
         let rows = players.store.scan_whole_games(player.key, &filter, None, after, PIECE_GAMES).await?;
         let next = rows.last().map(|last| Some(last.cursor()));
-        let write_all =
-            move |turn: &Turn| rows.iter().map(|row| write(StoredGame::read(row, turn)?, language)).collect();
+        let write_all = move |context: &JobContext| {
+            rows.iter().map(|row| write(StoredGame::read(row, context)?, language)).collect()
+        };
         Ok((players.pool.run_accepted(&*player, write_all).await?, next))
     }
 
@@ -204,28 +204,28 @@ impl Exporter {
         self,
         from: i64,
         write: fn(&StoredExercise, Language) -> Result<Option<String>>,
-    ) -> Result<Page<i64>> {
+    ) -> Result<Chunk<i64>> {
         let Self { players, player, language } = self;
         let rows = players.store.stored_exercises(player.key, from, PIECE_EXERCISES).await?;
         let next = rows.last().and_then(|last| last.position.checked_add(1));
         let write_all =
-            move |_: &Turn| rows.iter().filter_map(|row| write(row, language).transpose()).collect();
+            move |_: &JobContext| rows.iter().filter_map(|row| write(row, language).transpose()).collect();
         Ok((players.pool.run_accepted(&*player, write_all).await?, next))
     }
 
-    async fn repertoire(self, side: Side) -> Result<Page<Side>> {
+    async fn repertoire(self, side: Side) -> Result<Chunk<Side>> {
         let (Self { players, player, language }, next) = (self, (side == Side::White).then_some(Side::Black));
         let Some(saved) = players.saved_repertoire(&player, side).await? else {
             return Ok((Vec::new(), next));
         };
         let pgn = players.repertoire_pgn(&player, side).await?;
-        let write = move |_: &Turn| {
+        let write = move |_: &JobContext| {
             to_json(&ExportedRepertoire { summary: RepertoireSummary::new(side, saved, language), pgn })
         };
         Ok((vec![players.pool.run_accepted(&*player, write).await?], next))
     }
 
-    async fn review(self, mut ids: VecDeque<String>) -> Result<Page<VecDeque<String>>> {
+    async fn review(self, mut ids: VecDeque<String>) -> Result<Chunk<VecDeque<String>>> {
         let Some(id) = ids.pop_front() else { return Ok((Vec::new(), None)) };
         let items = match self.players.reviews.review(&self.player.tenant, &id).await {
             // It has expired since the download began.
@@ -240,7 +240,7 @@ impl Exporter {
         self,
         mut ids: VecDeque<String>,
         after: i64,
-    ) -> Result<Page<(VecDeque<String>, i64)>> {
+    ) -> Result<Chunk<(VecDeque<String>, i64)>> {
         let Self { players, player, language } = self;
         let Some(review) = ids.front().cloned() else { return Ok((Vec::new(), None)) };
         let rows = players.store.games(&review, after, PIECE_GAMES, true).await?;
@@ -248,9 +248,9 @@ impl Exporter {
             ids.pop_front();
             return Ok((Vec::new(), Some((ids, 0))));
         };
-        let write_all = move |turn: &Turn| {
+        let write_all = move |context: &JobContext| {
             let write = |row: &GameRow| {
-                let pgn = annotated_game(row, language, turn)?;
+                let pgn = annotated_game(row, language, context)?;
                 to_json(&ExportedUpload { review: review.clone(), index: row.number, pgn })
             };
             rows.iter().map(write).collect()
@@ -276,7 +276,7 @@ impl Players {
         player: Player,
         side: Side,
     ) -> Result<impl Stream<Item = Result<Bytes>> + use<>> {
-        self.store.repertoire_state(player.key, &name_of(&side)).await?.ok_or_else(|| no_repertoire(side))?;
+        self.store.repertoire_state(player.key, side.as_ref()).await?.ok_or_else(|| no_repertoire(side))?;
         let players = self.clone();
         Ok(self.reviews.download((&player).into(), player, move |player| {
             let players = players.clone();

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Color, Move, Position, uci::UciMove};
+use strum::AsRefStr;
 use utoipa::ToSchema;
 
 use super::{GameSelection, Page, Player, Players, not_found, read_id};
@@ -17,11 +18,11 @@ use crate::{
     coach::{
         Language,
         players::rebuild,
-        report::{Encounter, kind, winner},
+        report::{Pairing, kind, winner},
         review::ReviewedGame,
     },
     service::{
-        Error, Result, Turn,
+        Error, JobContext, Result,
         reviews::{Source, is_review_id},
     },
     store::players::{GamePart, HistoryRow, WholeGame},
@@ -31,8 +32,9 @@ use crate::{
 const PAGE: i64 = 500;
 
 /// For the player.
-#[derive(Clone, Copy, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Serialize, Deserialize, ToSchema, AsRefStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum GameResult {
     Win,
     Draw,
@@ -110,7 +112,7 @@ impl HistoryGame {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Summary {
     pub game: HistoryGame,
-    pub encounter: Encounter,
+    pub encounter: Pairing,
 }
 
 /// A game's moves, to be laid beside a repertoire.
@@ -158,11 +160,11 @@ pub(super) struct StoredGame {
 }
 
 impl StoredGame {
-    pub fn read(row: &WholeGame, turn: &Turn) -> Result<Self> {
-        turn.checkpoint()?;
+    pub fn read(row: &WholeGame, context: &JobContext) -> Result<Self> {
+        context.checkpoint()?;
         let reviewed = row.review.read()?;
         let pgn = match &row.source {
-            Some(source) => source.read::<Source>()?.into_game(turn)?,
+            Some(source) => source.read::<Source>()?.into_game(context)?,
             None => rebuild::game(&reviewed).map_err(Error::internal)?,
         };
         Ok(Self { listed: row.summary.read::<Summary>()?.game, reviewed, pgn })
@@ -186,7 +188,7 @@ impl Players {
     pub async fn history_game(&self, player: &Player, id: &str, language: Language) -> Result<ReviewedGame> {
         let key = read_id(id).ok_or_else(|| not_found("game", id))?;
         let body = self.store.history_review(player.key, key).await?.ok_or_else(|| not_found("game", id))?;
-        let read = move |_: &Turn| {
+        let read = move |_: &JobContext| {
             let mut game: ReviewedGame = body.read()?;
             game.word(language);
             Ok(game)
@@ -222,9 +224,9 @@ impl Players {
             let rows = self.store.scan_history(player.key, &filter, part, after, PAGE).await?;
             let (is_first, is_last) = (after.is_none(), rows.len() < PAGE as usize);
             after = rows.last().map(HistoryRow::cursor);
-            let fold = move |turn: &Turn| {
+            let fold = move |context: &JobContext| {
                 for row in &rows {
-                    turn.checkpoint()?;
+                    context.checkpoint()?;
                     step(&mut state, row)?;
                 }
                 Ok(state)

@@ -14,14 +14,14 @@ use super::{
     write_id,
 };
 use crate::{
-    chess::{Side, Warning, pgn::PgnGame, positions_along},
+    chess::{Warning, pgn::PgnGame, positions_along},
     coach::{
         players::{exercise::position_key, setting},
-        report::{Encounter, color_of, winner},
+        report::{Pairing, color_of, winner},
         review::{ReviewedGame, ReviewedMove},
     },
     service::{
-        Code, Result, Turn,
+        Code, JobContext, Result,
         pool::Class,
         reviews::{DEFAULT_NODES, LEFT_OUT, OwnerNames, Refresh, Settings, Source, set_left_out},
     },
@@ -33,7 +33,7 @@ use crate::{
 
 /// A game that has just been reviewed for a player.
 #[derive(Clone, Copy)]
-pub struct Arrival<'a> {
+pub struct ReviewedUpload<'a> {
     pub tenant: &'a str,
     pub player: &'a str,
     pub review_id: &'a str,
@@ -45,7 +45,7 @@ pub struct Arrival<'a> {
 
 /// Which of the things that a replacement must not lose a copy of a game has.
 fn details(pgn: &PgnGame, game: &ReviewedGame, color: Color) -> [bool; 7] {
-    let (occasion, nodes) = (Encounter::of(game, color).occasion, &pgn.main_line.nodes);
+    let (occasion, nodes) = (Pairing::of(game, color).occasion, &pgn.main_line.nodes);
     // Commands such as `[%clk]` are no remarks.
     let has_remark =
         |comment: &String| !comment.trim_start().starts_with("[%") || !comment.trim_end().ends_with(']');
@@ -62,31 +62,31 @@ fn details(pgn: &PgnGame, game: &ReviewedGame, color: Color) -> [bool; 7] {
 
 impl Players {
     /// Returns a warning for the game if it is left out.
-    pub async fn add_to_history(&self, arrival: Arrival<'_>) -> Result<Option<Warning>> {
+    pub async fn add_to_history(&self, reviewed: ReviewedUpload<'_>) -> Result<Option<Warning>> {
         let engine = self.engine_key()?;
         let uploaded = UploadedGame {
-            review: arrival.review_id,
-            number: arrival.game.index as i64,
+            review: reviewed.review_id,
+            number: reviewed.game.index as i64,
             engine: &engine,
             result: None,
         };
-        self.join(arrival, &uploaded).await
+        self.join(reviewed, &uploaded).await
     }
 
     /// Deciding takes searches, so it holds no lock, and is done again if the history has changed meanwhile.
     pub(super) async fn join(
         &self,
-        arrival: Arrival<'_>,
+        reviewed: ReviewedUpload<'_>,
         uploaded: &UploadedGame<'_>,
     ) -> Result<Option<Warning>> {
         loop {
-            let player = match self.player(arrival.tenant, arrival.player).await {
+            let player = match self.player(reviewed.tenant, reviewed.player).await {
                 Err(error) if error.code == Code::NotFound => return Ok(None),
                 found => found?,
             };
             self.upgrade_player(&player).await?;
             let left_out = |detail: &str| Ok(Some(Warning::new(LEFT_OUT, detail)));
-            match self.try_to_join(&player, arrival, uploaded).await? {
+            match self.try_to_join(&player, reviewed, uploaded).await? {
                 (Joined::Stale, _) => {}
                 (Joined::AsDecided, warning) => return Ok(warning),
                 (Joined::NotNeeded, _) => return Ok(None),
@@ -102,16 +102,16 @@ impl Players {
     async fn try_to_join(
         &self,
         player: &Player,
-        arrival: Arrival<'_>,
+        reviewed: ReviewedUpload<'_>,
         uploaded: &UploadedGame<'_>,
     ) -> Result<(Joined, Option<Warning>)> {
-        let (store, game, most) = (&self.store, arrival.game, as_count(self.limits.max_player_games));
+        let (store, game, most) = (&self.store, reviewed.game, as_count(self.limits.max_player_games));
         let names = &player.profile.names;
-        let (color, warning) = match arrival.refresh {
-            Some(refresh) => (Some(Color::from_white(refresh.side == Side::White)), None),
+        let (color, warning) = match reviewed.refresh {
+            Some(refresh) => (Some(Color::from(refresh.side)), None),
             None => (
-                color_of(names, arrival.pgn.header()),
-                OwnerNames::new(names).left_out(game.index, arrival.pgn),
+                color_of(names, reviewed.pgn.header()),
+                OwnerNames::new(names).left_out(game.index, reviewed.pgn),
             ),
         };
         let leave_out =
@@ -122,26 +122,26 @@ impl Players {
 
         let (identity, line) = (records::identity(game, color), PlayedLine::of(game));
         let is_other_stage = |known: &Body| known.read().is_ok_and(|known| line.compare(&known).is_some());
-        let lookup = match arrival.refresh {
+        let lookup = match reviewed.refresh {
             Some(refresh) => Lookup::Id(refresh.game),
             None => Lookup::Identity(&identity, &is_other_stage),
         };
         let known = store.find_history_game(player.key, lookup).await?;
-        let quality = Quality::new(uploaded.engine, arrival.settings.effort(), game);
+        let quality = Quality::new(uploaded.engine, reviewed.settings.effort(), game);
         let new;
         let decision = match &known {
-            None if arrival.refresh.is_some() => {
+            None if reviewed.refresh.is_some() => {
                 let warning = Warning::new(LEFT_OUT, "the game has been removed from the player's history");
                 return Ok((leave_out().await?, Some(warning)));
             }
             None => {
                 new = self
-                    .history_rows(player, arrival, color, (rand::random(), arrival.review_id), quality)
+                    .history_rows(player, reviewed, color, (rand::random(), reviewed.review_id), quality)
                     .await?;
                 Decision::Add(lookup, &new)
             }
-            Some(known) if self.is_better(player, arrival, color, &quality, known).await? => {
-                new = self.history_rows(player, arrival, color, (known.id, &known.upload), quality).await?;
+            Some(known) if self.is_better(player, reviewed, color, &quality, known).await? => {
+                new = self.history_rows(player, reviewed, color, (known.id, &known.upload), quality).await?;
                 Decision::Replace(lookup, known, &new)
             }
             Some(known) => Decision::Keep(lookup, known),
@@ -155,30 +155,30 @@ impl Players {
     async fn is_better(
         &self,
         player: &Player,
-        arrival: Arrival<'_>,
+        reviewed: ReviewedUpload<'_>,
         color: Color,
         new: &Quality,
         known: &KnownGame,
     ) -> Result<bool> {
         if let Some(stage) =
-            PlayedLine::of(arrival.game).compare(&known.line.read()?).filter(|stage| stage.is_ne())
+            PlayedLine::of(reviewed.game).compare(&known.line.read()?).filter(|stage| stage.is_ne())
         {
             return Ok(stage == Ordering::Greater);
         }
-        if known.has_result != winner(arrival.game).is_some() {
+        if known.has_result != winner(reviewed.game).is_some() {
             return Ok(!known.has_result);
         }
         // A refresh asks for the known effort itself, and gets less only where the server's limit is lower now.
-        let has_enough_effort = new.nodes >= known.nodes || arrival.refresh.is_some();
+        let has_enough_effort = new.nodes >= known.nodes || reviewed.refresh.is_some();
         let has_newer_engine = known.engine.as_ref() != Some(&new.engine);
-        let is_usable = new.engine == self.engine_key()? && !arrival.game.degraded;
+        let is_usable = new.engine == self.engine_key()? && !reviewed.game.degraded;
         if !is_usable || !(new.nodes > known.nodes || has_newer_engine && has_enough_effort) {
             return Ok(false);
         }
         let Some(row) = self.store.whole_game(player.key, known.id).await? else { return Ok(true) };
-        let stored = self.pool.run_accepted(player, move |turn| StoredGame::read(&row, turn)).await?;
+        let stored = self.pool.run_accepted(player, move |context| StoredGame::read(&row, context)).await?;
         let (had, has) =
-            (details(&stored.pgn, &stored.reviewed, color), details(arrival.pgn, arrival.game, color));
+            (details(&stored.pgn, &stored.reviewed, color), details(reviewed.pgn, reviewed.game, color));
         Ok(had.into_iter().zip(has).all(|(had, has)| has || !had))
     }
 
@@ -186,18 +186,18 @@ impl Players {
     async fn history_rows(
         &self,
         player: &Player,
-        arrival: Arrival<'_>,
+        reviewed: ReviewedUpload<'_>,
         color: Color,
         place: (i64, &str),
         quality: Quality,
     ) -> Result<NewHistoryGame> {
-        let (id, upload, review_id) = (place.0, place.1.to_owned(), arrival.review_id.to_owned());
-        let (start, moves) = PlayedLine::of(arrival.game).replay()?;
+        let (id, upload, review_id) = (place.0, place.1.to_owned(), reviewed.review_id.to_owned());
+        let (start, moves) = PlayedLine::of(reviewed.game).replay()?;
         let positions = positions_along(&start, &moves);
-        let tasks = self.set_tasks(player, arrival, color, id, &positions).await?;
+        let tasks = self.set_tasks(player, reviewed, color, id, &positions).await?;
         let (repertoire, drill) = self.drill_game(player, color.into(), id, start, moves).await?;
-        let (mut game, mut pgn) = (arrival.game.clone(), arrival.pgn.clone());
-        let rows = move |_: &Turn| {
+        let (mut game, mut pgn) = (reviewed.game.clone(), reviewed.pgn.clone());
+        let rows = move |_: &JobContext| {
             set_left_out(&mut game.warnings, None);
             set_left_out(&mut pgn.warnings, None);
             Ok(NewHistoryGame {
@@ -217,19 +217,19 @@ impl Players {
     async fn set_tasks(
         &self,
         player: &Player,
-        arrival: Arrival<'_>,
+        reviewed: ReviewedUpload<'_>,
         color: Color,
         id: i64,
         positions: &[Chess],
     ) -> Result<Vec<NewTask>> {
-        let errors: Vec<(Chess, ReviewedMove)> = (positions.iter().zip(&arrival.game.moves))
+        let errors: Vec<(Chess, ReviewedMove)> = (positions.iter().zip(&reviewed.game.moves))
             .filter(|(_, m)| m.side == color.into() && setting::is_candidate(m))
             .map(|(position, m)| (position.clone(), m.clone()))
             .collect();
         if errors.is_empty() {
             return Ok(Vec::new());
         }
-        let nodes = setting::nodes(arrival.settings.nodes.unwrap_or(DEFAULT_NODES));
+        let nodes = setting::nodes(reviewed.settings.nodes.unwrap_or(DEFAULT_NODES));
         let work = self.with_analyst(player, Class::Background, nodes, move |analyst| {
             let mut tasks = Vec::new();
             for (position, error) in &errors {

@@ -2,12 +2,12 @@
 
 use std::time::Duration;
 
-use super::{Arrival, Player, Players};
+use super::{Player, Players, ReviewedUpload};
 use crate::{
     chess::{Warning, pgn::PgnGame},
     coach::review::Review,
     service::{
-        Code, Result, Turn,
+        Code, JobContext, Result,
         reviews::{LEFT_OUT, LeftOutList, OwnerNames, Settings, Source, set_left_out},
     },
     store::{
@@ -20,7 +20,7 @@ use crate::{
 const PAGE: i64 = 8;
 const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
-enum Verdict {
+enum NextStep {
     /// It is in the history, or its own job has yet to decide.
     NothingToDo,
     StillLeftOut(Warning),
@@ -30,27 +30,27 @@ enum Verdict {
     Joins(Box<(PgnGame, Review)>, Body),
 }
 
-fn judge(row: &UnjoinedGame, names: &OwnerNames, turn: &Turn) -> Result<Verdict> {
+fn judge(row: &UnjoinedGame, names: &OwnerNames, context: &JobContext) -> Result<NextStep> {
     let source: Source = row.source.read()?;
     if source.refresh.is_some() {
-        return Ok(Verdict::NothingToDo);
+        return Ok(NextStep::NothingToDo);
     }
-    let pgn = source.into_game(turn)?;
+    let pgn = source.into_game(context)?;
     // An earlier release recorded nothing but the warning.
     let was_left_out =
         |warnings: &[Warning]| row.is_left_out || warnings.iter().any(|warning| warning.code == LEFT_OUT);
     Ok(match (names.left_out(row.number as usize, &pgn), &row.result) {
-        (Some(warning), _) if was_left_out(&pgn.warnings) => Verdict::StillLeftOut(warning),
-        (None, None) if row.is_left_out => Verdict::Finishing,
-        (Some(_), _) | (None, None) => Verdict::NothingToDo,
+        (Some(warning), _) if was_left_out(&pgn.warnings) => NextStep::StillLeftOut(warning),
+        (None, None) if row.is_left_out => NextStep::Finishing,
+        (Some(_), _) | (None, None) => NextStep::NothingToDo,
         (None, Some(result)) => {
             let mut review: Review = result.read()?;
             if !was_left_out(&review.game.warnings) {
-                return Ok(Verdict::NothingToDo);
+                return Ok(NextStep::NothingToDo);
             }
             set_left_out(&mut review.game.warnings, None);
             let result = Body::new(&review);
-            Verdict::Joins(Box::new((pgn, review)), result)
+            NextStep::Joins(Box::new((pgn, review)), result)
         }
     })
 }
@@ -84,22 +84,31 @@ impl Players {
                 break;
             }
             let names = OwnerNames::new(&player.profile.names);
-            let judge_all = move |turn: &Turn| {
-                rows.into_iter().map(|row| Ok((judge(&row, &names, turn)?, row))).collect::<Result<Vec<_>>>()
+            let judge_all = move |context: &JobContext| {
+                rows.into_iter()
+                    .map(|row| Ok((judge(&row, &names, context)?, row)))
+                    .collect::<Result<Vec<_>>>()
             };
-            for (verdict, row) in self.pool.run_accepted(player, judge_all).await? {
-                match verdict {
-                    Verdict::NothingToDo => {}
-                    Verdict::StillLeftOut(warning) => left_out.push(warning),
-                    Verdict::Finishing => {
+            for (step, row) in self.pool.run_accepted(player, judge_all).await? {
+                match step {
+                    NextStep::NothingToDo => {}
+                    NextStep::StillLeftOut(warning) => left_out.push(warning),
+                    NextStep::Finishing => {
                         tokio::time::sleep(POLL_INTERVAL).await;
                         break;
                     }
-                    Verdict::Joins(reviewed, result) => {
+                    NextStep::Joins(reviewed, result) => {
                         let (pgn, Review { game, .. }) = &*reviewed;
                         let (tenant, refresh) = (&player.tenant, None);
-                        let arrival =
-                            Arrival { tenant, player: &player.id, review_id, game, pgn, settings, refresh };
+                        let reviewed = ReviewedUpload {
+                            tenant,
+                            player: &player.id,
+                            review_id,
+                            game,
+                            pgn,
+                            settings,
+                            refresh,
+                        };
                         let engine = row.engine.as_deref().unwrap_or_default();
                         let uploaded = UploadedGame {
                             review: review_id,
@@ -107,7 +116,7 @@ impl Players {
                             engine,
                             result: Some(&result),
                         };
-                        self.join(arrival, &uploaded)
+                        self.join(reviewed, &uploaded)
                             .await?
                             .into_iter()
                             .for_each(|warning| left_out.push(warning));

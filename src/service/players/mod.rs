@@ -27,7 +27,7 @@ pub use deviations::Deviation;
 pub use exercises::{ExerciseSelection, ListedExercise};
 pub use export::PlayerExport;
 pub use history::HistoryGame;
-pub use joining::Arrival;
+pub use joining::ReviewedUpload;
 pub use openings::OpeningTree;
 use profiles::{PlayerProfile, is_valid_id};
 pub use profiles::{ProfileChange, check_id};
@@ -38,7 +38,7 @@ use utoipa::ToSchema;
 
 use super::{
     Caller, CallerId, CoachModels, Code, Error, Jobs, Limits, Pool, Result, Reviews,
-    pool::{Class, Order},
+    pool::{Class, JobSpec},
     reviews::Owner,
 };
 use crate::{
@@ -175,8 +175,8 @@ impl Players {
     /// The player as the owner of an upload.
     pub fn owner(&self, player: &Player) -> Owner {
         let is_full = player.games >= as_count(self.limits.max_player_games);
-        let no_room = is_full.then(|| Error::new(Code::LimitExceeded, self.history_is_full()));
-        Owner { id: player.id.clone(), names: player.profile.names.clone(), no_room }
+        let refusal = is_full.then(|| Error::new(Code::LimitExceeded, self.history_is_full()));
+        Owner { id: player.id.clone(), names: player.profile.names.clone(), refusal }
     }
 
     fn history_is_full(&self) -> String {
@@ -196,11 +196,11 @@ impl Players {
         nodes: u64,
         work: impl FnOnce(&mut Analyst) -> T + Send + 'static,
     ) -> Result<(T, bool)> {
-        let (staff, budget) = (CoachModels::new(&self.registry)?, Budget::nodes(nodes));
-        let order = Order { class, caller: player.into(), deadline: None };
-        let work = self.pool.submit(order, move |turn, memory| {
-            memory.reset(turn.allow_table(budget.table_bytes()));
-            let analyst = &mut staff.analyst(memory, turn, budget);
+        let (models, budget) = (CoachModels::new(&self.registry)?, Budget::nodes(nodes));
+        let spec = JobSpec { class, caller: player.into(), deadline: None };
+        let work = self.pool.submit(spec, move |context, memory| {
+            memory.reset(context.allow_table(budget.table_bytes()));
+            let analyst = &mut models.analyst(memory, context, budget);
             (work(analyst), analyst.is_degraded())
         })?;
         work.await

@@ -8,7 +8,7 @@ use super::{GameSelection, Player, Players};
 use crate::{
     chess::{Game, MoveText, Warning, fen, notation, openings},
     coach::{players::exercise::position_key, round_to},
-    service::{Result, Turn},
+    service::{JobContext, Result},
     store::players::TreeRow,
 };
 
@@ -69,7 +69,7 @@ impl Players {
             parsed.map(|parsed| (parsed.position, parsed.warnings)).unwrap_or_default();
         let rows = self.store.opening_tree(player.key, &games.filter(), position_key(&position)).await?;
         // On the pool, because the first name to be looked up builds the index of openings.
-        let describe = move |_: &Turn| {
+        let describe = move |_: &JobContext| {
             let moves = rows.into_iter().filter_map(|row| OpeningMove::new(&position, row)).collect();
             Ok(OpeningTree { fen: fen::write(&position), moves, warnings })
         };

@@ -10,9 +10,9 @@ use crate::{
             Bucket,
             progress::{ProgressBuilder, ProgressReport},
         },
-        report::{ExamplePosition, Exhibit},
+        report::{ExamplePosition, StoredExample},
     },
-    service::{Result, Turn},
+    service::{JobContext, Result},
     store::players::{GamePart, HistoryRow},
 };
 
@@ -43,13 +43,13 @@ impl Players {
             self.pool.run_accepted(player, move |_| Ok(builder.finish(rating, language))).await?;
 
         let places: BTreeSet<_> = report.examples_mut().filter_map(|example| place(example)).collect();
-        let exhibits = store.history_examples(player.key, &Vec::from_iter(places)).await?;
-        let fill_in = move |_: &Turn| {
+        let stored = store.history_examples(player.key, &Vec::from_iter(places)).await?;
+        let fill_in = move |_: &JobContext| {
             let mut examples = HashMap::new();
-            for (game, ply, body) in exhibits {
+            for (game, ply, body) in stored {
                 let example = ExamplePosition {
                     game_id: Some(write_id(game)),
-                    ..body.read::<Exhibit>()?.word(language)
+                    ..body.read::<StoredExample>()?.word(language)
                 };
                 examples.insert((game, ply), example);
             }

@@ -16,10 +16,9 @@ use crate::{
     coach::{
         players::{
             exercise::{Exercise, position_key},
-            name_of,
             progress::PlayedGame,
         },
-        report::{Encounter, Exhibit, GameFacts, kind, moves_key},
+        report::{GameFacts, Pairing, StoredExample, kind, moves_key},
         review::ReviewedGame,
     },
     store::{
@@ -47,11 +46,11 @@ impl Quality {
 }
 
 pub(super) fn identity(game: &ReviewedGame, color: Color) -> GameIdentity {
-    let encounter = Encounter::of(game, color);
+    let encounter = Pairing::of(game, color);
     let (occasion, key) = (&encounter.occasion, |tag: &Option<String>| TagKey::new(tag.as_deref()));
     GameIdentity {
         moves_key: moves_key(game),
-        side: name_of(&encounter.side),
+        side: encounter.side.as_ref().to_owned(),
         opponent: TagKey::new(Some(&encounter.opponent)),
         link: key(&occasion.link),
         has_game_link: encounter.has_game_link(),
@@ -80,8 +79,8 @@ pub(super) fn record(
         engine: quality.engine,
         nodes: quality.nodes,
         played_at: header.date().map(|date| to_ms(date, header.time().unwrap_or(Time::MIN))),
-        speed: listed.speed.as_ref().map(name_of),
-        result: listed.result.as_ref().map(name_of),
+        speed: listed.speed.map(|value| value.as_ref().to_owned()),
+        result: listed.result.map(|value| value.as_ref().to_owned()),
         accuracy: listed.accuracy,
         is_rated: listed.rated,
         is_against_bot: listed.bot,
@@ -89,7 +88,7 @@ pub(super) fn record(
         eco: game.opening.as_ref().map(|opening| opening.eco.clone()),
         opening: game.opening.as_ref().map(|opening| opening.name.to_lowercase()),
         facts: Body::new(&PlayedGame { rating, speed: listed.speed, facts: GameFacts::of(game, color) }),
-        summary: Body::new(&Summary { game: listed, encounter: Encounter::of(game, color) }),
+        summary: Body::new(&Summary { game: listed, encounter: Pairing::of(game, color) }),
         line: Body::new(&PlayedLine::of(game)),
     }
 }
@@ -97,7 +96,7 @@ pub(super) fn record(
 /// The moves that a report may show, by ply. `review` is the one that `game` is from.
 pub(super) fn examples(review: &str, game: &ReviewedGame, color: Color) -> Vec<(i64, Body)> {
     let plies = GameFacts::of(game, color).map(|facts| facts.example_plies()).unwrap_or_default();
-    plies.into_iter().map(|ply| (ply as i64, Body::new(&Exhibit::new(review, game, ply)))).collect()
+    plies.into_iter().map(|ply| (ply as i64, Body::new(&StoredExample::new(review, game, ply)))).collect()
 }
 
 /// What was played when the game first reached each position of its opening.
@@ -112,9 +111,9 @@ pub(super) fn opening(game: &ReviewedGame, positions: &[Chess]) -> Vec<(i64, Str
 pub(super) fn task(position: i64, exercise: &Exercise) -> NewTask {
     NewTask {
         position,
-        kind: name_of(&exercise.kind),
-        theme: exercise.theme.as_ref().map(name_of),
-        motifs: exercise.motifs.iter().map(name_of).collect(),
+        kind: exercise.kind.as_ref().to_owned(),
+        theme: exercise.theme.map(|value| value.as_ref().to_owned()),
+        motifs: exercise.motifs.iter().map(|value| value.as_ref().to_owned()).collect(),
         task: Body::new(exercise),
     }
 }

@@ -5,7 +5,7 @@ use crate::{
     chess::Warning,
     digest::fingerprint,
     service::{
-        Error, Limits, Result, Turn,
+        Error, JobContext, Limits, Result,
         reviews::{Refresh, ReviewDraft, ReviewSummary, Settings},
     },
     store::players::WholeGame,
@@ -20,7 +20,7 @@ fn add_games(
     rows: &[WholeGame],
     asked: Settings,
     limits: &Limits,
-    turn: &Turn,
+    context: &JobContext,
 ) -> Result<bool> {
     for row in rows {
         if draft.games() >= limits.max_games.min(limits.tenant_part_of(limits.max_queued_games))
@@ -28,7 +28,7 @@ fn add_games(
         {
             return Ok(false);
         }
-        let StoredGame { listed, reviewed, pgn } = StoredGame::read(row, turn)?;
+        let StoredGame { listed, reviewed, pgn } = StoredGame::read(row, context)?;
         let settings =
             asked.for_refresh(&reviewed, &pgn, row.nodes.cast_unsigned().min(limits.max_review_nodes));
         draft.add_refresh(pgn, Refresh { game: row.id, side: listed.side, settings });
@@ -53,10 +53,12 @@ impl Players {
             let Some(last) = rows.last() else { break };
             after = Some(last.cursor());
             let limits = self.limits.clone();
-            let add = move |turn: &Turn| Ok((add_games(&mut draft, &rows, settings, &limits, turn)?, draft));
-            let has_room;
-            (has_room, draft) = self.pool.run(player, add).await?;
-            if !has_room {
+            let add = move |context: &JobContext| {
+                Ok((add_games(&mut draft, &rows, settings, &limits, context)?, draft))
+            };
+            let fits;
+            (fits, draft) = self.pool.run(player, add).await?;
+            if !fits {
                 let detail =
                     "more games need a refresh than one review holds; ask again when this one is done";
                 draft.warn(Warning::new("refresh_incomplete", detail));

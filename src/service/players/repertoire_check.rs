@@ -6,7 +6,6 @@ use super::{Player, Players, repertoires::StoredRepertoire};
 use crate::{
     chess::Side,
     coach::players::{
-        name_of,
         repertoire::OwnMove,
         repertoire_check::{self, DEEP_NODES, RepertoireMistake},
     },
@@ -25,8 +24,10 @@ impl Players {
         side_name: &str,
         revision: i64,
     ) -> Result<()> {
-        let (store, side) =
-            (&self.store, if side_name == name_of(&Side::White) { Side::White } else { Side::Black });
+        let (store, side) = (
+            &self.store,
+            if side_name == Side::White.as_ref().to_owned() { Side::White } else { Side::Black },
+        );
         let saved = self.saved_repertoire(player, side).await?;
         let Some(saved) = saved.filter(|saved| saved.revision == revision) else { return Ok(()) };
         match saved.state {

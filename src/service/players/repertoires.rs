@@ -12,12 +12,12 @@ use crate::{
     coach::{
         Language,
         players::{
-            name_of, rebuild,
+            rebuild,
             repertoire::{OwnMove, Repertoire},
             repertoire_check::RepertoireMistake,
         },
     },
-    service::{Error, Result, Turn},
+    service::{Error, JobContext, Result},
     store::{
         Body,
         players::{NewRepertoire, RepertoireState},
@@ -123,8 +123,8 @@ impl Players {
     /// Returns once the repertoire has replaced the side's old one, and its check is safely queued.
     pub async fn put_repertoire(&self, player: &Player, side: Side, files: Vec<GameFile>) -> Result<()> {
         let limits = self.limits.clone();
-        let read = move |turn: &Turn| {
-            let Chapters { builder, warnings, pgn, .. } = Chapters::read(&files, side, &limits, turn)?;
+        let read = move |context: &JobContext| {
+            let Chapters { builder, warnings, pgn, .. } = Chapters::read(&files, side, &limits, context)?;
             let (graph, unchecked) = builder.finish();
             let stored = StoredRepertoire { graph, mistakes: Vec::new(), warnings, unchecked };
             Ok(NewRepertoire { body: Body::new(&stored), source: Body::new(&pgn) })
@@ -139,7 +139,7 @@ impl Players {
     }
 
     async fn set_repertoire(&self, player: &Player, side: Side, new: Option<&NewRepertoire>) -> Result<()> {
-        let exists = self.store.set_repertoire(&player.tenant, player.key, &name_of(&side), new).await?;
+        let exists = self.store.set_repertoire(&player.tenant, player.key, side.as_ref(), new).await?;
         if exists { Ok(()) } else { Err(not_found("player", &player.id)) }
     }
 
@@ -151,7 +151,7 @@ impl Players {
         wait: Duration,
         language: Language,
     ) -> Result<RepertoireSummary> {
-        let read = || async { Ok(self.store.repertoire_state(player.key, &name_of(&side)).await?) };
+        let read = || async { Ok(self.store.repertoire_state(player.key, side.as_ref()).await?) };
         let is_finished = |state: &Option<(i64, RepertoireState)>| {
             state.is_none_or(|(_, state)| RepertoireStatus::from(state) != RepertoireStatus::Checking)
         };
@@ -162,7 +162,7 @@ impl Players {
 
     /// The chapters as they were uploaded.
     pub(super) async fn repertoire_pgn(&self, player: &Player, side: Side) -> Result<String> {
-        if let Some(source) = self.store.repertoire_source(player.key, &name_of(&side)).await? {
+        if let Some(source) = self.store.repertoire_source(player.key, side.as_ref()).await? {
             return self.pool.run_accepted(player, move |_| Ok(source.read()?)).await;
         }
         let saved = self.saved_repertoire(player, side).await?.ok_or_else(|| no_repertoire(side))?;
@@ -180,8 +180,8 @@ impl Players {
         player: &Player,
         side: Side,
     ) -> Result<Option<SavedRepertoire>> {
-        let Some(row) = self.store.repertoire(player.key, &name_of(&side)).await? else { return Ok(None) };
-        let read = move |_: &Turn| {
+        let Some(row) = self.store.repertoire(player.key, side.as_ref()).await? else { return Ok(None) };
+        let read = move |_: &JobContext| {
             let stored = StoredRepertoire::read(&row.body)?;
             Ok(Some(SavedRepertoire { revision: row.revision, state: row.state(), stored }))
         };
@@ -190,5 +190,5 @@ impl Players {
 }
 
 pub(super) fn no_repertoire(side: Side) -> Error {
-    not_found("repertoire for", &name_of(&side))
+    not_found("repertoire for", side.as_ref())
 }

@@ -8,7 +8,6 @@ use serde::{Serialize, Serializer};
 
 use crate::{
     chess::{Side, excerpt, pgn::Speed},
-    coach::players::name_of,
     service::{Code, Error, Result},
     store::players::GameFilter,
 };
@@ -82,8 +81,8 @@ impl GameSelection {
         GameFilter {
             from: self.from.map(|date| to_ms(date, Time::MIN)),
             to: self.to.map(|date| to_ms(date, Time::MAX)),
-            speed: self.speed.as_ref().map(name_of),
-            side: self.side.as_ref().map(name_of),
+            speed: self.speed.map(|value| value.as_ref().to_owned()),
+            side: self.side.map(|value| value.as_ref().to_owned()),
             is_rated: self.rated,
             is_against_bot: self.bots,
             opening: self.opening.as_ref().map(|text| text.trim().to_lowercase()),

@@ -14,12 +14,12 @@ use crate::{
     coach::{
         players::{
             exercise::{Exercise, position_key},
-            name_of, setting,
+            setting,
         },
         review::ReviewedGame,
     },
     service::{
-        Result, Turn,
+        JobContext, Result,
         jobs::retry_transient,
         reviews::{DEFAULT_NODES, Settings},
     },
@@ -49,7 +49,7 @@ impl OldGame {
             .filter(|(_, (_, m))| m.side == listed.side && setting::is_candidate(m))
             .map(|(index, (position, _))| (position_key(position), index))
             .collect();
-        let color = Color::from_white(listed.side == Side::White);
+        let color = Color::from(listed.side);
         Ok(Self { id: row.id, upload: listed.review, color, game, errors })
     }
 
@@ -103,7 +103,7 @@ impl Players {
             store.upgrade_games(player.key, &games).await?;
         }
         for side in [Side::White, Side::Black] {
-            let side = name_of(&side);
+            let side = side.as_ref().to_owned();
             if let Some(row) = store.repertoire(player.key, &side).await?.filter(|row| row.is_outdated()) {
                 self.check_repertoire(player, &side, row.revision).await?;
             }
@@ -119,7 +119,7 @@ impl Players {
         let uploaded = store.games(&old.upload, old.game.index as i64 - 1, 1, true).await?.pop();
         let stored =
             store.tasks_at(player.key, &Vec::from_iter(old.errors.iter().map(|error| error.0))).await?;
-        let upgrade = move |_: &Turn| {
+        let upgrade = move |_: &JobContext| {
             let quality = Quality::new("", settings.map_or(DEFAULT_NODES, Settings::effort), &old.game);
             Ok(UpgradedGame {
                 record: records::record(old.id, &old.upload, &old.game, old.color, quality),

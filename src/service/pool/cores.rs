@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use parking_lot::Condvar;
 
-use super::{Class, Order};
+use super::{Class, JobSpec};
 use crate::service::CallerGroup;
 
 /// Reviews get this much of the cores even while requests could use them all.
@@ -24,9 +24,9 @@ struct Account {
 }
 
 /// Those that the order's time is charged to, from the widest group to the narrowest.
-fn accounts(order: &Order) -> impl Iterator<Item = Account> + use<> {
-    let is_background = order.class == Class::Background;
-    order.caller.groups().into_iter().rev().map(move |group| Account { is_background, group })
+fn accounts(spec: &JobSpec) -> impl Iterator<Item = Account> + use<> {
+    let is_background = spec.class == Class::Background;
+    spec.caller.groups().into_iter().rev().map(move |group| Account { is_background, group })
 }
 
 struct Claim {
@@ -68,9 +68,9 @@ impl Cores {
     }
 
     /// The job holds a core once it is no longer in line, and `wake` is rung then.
-    pub fn join_line(&mut self, job: u64, order: &Order, wake: Arc<Condvar>) {
-        let is_background = order.class == Class::Background;
-        self.line.push(Claim { job, is_background, accounts: accounts(order).collect(), wake });
+    pub fn join_line(&mut self, job: u64, spec: &JobSpec, wake: Arc<Condvar>) {
+        let is_background = spec.class == Class::Background;
+        self.line.push(Claim { job, is_background, accounts: accounts(spec).collect(), wake });
         self.hand_out();
     }
 
@@ -90,13 +90,13 @@ impl Cores {
     }
 
     /// Frees a core, and charges the time that it was held to the order's caller.
-    pub fn release(&mut self, order: &Order, held: Duration) {
+    pub fn release(&mut self, spec: &JobSpec, held: Duration) {
         let kept = (-held.div_duration_f64(RECENT) / self.total as f64).exp();
         self.shares.retain(|_, share| {
             *share *= kept;
             *share > NEGLIGIBLE
         });
-        accounts(order).for_each(|account| *self.shares.entry(account).or_default() += 1.0 - kept);
+        accounts(spec).for_each(|account| *self.shares.entry(account).or_default() += 1.0 - kept);
         self.free += 1;
         self.hand_out();
     }
@@ -137,8 +137,8 @@ mod tests {
     fn slices_for_reviews(token: Option<&str>) -> usize {
         let caller = CallerId { tenant: "club".into(), token: token.map(Into::into) };
         let orders = [
-            Order { class: Class::Background, caller: "club".into(), deadline: None },
-            Order { class: Class::Timed, caller, deadline: None },
+            JobSpec { class: Class::Background, caller: "club".into(), deadline: None },
+            JobSpec { class: Class::Timed, caller, deadline: None },
         ];
         let (mut cores, mut holder) = (Cores::new(1), 0);
         (0..2).for_each(|job| cores.join_line(job, &orders[job as usize], Arc::default()));

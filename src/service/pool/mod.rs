@@ -1,17 +1,17 @@
 //! The cores, and all heavy work that wants one.
 //!
-//! A job first waits in its caller's lane for a thread (`lanes`). Every caller with work has a thread in each
+//! A job first waits in its caller's queue for a thread (`queues`). Every caller with work has a thread in each
 //! class, so nobody waits for another caller's job to end. The thread then runs only while it holds a core
-//! (`cores`), which it offers back at its checkpoints (`turn`).
+//! (`cores`), which it offers back at its checkpoints (`context`).
 
 mod bulk;
+mod context;
 mod cores;
-mod lanes;
+mod queues;
 mod tables;
 #[cfg(test)]
 mod tests;
 mod threads;
-mod turn;
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
@@ -22,44 +22,45 @@ use std::{
     time::{Duration, Instant},
 };
 
+pub use context::{FULL_TIME_SHARE, JobContext};
 use cores::Cores;
-use lanes::{Job, Lanes};
 use parking_lot::Mutex;
+use queues::{Job, Queues};
 use tables::Tables;
 use threads::Threads;
 use tokio::sync::oneshot;
-pub use turn::{FULL_TIME_SHARE, Turn};
 
 use super::{CallerGroup, CallerId, Code, Error, Limits, Result, Shares, usage::Meter};
 use crate::search::{self, Memory};
 
 /// Enough for the deepest variations.
-const CHORE_STACK_BYTES: usize = 4 << 20;
+const BULK_STACK_BYTES: usize = 4 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
     /// Must answer by its deadline, and is shortened under load.
     Timed,
     /// Limited by nodes or depth; waits its turn.
-    Patient,
+    FixedEffort,
     /// Work that is no search, such as reading PGN.
-    Chore,
+    Bulk,
     /// Reviews: they get what is left, and a small share at the least.
     Background,
 }
 
 impl Class {
+    /// As the metrics show it.
     fn name(self) -> &'static str {
         match self {
             Self::Timed => "timed",
-            Self::Patient => "patient",
-            Self::Chore => "chore",
+            Self::FixedEffort => "patient",
+            Self::Bulk => "chore",
             Self::Background => "background",
         }
     }
 }
 
-pub struct Order {
+pub struct JobSpec {
     pub class: Class,
     pub caller: CallerId,
     pub deadline: Option<Instant>,
@@ -67,7 +68,7 @@ pub struct Order {
 
 /// Every decision is taken under one lock.
 struct Schedule {
-    lanes: Lanes,
+    queues: Queues,
     cores: Cores,
     tables: Tables,
 }
@@ -75,7 +76,7 @@ struct Schedule {
 struct Shared {
     schedule: Mutex<Schedule>,
     search_threads: Threads,
-    chore_threads: Threads,
+    bulk_threads: Threads,
     usage: Meter,
     /// The time on a core after which a token's search by nodes or depth is stopped.
     token_search_time: Duration,
@@ -89,15 +90,15 @@ pub struct Pool {
 }
 
 /// Withdraws or stops the job when its caller goes away.
-struct Ticket {
+struct CancelOnDrop {
     shared: Arc<Shared>,
     cancelled: Arc<AtomicBool>,
 }
 
-impl Drop for Ticket {
+impl Drop for CancelOnDrop {
     fn drop(&mut self) {
         self.cancelled.store(true, Relaxed);
-        let withdrawn = self.shared.schedule.lock().lanes.withdraw(&self.cancelled);
+        let withdrawn = self.shared.schedule.lock().queues.withdraw(&self.cancelled);
         // Outside the lock: the work may own another job's ticket.
         drop(withdrawn);
         self.shared.start_jobs(&mut self.shared.schedule.lock());
@@ -107,14 +108,14 @@ impl Drop for Ticket {
 impl Pool {
     pub fn start(limits: &Limits, usage: Meter) -> std::io::Result<Self> {
         let schedule = Schedule {
-            lanes: Lanes::new(limits.workers),
+            queues: Queues::new(limits.workers),
             cores: Cores::new(limits.workers),
             tables: Tables::new(limits.hash_memory_bytes(), limits.workers),
         };
         let shared = Shared {
             schedule: Mutex::new(schedule),
             search_threads: Threads::new("search", search::STACK_BYTES)?,
-            chore_threads: Threads::new("chore", CHORE_STACK_BYTES)?,
+            bulk_threads: Threads::new("chore", BULK_STACK_BYTES)?,
             usage,
             token_search_time: Duration::from_millis(limits.max_token_movetime_ms),
         };
@@ -124,20 +125,20 @@ impl Pool {
     /// Queues `work`, or refuses at once if it would have to wait in a full queue. Dropping the future stops the work.
     pub fn submit<T, F>(
         &self,
-        order: Order,
+        spec: JobSpec,
         work: F,
     ) -> Result<impl Future<Output = Result<T>> + Send + use<T, F>>
     where
         T: Send + 'static,
-        F: FnOnce(&Turn, &mut Memory) -> T + Send + 'static,
+        F: FnOnce(&JobContext, &mut Memory) -> T + Send + 'static,
     {
         let mut schedule = self.shared.schedule.lock();
-        let lanes = &schedule.lanes;
-        if order.class != Class::Background && !lanes.has_thread_for(&order) {
+        let queues = &schedule.queues;
+        if spec.class != Class::Background && !queues.has_thread_for(&spec) {
             let is_full =
-                |group: &CallerGroup| lanes.waiting(order.class, group) >= self.queue_shares.of(group);
-            if let Some(group) = order.caller.groups().into_iter().find(is_full) {
-                let wait = lanes.time_until_room(order.class, &group, Instant::now());
+                |group: &CallerGroup| queues.waiting(spec.class, group) >= self.queue_shares.of(group);
+            if let Some(group) = spec.caller.groups().into_iter().find(is_full) {
+                let wait = queues.time_until_free(spec.class, &group, Instant::now());
                 return Err(Error::new(
                     Code::QueueFull,
                     "too much work is waiting for a core; try again shortly",
@@ -145,31 +146,31 @@ impl Pool {
                 .retry_after(wait));
             }
         }
-        Ok(self.shared.enqueue(&mut schedule, order, work))
+        Ok(self.shared.enqueue(&mut schedule, spec, work))
     }
 
     /// As [`Self::submit`], for the later steps of something that was accepted and so may not be refused.
     pub fn submit_accepted<T, F>(
         &self,
-        order: Order,
+        spec: JobSpec,
         work: F,
     ) -> impl Future<Output = Result<T>> + Send + use<T, F>
     where
         T: Send + 'static,
-        F: FnOnce(&Turn, &mut Memory) -> T + Send + 'static,
+        F: FnOnce(&JobContext, &mut Memory) -> T + Send + 'static,
     {
-        self.shared.enqueue(&mut self.shared.schedule.lock(), order, work)
+        self.shared.enqueue(&mut self.shared.schedule.lock(), spec, work)
     }
 
     /// Whether such a job would start at once.
-    pub fn has_thread_for(&self, order: &Order) -> bool {
-        self.shared.schedule.lock().lanes.has_thread_for(order)
+    pub fn has_thread_for(&self, spec: &JobSpec) -> bool {
+        self.shared.schedule.lock().queues.has_thread_for(spec)
     }
 
     /// Searches that wait for a thread, and cores in use.
     pub fn load(&self) -> (usize, usize) {
         let schedule = self.shared.schedule.lock();
-        (schedule.lanes.waiting(Class::Timed, &CallerGroup::Everyone), schedule.cores.busy())
+        (schedule.queues.waiting(Class::Timed, &CallerGroup::Everyone), schedule.cores.busy())
     }
 }
 
@@ -177,17 +178,17 @@ impl Shared {
     fn enqueue<T, F>(
         self: &Arc<Self>,
         schedule: &mut Schedule,
-        order: Order,
+        spec: JobSpec,
         work: F,
     ) -> impl Future<Output = Result<T>> + Send + use<T, F>
     where
         T: Send + 'static,
-        F: FnOnce(&Turn, &mut Memory) -> T + Send + 'static,
+        F: FnOnce(&JobContext, &mut Memory) -> T + Send + 'static,
     {
         let (reply, answer) = oneshot::channel();
-        let job = Job::new(order, Box::new(move |turn, memory| _ = reply.send(work(turn, memory))));
-        let ticket = Ticket { shared: self.clone(), cancelled: job.cancelled.clone() };
-        schedule.lanes.push(job);
+        let job = Job::new(spec, Box::new(move |context, memory| _ = reply.send(work(context, memory))));
+        let ticket = CancelOnDrop { shared: self.clone(), cancelled: job.cancelled.clone() };
+        schedule.queues.push(job);
         self.start_jobs(schedule);
         async move {
             let _ticket = ticket;
@@ -196,9 +197,9 @@ impl Shared {
     }
 
     fn start_jobs(self: &Arc<Self>, schedule: &mut Schedule) {
-        while let Some((id, job)) = schedule.lanes.take(Instant::now()) {
-            let (threads, memory) = match job.order.class {
-                Class::Chore => (&self.chore_threads, None),
+        while let Some((id, job)) = schedule.queues.take(Instant::now()) {
+            let (threads, memory) = match job.spec.class {
+                Class::Bulk => (&self.bulk_threads, None),
                 _ => (&self.search_threads, schedule.tables.take_spare()),
             };
             let shared = self.clone();
@@ -207,13 +208,13 @@ impl Shared {
     }
 
     fn run(self: Arc<Self>, id: u64, job: Job, mut memory: Memory) {
-        metrics::counter!("kibitz_jobs_total", "class" => job.order.class.name()).increment(1);
-        let turn = Turn::begin(&self, id, job.order, job.cancelled, job.submitted);
-        if turn.checkpoint().is_ok() {
+        metrics::counter!("kibitz_jobs_total", "class" => job.spec.class.name()).increment(1);
+        let context = JobContext::begin(&self, id, job.spec, job.cancelled, job.submitted);
+        if context.checkpoint().is_ok() {
             // The reply channel is dropped in the unwinding, which fails that request alone.
-            _ = catch_unwind(AssertUnwindSafe(|| (job.work)(&turn, &mut memory)));
+            _ = catch_unwind(AssertUnwindSafe(|| (job.work)(&context, &mut memory)));
         }
-        turn.end(memory);
+        context.end(memory);
         self.start_jobs(&mut self.schedule.lock());
     }
 }

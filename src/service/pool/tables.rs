@@ -3,7 +3,7 @@
 //! A table's size changes what a search finds. So only a timed search, which is not repeatable anyway, makes do with
 //! a smaller one. Any other gets the same size under every load and budget, and waits until there is room for it.
 
-use super::{Class, Order};
+use super::{Class, JobSpec};
 use crate::{search::Memory, service::CallerId};
 
 /// A table of this size is never refused.
@@ -20,7 +20,7 @@ pub fn full_size(wanted: usize) -> usize {
     wanted.min(LARGEST_REPEATABLE)
 }
 
-struct Reservation {
+struct TableReservation {
     job: u64,
     class: Class,
     caller: CallerId,
@@ -31,7 +31,7 @@ struct Reservation {
 pub struct Tables {
     budget: usize,
     /// By arrival.
-    reservations: Vec<Reservation>,
+    reservations: Vec<TableReservation>,
     most_spares: usize,
     /// Kept from earlier searches, which spares the next ones the allocation.
     spares: Vec<Memory>,
@@ -44,25 +44,25 @@ impl Tables {
 
     /// The bytes that the job gets, or `None` if it must wait and ask again. A caller's oldest search in each class
     /// may go beyond the budget, so that nobody waits for another's memory and no budget is too small.
-    pub fn reserve(&mut self, job: u64, order: &Order, wanted: usize) -> Option<usize> {
+    pub fn reserve(&mut self, job: u64, spec: &JobSpec, wanted: usize) -> Option<usize> {
         if self.reservations.iter().all(|other| other.job != job) {
-            self.reservations.push(Reservation {
+            self.reservations.push(TableReservation {
                 job,
-                class: order.class,
-                caller: order.caller.clone(),
+                class: spec.class,
+                caller: spec.caller.clone(),
                 bytes: 0,
             });
         }
-        let is_callers = |other: &&Reservation| other.class == order.class && other.caller == order.caller;
+        let is_callers = |other: &&TableReservation| other.class == spec.class && other.caller == spec.caller;
         let is_oldest = self.reservations.iter().find(is_callers).is_some_and(|oldest| oldest.job == job);
         let others = || self.reservations.iter().filter(|other| other.job != job);
         let mut free = self.budget.saturating_sub(others().map(|other| other.bytes).sum());
-        if order.caller.token.is_some() {
-            let held = others().filter(|other| other.caller == order.caller).map(|other| other.bytes).sum();
+        if spec.caller.token.is_some() {
+            let held = others().filter(|other| other.caller == spec.caller).map(|other| other.bytes).sum();
             free = free.min((self.budget / TOKEN_DIVISOR).saturating_sub(held));
         }
         let assured = if is_oldest { LARGEST_REPEATABLE } else { SMALLEST };
-        let bytes = if order.class == Class::Timed {
+        let bytes = if spec.class == Class::Timed {
             // It leaves most of the rest to later searches.
             wanted.min(assured.max(free / 3))
         } else {
@@ -98,8 +98,8 @@ mod tests {
     fn one_token_leaves_most_of_the_budget_to_others() {
         let (mut tables, mebibytes) = (Tables::new(512 << 20, 8), |bytes: usize| bytes >> 20);
         let caller = CallerId { tenant: "club".into(), token: Some("eve".into()) };
-        let order = Order { class: Class::Timed, caller, deadline: None };
-        let held = (0..8).filter_map(|job| tables.reserve(job, &order, 1 << 30)).sum();
+        let spec = JobSpec { class: Class::Timed, caller, deadline: None };
+        let held = (0..8).filter_map(|job| tables.reserve(job, &spec, 1 << 30)).sum();
         assert!((100..=128).contains(&mebibytes(held)), "{held}");
     }
 }

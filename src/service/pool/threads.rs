@@ -2,7 +2,7 @@
 
 use tokio::runtime::{Builder, Runtime};
 
-/// Never reached: the lanes decide how many jobs have a thread.
+/// Never reached: the queues decide how many jobs have a thread.
 const MOST_THREADS: usize = 1 << 16;
 
 pub struct Threads(Option<Runtime>);

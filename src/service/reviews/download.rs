@@ -9,7 +9,7 @@ use super::{GameSlot, ReviewSummary, Reviews, Source};
 use crate::{
     chess::pgn::{PgnGame, UnreadGame},
     coach::{Language, annotate::annotate_in},
-    service::{CallerId, Quota, Reservation, Result, Turn},
+    service::{CallerId, JobContext, Quota, Reservation, Result},
     store::GameRow,
 };
 
@@ -21,7 +21,7 @@ const TENANT_BYTES: usize = 48 << 20;
 /// What a piece counts as until its size is known. Writing the largest takes much memory, so two fit at once.
 const WRITING_BYTES: u32 = 20 << 20;
 
-/// Each tenant's room for pieces. A token has room for one at a time.
+/// Each tenant's quota for pieces. A token has quota for one at a time.
 pub struct Downloads(Quota);
 
 impl Default for Downloads {
@@ -30,10 +30,10 @@ impl Default for Downloads {
     }
 }
 
-/// Keeps its room until the connection has sent it.
+/// Keeps its quota until the connection has sent it.
 struct Piece {
     text: String,
-    _room: Reservation,
+    _reservation: Reservation,
 }
 
 impl AsRef<[u8]> for Piece {
@@ -62,20 +62,20 @@ impl GameSlot {
 }
 
 /// `row` must have its source.
-pub fn annotated_game(row: &GameRow, language: Language, turn: &Turn) -> Result<String> {
+pub fn annotated_game(row: &GameRow, language: Language, context: &JobContext) -> Result<String> {
     // The first release kept no source for a refused game.
     let game = match row.source.as_ref().map(|body| body.read::<Source>()).transpose()? {
-        Some(source @ Source { unread: None, .. }) => Ok(source.into_game(turn)?),
+        Some(source @ Source { unread: None, .. }) => Ok(source.into_game(context)?),
         refused => Err(refused.and_then(|source| source.unread).unwrap_or_default()),
     };
     Ok(GameSlot::new(row)?.annotated(game, language))
 }
 
 /// The text of the first rows, and the number of the last game in it.
-fn write_piece(rows: Vec<GameRow>, language: Language, turn: &Turn) -> Result<(String, i64)> {
+fn write_piece(rows: Vec<GameRow>, language: Language, context: &JobContext) -> Result<(String, i64)> {
     let (mut text, mut last) = (String::new(), 0);
     for row in rows {
-        text += &annotated_game(&row, language, turn)?;
+        text += &annotated_game(&row, language, context)?;
         last = row.number;
         if text.len() >= PIECE_BYTES {
             break;
@@ -102,10 +102,10 @@ impl Reviews {
             let (reviews, caller, piece) = (reviews.clone(), caller.clone(), place.map(&write));
             async move {
                 let Some(piece) = piece else { return Ok(None) };
-                let room = reviews.downloads.0.wait_for(&caller, WRITING_BYTES).await;
+                let reservation = reviews.downloads.0.wait_for(&caller, WRITING_BYTES).await;
                 let (text, next) = piece.await?;
-                let room = room.shrink_to(text.len());
-                Ok(Some((Bytes::from_owner(Piece { text, _room: room }), next)))
+                let reservation = reservation.shrink_to(text.len());
+                Ok(Some((Bytes::from_owner(Piece { text, _reservation: reservation }), next)))
             }
         })
     }
@@ -126,7 +126,7 @@ impl Reviews {
                 let rows = reviews.rows_from(&review, written, PIECE_GAMES, true).await?;
                 let (text, written) = reviews
                     .pool
-                    .run_accepted(review.reader.clone(), move |turn| write_piece(rows, language, turn))
+                    .run_accepted(review.reader.clone(), move |context| write_piece(rows, language, context))
                     .await?;
                 Ok((text, Some(written)))
             }

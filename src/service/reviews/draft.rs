@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use indexmap::IndexMap;
 use shakmaty::Color;
 
-use super::{LeftOutList, OwnerNames, Player, Refresh, Settings, Source};
+use super::{LeftOutList, NamedPlayer, OwnerNames, Refresh, Settings, Source};
 use crate::{
     chess::{
         Warning, excerpt,
@@ -24,7 +24,7 @@ pub struct ReviewDraft {
     games: Vec<NewGame>,
     text_bytes: usize,
     /// By name key.
-    players: IndexMap<String, Player>,
+    players: IndexMap<String, NamedPlayer>,
     owner: Option<OwnerNames>,
     left_out: LeftOutList,
     warnings: Vec<Warning>,
@@ -82,7 +82,7 @@ impl ReviewDraft {
         for name in [Color::White, Color::Black].into_iter().filter_map(|color| game.header().player(color)) {
             self.players
                 .entry(name_key(name))
-                .or_insert_with(|| Player { name: listed(name), games: 0 })
+                .or_insert_with(|| NamedPlayer { name: listed(name), games: 0 })
                 .games += 1;
         }
         self.push(game.main_line.nodes.len(), &Source { refresh, ..Source::new(game) }, None);
@@ -104,7 +104,7 @@ impl ReviewDraft {
         request_hash: String,
         limits: &Limits,
     ) -> NewReview {
-        let mut players: Vec<Player> = self.players.into_values().collect();
+        let mut players: Vec<NamedPlayer> = self.players.into_values().collect();
         players.sort_by_key(|player| Reverse(player.games));
         players.truncate(MAX_PLAYERS);
         NewReview {

@@ -16,7 +16,7 @@ pub use download::annotated_game;
 pub use draft::ReviewDraft;
 pub use import::read_upload;
 pub use left_out::{LEFT_OUT, LeftOutList, OwnerNames, set_left_out};
-pub use read::{GameSlot, Player, Progress, ReviewStatus, ReviewSummary, is_review_id};
+pub use read::{GameSlot, NamedPlayer, Progress, ReviewStatus, ReviewSummary, is_review_id};
 pub use settings::{DEFAULT_NODES, ReviewOptions, Settings};
 pub use source::{Refresh, Source};
 pub use submit::{Owner, Submission};

@@ -9,7 +9,7 @@ use shakmaty::Color;
 use utoipa::ToSchema;
 
 use crate::{
-    chess::{Side, Warning},
+    chess::Warning,
     coach::{
         Language,
         puzzle::Puzzle,
@@ -17,7 +17,7 @@ use crate::{
         review::Review,
         round_to,
     },
-    service::{Caller, CallerId, Code, Error, Result, Turn},
+    service::{Caller, CallerId, Code, Error, JobContext, Result},
     store::{GameRow, GameState, ReviewRow, timestamp},
 };
 
@@ -44,7 +44,7 @@ pub struct Progress {
     pub percent: f64,
 }
 
-/// What became of an upload's reviewed games in the player's history.
+/// What became of an upload's arrival games in the player's history.
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub struct HistoryCounts {
     pub added: i64,
@@ -57,7 +57,8 @@ pub struct HistoryCounts {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-pub struct Player {
+#[schema(as = Player)]
+pub struct NamedPlayer {
     pub name: String,
     pub games: usize,
 }
@@ -76,7 +77,7 @@ pub struct ReviewSummary {
     #[schema(required)]
     pub history: Option<HistoryCounts>,
     /// Those with the most games first, up to 200.
-    pub players: Vec<Player>,
+    pub players: Vec<NamedPlayer>,
     /// About the upload as a whole. Each game has its own too.
     pub warnings: Vec<Warning>,
     #[schema(format = DateTime)]
@@ -152,16 +153,16 @@ impl Reviews {
         })?)
     }
 
-    /// Waits until the review has finished or `has_news` says so, for `patience` at most.
+    /// Waits until the review has finished or `has_news` says so, for `wait` at most.
     pub async fn await_review(
         &self,
         tenant: &str,
         id: &str,
-        patience: Duration,
+        wait: Duration,
         has_news: impl Fn(&ReviewSummary) -> bool,
     ) -> Result<ReviewSummary> {
         let is_ready = |summary: &ReviewSummary| summary.is_finished() || has_news(summary);
-        self.jobs.poll_until(patience, || self.review(tenant, id), is_ready).await
+        self.jobs.poll_until(wait, || self.review(tenant, id), is_ready).await
     }
 
     /// Newest first. With `player`, only that player's.
@@ -188,9 +189,9 @@ impl Reviews {
         convert: impl Fn(usize, GameSlot) -> Result<T> + Send + 'static,
     ) -> Result<Vec<T>> {
         let rows = self.store.games(&review.id, offset, limit, false).await?;
-        let convert_all = move |turn: &Turn| {
+        let convert_all = move |context: &JobContext| {
             let convert = |row: &GameRow| {
-                turn.checkpoint()?;
+                context.checkpoint()?;
                 convert(row.number as usize, GameSlot::new(row)?)
             };
             rows.iter().map(convert).collect()
@@ -225,9 +226,9 @@ impl Reviews {
     ) -> Result<S> {
         for offset in (0..review.progress.total).step_by(PAGE as usize) {
             let (rows, add) = (self.rows_from(review, offset, PAGE, false).await?, add.clone());
-            let add_page = move |turn: &Turn| {
+            let add_page = move |context: &JobContext| {
                 for row in rows {
-                    turn.checkpoint()?;
+                    context.checkpoint()?;
                     if let GameSlot::Reviewed(reviewed) = GameSlot::new(&row)? {
                         add(&mut state, *reviewed);
                     }
@@ -244,8 +245,7 @@ impl Reviews {
         let wanted = player.map(name_key);
         let add = move |found: &mut Vec<Puzzle>, Review { game, puzzles }| {
             found.extend(puzzles.into_iter().filter(|puzzle| {
-                wanted.is_none()
-                    || game.player(Color::from_white(puzzle.side == Side::White)).map(name_key) == wanted
+                wanted.is_none() || game.player(Color::from(puzzle.side)).map(name_key) == wanted
             }));
         };
         self.fold_reviewed(review, Vec::new(), add).await

@@ -20,7 +20,7 @@ use crate::{
     },
     coach::{
         self, Budget,
-        annotate::without_earlier_review,
+        earlier_review::without_earlier_review,
         rating,
         review::{self, Ratings, Review, ReviewedGame},
     },
@@ -28,7 +28,7 @@ use crate::{
     engines::{Provenance, Registry},
     service::{
         CoachModels, Code, Error, Limits, Pool, Result, bounded,
-        pool::{Class, Order},
+        pool::{Class, JobSpec},
     },
 };
 
@@ -38,7 +38,7 @@ pub const DEFAULT_NODES: u64 = 60_000;
 const NODES_PER_MS: u64 = 1_000;
 /// Reviewed side lines nest in JSON, three levels to each, and many readers of JSON stop at 128.
 const DEEPEST_REVIEWED_VARIATION: usize = 32;
-/// A game's reviewed side lines may together be this many times as long as the longest game.
+/// A game's arrival side lines may together be this many times as long as the longest game.
 const SIDE_LINE_ALLOWANCE: usize = 2;
 
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
@@ -201,17 +201,18 @@ impl Settings {
         pgn: &PgnGame,
         searched: Arc<AtomicUsize>,
     ) -> Result<Review> {
-        let (staff, game, ratings) =
+        let (models, game, ratings) =
             (CoachModels::new(registry)?, pgn.to_game(), self.ratings(pgn, &mut Vec::new()));
         let budget =
             Budget { nodes: self.nodes, time: self.movetime_ms.map(Duration::from_millis), depth: None };
-        let order = Order { class: Class::Background, caller: tenant.into(), deadline: None };
+        let spec = JobSpec { class: Class::Background, caller: tenant.into(), deadline: None };
         let study = self.variations.then(|| pgn.clone());
-        let work = pool.submit_accepted(order, move |turn, memory| -> Result<Review> {
-            memory.reset(turn.allow_table(budget.table_bytes()));
-            let analyst = &mut staff.analyst(memory, turn, budget);
+        let work = pool.submit_accepted(spec, move |context, memory| -> Result<Review> {
+            memory.reset(context.allow_table(budget.table_bytes()));
+            let analyst = &mut models.analyst(memory, context, budget);
             let on_progress = |plies| searched.store(plies, Relaxed);
-            let mut review = review::review_game(&game, ratings, staff.engine.clone(), analyst, on_progress)?;
+            let mut review =
+                review::review_game(&game, ratings, models.engine.clone(), analyst, on_progress)?;
             if let Some(study) = study {
                 review::review_side_lines(&mut review, &study, ratings, analyst)?;
             }

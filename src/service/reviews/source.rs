@@ -6,7 +6,7 @@ use crate::{
         Side, Warning,
         pgn::{self, PgnGame, Reader, Tags, UnreadGame},
     },
-    service::{Error, Result, Turn},
+    service::{Error, JobContext, Result},
 };
 
 /// An uploaded game as it is stored: clean PGN, and what that cannot hold.
@@ -42,10 +42,10 @@ impl Source {
         Self { unread: Some(game), ..Self::new(PgnGame::default()) }
     }
 
-    pub fn into_game(self, turn: &Turn) -> Result<PgnGame> {
+    pub fn into_game(self, context: &JobContext) -> Result<PgnGame> {
         let read =
-            Reader::new(&self.pgn, pgn::Limits::WIDEST).paced(&|| turn.checkpoint().is_err()).one(false);
-        turn.checkpoint()?;
+            Reader::new(&self.pgn, pgn::Limits::WIDEST).paced(&|| context.checkpoint().is_err()).one(false);
+        context.checkpoint()?;
         let mut game = PgnGame { tags: self.tags, warnings: self.warnings, ..read.map_err(Error::internal)? };
         // An earlier release stored the tag as it was written.
         game.repair_time_control();

@@ -9,7 +9,7 @@ use crate::{
         import::{GameFile, Import},
     },
     digest::fingerprint,
-    service::{Code, Error, Limits, Result, Turn},
+    service::{Code, Error, JobContext, Limits, Result},
     store::{NewReview, ReviewRow},
 };
 
@@ -23,7 +23,7 @@ pub struct Owner {
     /// Their spellings in tags.
     pub names: Vec<String>,
     /// Refuses a new upload, though not the retry of one that was accepted.
-    pub no_room: Option<Error>,
+    pub refusal: Option<Error>,
 }
 
 pub struct Submission {
@@ -36,24 +36,24 @@ pub struct Submission {
 impl Reviews {
     /// Returns once the review is safely stored.
     pub async fn submit_review(&self, tenant: &str, mut submission: Submission) -> Result<ReviewSummary> {
-        let no_room = submission.owner.as_mut().and_then(|owner| owner.no_room.take());
+        let refusal = submission.owner.as_mut().and_then(|owner| owner.refusal.take());
         let (limits, own_tenant) = (self.limits.clone(), tenant.to_owned());
         let review =
-            self.pool.run(tenant, move |turn| prepare(&own_tenant, submission, &limits, turn)).await?;
-        self.queue_review(review, no_room).await
+            self.pool.run(tenant, move |context| prepare(&own_tenant, submission, &limits, context)).await?;
+        self.queue_review(review, refusal).await
     }
 
-    /// Stores the review and its jobs. `no_room` refuses it, unless it is the retry of one that was accepted.
+    /// Stores the review and its jobs. `refusal` refuses it, unless it is the retry of one that was accepted.
     pub(in crate::service) async fn queue_review(
         &self,
         review: NewReview,
-        no_room: Option<Error>,
+        refusal: Option<Error>,
     ) -> Result<ReviewSummary> {
         let (store, tenant) = (&self.store, &review.tenant);
         if let Some(earlier) = self.earlier_attempt(&review).await? {
             return Ok(earlier);
         }
-        no_room.map_or(Ok(()), Err)?;
+        refusal.map_or(Ok(()), Err)?;
         let (everyones, tenants) = store.backlog(tenant).await?;
         let (new, most) =
             (review.games.iter().filter(|game| game.error.is_none()).count(), self.limits.max_queued_games);
@@ -103,10 +103,10 @@ impl Reviews {
     }
 }
 
-fn prepare(tenant: &str, submission: Submission, limits: &Limits, turn: &Turn) -> Result<NewReview> {
+fn prepare(tenant: &str, submission: Submission, limits: &Limits, context: &JobContext) -> Result<NewReview> {
     let Submission { files, settings, owner, idempotency_key } = submission;
     let mut draft = ReviewDraft::new(owner.as_ref().map(|owner| OwnerNames::new(&owner.names)));
-    let import = Import { should_stop: &|| turn.checkpoint().is_err(), ..settings.import(limits) };
+    let import = Import { should_stop: &|| context.checkpoint().is_err(), ..settings.import(limits) };
     read_upload(&files, import, limits.max_games, |_, game| {
         draft.add(game);
         Ok(())

@@ -29,11 +29,11 @@ use crate::{
 /// Deliveries in flight to one receiver for one tenant, on each replica.
 const AT_ONCE: usize = 16;
 /// The first attempt is short, so that the first retry comes within ten seconds even if the receiver hangs.
-const FIRST_PATIENCE: Duration = Duration::from_secs(5);
-const LATER_PATIENCE: Duration = Duration::from_secs(15);
+const FIRST_TIMEOUT: Duration = Duration::from_secs(5);
+const LATER_TIMEOUT: Duration = Duration::from_secs(15);
 const GIVE_UP_AFTER: Duration = Duration::from_hours(24);
 
-pub struct Courier {
+pub struct Sender {
     client: Client,
     /// Each signs, so that receivers can move from an old secret to a new one at their own pace.
     keys: Vec<Vec<u8>>,
@@ -52,15 +52,15 @@ pub fn http_client() -> Result<Client> {
         .context("cannot set up an HTTP client")
 }
 
-impl Courier {
+impl Sender {
     pub fn new(keys: Vec<Vec<u8>>) -> Result<Self> {
         Ok(Self { client: http_client()?, keys })
     }
 
-    async fn send(&self, url: &Url, job: &WebhookJob, patience: Duration) -> Result<Response> {
+    async fn send(&self, url: &Url, job: &WebhookJob, wait: Duration) -> Result<Response> {
         let (id, seconds, body) = (format!("msg_{}", job.review.id), now_ms() / 1_000, body(job));
         let signatures: Vec<_> = self.keys.iter().map(|key| signature(key, &id, seconds, &body)).collect();
-        let request = (self.client.post(url.clone()).timeout(patience))
+        let request = (self.client.post(url.clone()).timeout(wait))
             .header(CONTENT_TYPE, "application/json")
             .header("webhook-signature", signatures.join(" "))
             .header("webhook-id", id)
@@ -93,7 +93,7 @@ fn requested_wait(header: &str, now: Timestamp) -> Option<Duration> {
 impl Webhooks {
     /// Runs for ever. A replica with no webhooks leaves the outbox to the others.
     pub(in crate::service) async fn run_deliveries(self: &Arc<Self>, store: &Store, jobs: &Jobs) {
-        if self.courier.is_none() {
+        if self.sender.is_none() {
             return std::future::pending().await;
         }
         let webhooks = self.clone();
@@ -108,9 +108,9 @@ impl Webhooks {
     async fn deliver(&self, job: &WebhookJob, attempt: usize) -> Result<(), BoxDynError> {
         let (tenant, review) = (&job.review.tenant, &job.review.id);
         let send = async {
-            let route = self.courier.as_ref().zip(self.receiver(tenant, job.receiver, &job.receivers));
-            let (courier, url) = route.context("--webhooks no longer names this receiver")?;
-            courier.send(url, job, if attempt <= 1 { FIRST_PATIENCE } else { LATER_PATIENCE }).await
+            let route = self.sender.as_ref().zip(self.receiver(tenant, job.receiver, &job.receivers));
+            let (sender, url) = route.context("--webhooks no longer names this receiver")?;
+            sender.send(url, job, if attempt <= 1 { FIRST_TIMEOUT } else { LATER_TIMEOUT }).await
         };
         let finish = |result| {
             count(result);

@@ -6,7 +6,7 @@ use std::{collections::HashMap, ops::RangeInclusive};
 
 use anyhow::{Result, bail, ensure};
 use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
-use delivery::Courier;
+use delivery::Sender;
 pub use delivery::http_client;
 use url::Url;
 
@@ -29,7 +29,7 @@ pub struct WebhookOptions {
 pub struct Webhooks {
     /// Under `None`, those of the tenants that have none of their own.
     receivers: HashMap<Option<String>, Vec<Url>>,
-    courier: Option<Courier>,
+    sender: Option<Sender>,
 }
 
 impl Webhooks {
@@ -58,7 +58,7 @@ impl Webhooks {
         let secrets = secrets.map(str::trim).filter(|secret| !secret.is_empty());
         let keys = secrets.map(signing_key).collect::<Result<Vec<_>>>()?;
         ensure!(!keys.is_empty(), "--webhooks needs --webhook-secret");
-        Ok(Self { receivers, courier: Some(Courier::new(keys)?) })
+        Ok(Self { receivers, sender: Some(Sender::new(keys)?) })
     }
 
     pub fn named_tenants(&self) -> impl Iterator<Item = &str> {

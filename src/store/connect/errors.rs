@@ -33,7 +33,7 @@ impl StoreError {
                 use sqlx::Error::{Io, PoolClosed, PoolTimedOut, Protocol, Tls, WorkerCrashed};
                 matches!(error, Io(_) | Tls(_) | Protocol(_) | PoolTimedOut | PoolClosed | WorkerCrashed)
             }
-            None => matches!(self, Self::Away),
+            None => matches!(self, Self::Unavailable),
         }
     }
 
@@ -43,13 +43,13 @@ impl StoreError {
             // A certificate that is refused comes as invalid data.
             Some(sqlx::Error::Io(error)) => error.kind() != std::io::ErrorKind::InvalidData,
             Some(sqlx::Error::PoolTimedOut) => true,
-            _ => matches!(self, Self::Away) || self.has_postgres_code(&POSTGRES_UNREACHABLE),
+            _ => matches!(self, Self::Unavailable) || self.has_postgres_code(&POSTGRES_UNREACHABLE),
         }
     }
 
     /// By our own limit, or by Postgres's `statement_timeout` or `lock_timeout`.
     pub(in crate::store) fn is_timeout(&self) -> bool {
-        matches!(self, Self::Away) || self.has_postgres_code(&["57014", "55P03"])
+        matches!(self, Self::Unavailable) || self.has_postgres_code(&["57014", "55P03"])
     }
 
     pub(super) fn is_refused_write(&self) -> bool {

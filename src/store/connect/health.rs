@@ -8,8 +8,8 @@ use std::{
 use parking_lot::Mutex;
 use tokio::time::{sleep, timeout};
 
-use super::CHECK_PATIENCE;
-use crate::store::{PATIENCE, Pool, Result, Store, StoreError};
+use super::CHECK_TIMEOUT;
+use crate::store::{Pool, QUERY_TIMEOUT, Result, Store, StoreError};
 
 const CHECK_INTERVAL: Duration = Duration::from_millis(500);
 const WRITE_CHECK_INTERVAL: Duration = Duration::from_secs(2);
@@ -77,7 +77,7 @@ impl Store {
             is_prepared |= outcome.is_ok();
             metrics::gauge!("kibitz_database_up").set(f64::from(outcome.is_ok() && self.takes_writes()));
             match (self.available.swap(outcome.is_ok(), Relaxed), outcome) {
-                (true, Err(error)) => tracing::warn!(%error, "the database is away"),
+                (true, Err(error)) => tracing::warn!(%error, "the database is unavailable"),
                 (false, Ok(())) => tracing::info!("the database is back"),
                 (false, Err(error)) if !error.is_unreachable() => {
                     tracing::error!(%error, "the database cannot be used")
@@ -89,7 +89,7 @@ impl Store {
 
     async fn ping(&self) -> Result<()> {
         let ping = async { on_pool!(self, |pool| sqlx::query("SELECT 1").execute(pool).await.map(drop)) };
-        Ok(timeout(CHECK_PATIENCE, ping).await.map_err(|_| StoreError::Away)??)
+        Ok(timeout(CHECK_TIMEOUT, ping).await.map_err(|_| StoreError::Unavailable)??)
     }
 
     /// Makes the smallest write, so that an idle server notices when the database takes none.
@@ -102,8 +102,8 @@ impl Store {
             sleep(WRITE_CHECK_INTERVAL).await;
             let write =
                 async { Ok(on_pool!(self, |pool| sqlx::query(touch).execute(pool).await.map(drop))?) };
-            // `within` records a refusal, of this write as of any other.
-            _ = self.within(PATIENCE, write).await;
+            // `with_timeout` records a refusal, of this write as of any other.
+            _ = self.with_timeout(QUERY_TIMEOUT, write).await;
         }
     }
 }

@@ -14,7 +14,7 @@ use thiserror::Error;
 use super::{Pool, Result, Store, StoreError};
 
 const CONNECTIONS: u32 = 10;
-const CHECK_PATIENCE: Duration = Duration::from_secs(2);
+const CHECK_TIMEOUT: Duration = Duration::from_secs(2);
 /// The job queue has migrations of its own, and on SQLite they take sqlx's usual table.
 const MIGRATIONS_TABLE: &str = "kibitz_migrations";
 

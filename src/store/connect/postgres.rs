@@ -10,8 +10,8 @@ use sqlx::{
 };
 use tokio::time::timeout;
 
-use super::{CHECK_PATIENCE, CONNECTIONS, SetupError, own, tolerant};
-use crate::store::{PATIENCE, Result, StoreError};
+use super::{CHECK_TIMEOUT, CONNECTIONS, SetupError, own, tolerant};
+use crate::store::{QUERY_TIMEOUT, Result, StoreError};
 
 const INSUFFICIENT_PRIVILEGE: &str = "42501";
 const UNDEFINED_TABLE: &str = "42P01";
@@ -19,7 +19,7 @@ const UNDEFINED_TABLE: &str = "42P01";
 const KEEPALIVE: &str =
     "SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3";
 /// For a connection that is about to be used.
-const IDLE_PATIENCE: Duration = Duration::from_secs(2);
+const IDLE_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub fn pool(url: &str) -> Result<PgPool> {
     // PgBouncer refuses `extra_float_digits`, which has changed nothing since Postgres 12.
@@ -27,24 +27,26 @@ pub fn pool(url: &str) -> Result<PgPool> {
     // sqlx sets no TCP keepalive, and would wait for ever on a connection that a failover has left hanging.
     Ok(PgPoolOptions::new()
         .max_connections(CONNECTIONS)
-        .acquire_timeout(PATIENCE)
+        .acquire_timeout(QUERY_TIMEOUT)
         .test_before_acquire(false)
         .after_connect(|connection, _| {
             Box::pin(async { sqlx::raw_sql(KEEPALIVE).execute(connection).await.map(drop) })
         })
-        .before_acquire(|connection, _| Box::pin(answers(connection, IDLE_PATIENCE)))
-        .after_release(|connection, _| Box::pin(answers(connection, PATIENCE)))
+        .before_acquire(|connection, _| Box::pin(answers(connection, IDLE_TIMEOUT)))
+        .after_release(|connection, _| Box::pin(answers(connection, QUERY_TIMEOUT)))
         .connect_lazy_with(options))
 }
 
 /// An error makes the pool drop the connection without a word, where `Ok(false)` would wait to say goodbye.
-async fn answers(connection: &mut PgConnection, patience: Duration) -> sqlx::Result<bool> {
+async fn answers(connection: &mut PgConnection, limit: Duration) -> sqlx::Result<bool> {
     let silent = |_| sqlx::Error::Io(std::io::ErrorKind::TimedOut.into());
-    timeout(patience, connection.ping()).await.map_err(silent)?.map(|()| true)
+    timeout(limit, connection.ping()).await.map_err(silent)?.map(|()| true)
 }
 
 async fn connect(pool: &PgPool) -> Result<PgConnection> {
-    Ok(timeout(CHECK_PATIENCE, pool.connect_options().connect()).await.map_err(|_| StoreError::Away)??)
+    Ok(timeout(CHECK_TIMEOUT, pool.connect_options().connect())
+        .await
+        .map_err(|_| StoreError::Unavailable)??)
 }
 
 fn migrators() -> [Migrator; 2] {
@@ -54,9 +56,9 @@ fn migrators() -> [Migrator; 2] {
 /// Checks that the database can be used, and runs the migrations that it lacks.
 pub async fn prepare(pool: &PgPool) -> Result<()> {
     let mut connection = connect(pool).await?;
-    timeout(PATIENCE, refuse_shared_sessions(&mut connection, pool))
+    timeout(QUERY_TIMEOUT, refuse_shared_sessions(&mut connection, pool))
         .await
-        .map_err(|_| StoreError::Away)??;
+        .map_err(|_| StoreError::Unavailable)??;
     let migrate = async {
         // A migrator needs the right to create things even when it has nothing to do, so it runs only when it has.
         // It holds an advisory lock, so replicas that start together take turns.
@@ -107,22 +109,23 @@ async fn refuse_shared_sessions(first: &mut PgConnection, pool: &PgPool) -> Resu
     Ok(())
 }
 
-/// Kibitz's own tables and the queue's, which may share a schema with the site's.
-fn tables() -> Vec<String> {
-    let [queue, own] = migrators();
-    let created = own.iter().flat_map(|migration| migration.sql.as_str().split("CREATE TABLE ").skip(1));
-    let created = created.filter_map(|rest| rest.split([' ', '(']).next());
-    created
-        .chain(["apalis.jobs", "apalis.workers", &queue.table_name, &own.table_name])
-        .map(str::to_owned)
-        .collect()
+/// The tables that a server reads and writes. Kibitz's may share a schema with the site's, so the migrations mark each
+/// with a comment.
+macro_rules! own_tables {
+    () => {
+        "SELECT oid::regclass::text AS name FROM pg_class WHERE relkind = 'r' AND (
+            relnamespace = current_schema()::regnamespace AND obj_description(oid, 'pg_class') = 'Kibitz'
+            OR oid IN ('apalis.jobs'::regclass, 'apalis.workers'::regclass))"
+    };
 }
 
 async fn check_rights(connection: &mut PgConnection) -> Result<()> {
-    let lacking = "SELECT 'no ' || wanted || ' on the table ' || name
-        FROM unnest($1::text[]) name, unnest(ARRAY['SELECT', 'INSERT', 'UPDATE', 'DELETE']) wanted
-        WHERE name NOT LIKE '%\\_migrations' AND NOT has_table_privilege(name, wanted)";
-    let first: Option<String> = sqlx::query_scalar(lacking).bind(tables()).fetch_optional(connection).await?;
+    let lacking = concat!(
+        "SELECT 'no ' || wanted || ' on the table ' || name FROM (",
+        own_tables!(),
+        ") own, unnest(ARRAY['SELECT', 'INSERT', 'UPDATE', 'DELETE']) wanted WHERE NOT has_table_privilege(name, wanted)"
+    );
+    let first: Option<String> = sqlx::query_scalar(lacking).fetch_optional(connection).await?;
     first.map_or(Ok(()), |right| Err(SetupError::Rights(right).into()))
 }
 
@@ -130,7 +133,9 @@ async fn check_rights(connection: &mut PgConnection) -> Result<()> {
 pub async fn grant(pool: &PgPool, role: &str) -> Result<()> {
     let statements = "SELECT format('GRANT USAGE ON SCHEMA apalis, %1$I TO %2$I;
         GRANT SELECT, INSERT, UPDATE, DELETE ON %3$s TO %2$I', current_schema(), $1::text, $2::text)";
+    let mut tables: Vec<String> = sqlx::query_scalar(own_tables!()).fetch_all(pool).await?;
+    tables.extend(migrators().map(|migrator| migrator.table_name.into_owned()));
     let statements: String =
-        sqlx::query_scalar(statements).bind(role).bind(tables().join(", ")).fetch_one(pool).await?;
+        sqlx::query_scalar(statements).bind(role).bind(tables.join(", ")).fetch_one(pool).await?;
     Ok(sqlx::raw_sql(AssertSqlSafe(statements)).execute(pool).await.map(drop)?)
 }

@@ -1,6 +1,6 @@
 //! A player's exercises, and how their attempts went.
 
-use crate::store::{Body, PATIENCE, Result, Store};
+use crate::store::{Body, QUERY_TIMEOUT, Result, Store};
 
 #[derive(Clone, Debug)]
 pub struct ExerciseFilter {
@@ -86,7 +86,7 @@ impl Store {
                     .await?,
             )))
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     pub async fn exercise(&self, player: i64, position: i64) -> Result<Option<ExerciseRow>> {
@@ -97,7 +97,7 @@ impl Store {
                 sqlx::query_as(select).bind(player).bind(position).fetch_optional(pool).await?
             }))
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     /// The next `limit` by position, starting at `from`.
@@ -112,7 +112,7 @@ impl Store {
                 .fetch_all(pool)
                 .await)?)
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     pub async fn note_hint(&self, player: i64, position: i64, step: i64) -> Result<()> {
@@ -124,7 +124,7 @@ impl Store {
             });
             Ok(())
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     /// Records an attempt that has ended. Of two that end together, the later one sets the schedule.
@@ -138,6 +138,6 @@ impl Store {
             });
             Ok(())
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 }

@@ -1,7 +1,7 @@
 //! Reading a player's games: as a list, as a stream for reports, and as a tree of moves.
 
 use super::ROWS_PER_STATEMENT;
-use crate::store::{Body, PATIENCE, Result, Store};
+use crate::store::{Body, QUERY_TIMEOUT, Result, Store};
 
 /// Which of a player's games.
 #[derive(Clone, Debug, Default)]
@@ -135,7 +135,7 @@ impl Store {
                 filtered!(select, player, filter).bind(GameFilter::UNDATED).fetch_one(pool).await?
             }))
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     /// Summaries, newest first.
@@ -155,7 +155,7 @@ impl Store {
                 filtered!(select, player, filter).bind(limit).bind(offset).fetch_all(pool).await?
             }))
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     /// The next `limit` games, oldest first.
@@ -184,7 +184,7 @@ impl Store {
                 query.bind(limit).fetch_all(pool).await?
             }))
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     /// The next `limit` games, oldest first. With `short_of`, only those whose review had another engine or fewer nodes.
@@ -208,7 +208,7 @@ impl Store {
                 query.bind(engine).bind(nodes).bind(limit).fetch_all(pool).await?
             }))
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     pub async fn whole_game(&self, player: i64, game: i64) -> Result<Option<WholeGame>> {
@@ -220,7 +220,7 @@ impl Store {
                 .fetch_optional(pool)
                 .await)?)
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     pub async fn history_review(&self, player: i64, game: i64) -> Result<Option<Body>> {
@@ -230,7 +230,7 @@ impl Store {
                 sqlx::query_scalar(select).bind(player).bind(game).fetch_optional(pool).await?
             }))
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     /// The examples at these games and plies, each with its game and ply.
@@ -253,7 +253,7 @@ impl Store {
             }
             Ok(found)
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     /// The moves played from a position, commonest first.
@@ -277,6 +277,6 @@ impl Store {
                 .fetch_all(pool)
                 .await?))
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 }

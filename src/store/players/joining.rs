@@ -4,7 +4,7 @@ use super::{
     GameFilter, GameIdentity, KnownGame, Lookup, NewDrill, NewTask, ROWS_PER_STATEMENT, Transaction,
     uploads::{HistoryOutcome, UploadedGame},
 };
-use crate::store::{BULK_PATIENCE, Body, Result, Store};
+use crate::store::{BULK_TIMEOUT, Body, Result, Store};
 
 /// A row of `player_games`.
 pub struct GameRecord {
@@ -103,7 +103,7 @@ impl Store {
             transaction.commit().await?;
             Ok(joined)
         };
-        self.within(BULK_PATIENCE, work).await
+        self.with_timeout(BULK_TIMEOUT, work).await
     }
 }
 

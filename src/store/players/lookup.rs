@@ -5,7 +5,7 @@ use sqlx::AssertSqlSafe;
 use super::Transaction;
 use crate::{
     digest::fingerprint,
-    store::{Body, PATIENCE, Result, Store},
+    store::{Body, QUERY_TIMEOUT, Result, Store},
 };
 
 /// Games with one link and other moves that are compared with a new one. A real link has one.
@@ -148,6 +148,6 @@ impl Store {
             transaction.commit().await?;
             Ok(found)
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 }

@@ -27,7 +27,7 @@ use transaction::Transaction;
 pub use upgrade::UpgradedGame;
 pub use uploads::{UnjoinedGame, UploadedGame};
 
-use super::{BULK_PATIENCE, PlayerJob, Result, Store, erase::ReviewTables};
+use super::{BULK_TIMEOUT, PlayerJob, Result, Store, erase::ReviewTables};
 
 /// Keeps a statement under both engines' limits on parameters.
 const ROWS_PER_STATEMENT: usize = 500;
@@ -53,6 +53,6 @@ impl Store {
             });
             Ok(())
         };
-        self.within(BULK_PATIENCE, work).await
+        self.with_timeout(BULK_TIMEOUT, work).await
     }
 }

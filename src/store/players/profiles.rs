@@ -1,7 +1,7 @@
 //! A player's own row.
 
 use super::Transaction;
-use crate::store::{Body, PATIENCE, PlayerJob, PlayerWork, Result, Store, jobs::JobTable, now_ms};
+use crate::store::{Body, PlayerJob, PlayerWork, QUERY_TIMEOUT, Result, Store, jobs::JobTable, now_ms};
 
 #[derive(sqlx::FromRow)]
 pub struct PlayerRow {
@@ -31,8 +31,8 @@ macro_rules! select_players {
 
 impl Transaction {
     pub(super) async fn push_player_job(&mut self, tenant: &str, job: PlayerJob) -> Result<()> {
-        let lane = job.lane(tenant);
-        on_connection!(self, |connection| connection.push_jobs(&lane, &[job]).await)
+        let queue = job.queue_suffix(tenant);
+        on_connection!(self, |connection| connection.push_jobs(&queue, &[job]).await)
     }
 }
 
@@ -48,7 +48,7 @@ impl Store {
                 query.bind(profile).bind(now_ms()).bind(most).execute(pool).await?.rows_affected() > 0
             }))
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     /// Replaces the profile. If it `has_new_names`, the same transaction queues the job that adds their games. `false`
@@ -78,7 +78,7 @@ impl Store {
             transaction.commit().await?;
             Ok(is_changed)
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     /// Does nothing if a later job has been queued.
@@ -92,7 +92,7 @@ impl Store {
                 .await
                 .map(drop))?)
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     pub async fn player(&self, tenant: &str, id: &str) -> Result<Option<PlayerRow>> {
@@ -104,14 +104,14 @@ impl Store {
                 .fetch_optional(pool)
                 .await)?)
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     pub async fn player_by_key(&self, key: i64) -> Result<Option<PlayerRow>> {
         let select = select_players!("WHERE key = $1");
         let work =
             async { Ok(on_pool!(self, |pool| sqlx::query_as(select).bind(key).fetch_optional(pool).await)?) };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     /// How many the tenant has, and one page of them by id.
@@ -124,6 +124,6 @@ impl Store {
                 sqlx::query_as(select).bind(tenant).bind(limit).bind(offset).fetch_all(pool).await?,
             )))
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Transaction;
-use crate::store::{BULK_PATIENCE, Result, Store};
+use crate::store::{BULK_TIMEOUT, Result, Store};
 
 /// Removes the games that meet a condition on `$2`, and gives their number.
 macro_rules! remove {
@@ -52,7 +52,7 @@ impl Store {
             transaction.commit().await?;
             Ok(removed > 0)
         };
-        self.within(BULK_PATIENCE, work).await
+        self.with_timeout(BULK_TIMEOUT, work).await
     }
 
     /// Removes the games that the review brought, and keeps its others from joining. `false` if it is none of the
@@ -67,6 +67,6 @@ impl Store {
             transaction.commit().await?;
             Ok(removed + withdrawn > 0)
         };
-        self.within(BULK_PATIENCE, work).await
+        self.with_timeout(BULK_TIMEOUT, work).await
     }
 }

@@ -3,7 +3,7 @@
 use strum::IntoStaticStr;
 
 use super::{NewDrill, Transaction};
-use crate::store::{BULK_PATIENCE, Body, PATIENCE, PlayerJob, PlayerWork, Result, Store};
+use crate::store::{BULK_TIMEOUT, Body, PlayerJob, PlayerWork, QUERY_TIMEOUT, Result, Store};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
@@ -72,7 +72,7 @@ impl Store {
                 .fetch_optional(pool)
                 .await)?)
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     /// With its revision.
@@ -85,7 +85,7 @@ impl Store {
                 .await)?;
             Ok(found.map(|(revision, state)| (revision, RepertoireState::read(state.as_deref()))))
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     /// `None` also if an earlier release stored the repertoire.
@@ -99,7 +99,7 @@ impl Store {
                 .fetch_optional(pool)
                 .await)?)
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     /// In one transaction: replaces or removes a side's repertoire, withdraws the old one's drills, and queues the new
@@ -131,7 +131,7 @@ impl Store {
             transaction.commit().await?;
             Ok(true)
         };
-        self.within(BULK_PATIENCE, work).await
+        self.with_timeout(BULK_TIMEOUT, work).await
     }
 
     /// Moves the check of `revision` on to `state`, with the `body` that the search has made, if any. It does nothing
@@ -155,7 +155,7 @@ impl Store {
             }
             transaction.commit().await
         };
-        self.within(BULK_PATIENCE, work).await
+        self.with_timeout(BULK_TIMEOUT, work).await
     }
 
     /// Sets drills from games that were in the history already, unless `revision` has been replaced.
@@ -175,6 +175,6 @@ impl Store {
             }
             transaction.commit().await
         };
-        self.within(BULK_PATIENCE, work).await
+        self.with_timeout(BULK_TIMEOUT, work).await
     }
 }

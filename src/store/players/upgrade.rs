@@ -1,7 +1,7 @@
 //! Games that an earlier release stored. SQL cannot read their records, so the server fills in what they lack.
 
 use super::{GameRecord, NewTask, WholeGame};
-use crate::store::{BULK_PATIENCE, Body, PATIENCE, Result, Store};
+use crate::store::{BULK_TIMEOUT, Body, QUERY_TIMEOUT, Result, Store};
 
 pub struct UpgradedGame {
     pub record: GameRecord,
@@ -16,7 +16,7 @@ impl Store {
         let select = "SELECT player FROM player_games WHERE engine IS NULL
             UNION SELECT player FROM player_repertoires WHERE state IS NULL";
         let work = async { Ok(on_pool!(self, |pool| sqlx::query_scalar(select).fetch_all(pool).await)?) };
-        self.within(BULK_PATIENCE, work).await
+        self.with_timeout(BULK_TIMEOUT, work).await
     }
 
     pub async fn outdated_games(&self, player: i64, limit: i64) -> Result<Vec<WholeGame>> {
@@ -24,7 +24,7 @@ impl Store {
         let work = async {
             Ok(on_pool!(self, |pool| sqlx::query_as(select).bind(player).bind(limit).fetch_all(pool).await)?)
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     /// The exercise from an error at each of these positions that has one.
@@ -43,7 +43,7 @@ impl Store {
             }
             Ok(found)
         };
-        self.within(BULK_PATIENCE, work).await
+        self.with_timeout(BULK_TIMEOUT, work).await
     }
 
     /// Passes over those that have been upgraded or removed meanwhile.
@@ -64,6 +64,6 @@ impl Store {
             }
             transaction.commit().await
         };
-        self.within(BULK_PATIENCE, work).await
+        self.with_timeout(BULK_TIMEOUT, work).await
     }
 }

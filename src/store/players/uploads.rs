@@ -3,7 +3,7 @@
 use strum::IntoStaticStr;
 
 use super::Transaction;
-use crate::store::{Body, PATIENCE, Result, Store, now_ms};
+use crate::store::{Body, QUERY_TIMEOUT, Result, Store, now_ms};
 
 /// Each is also the name of its count in `reviews`.
 #[derive(Clone, Copy, PartialEq, Eq, IntoStaticStr)]
@@ -110,7 +110,7 @@ impl Store {
         let work = async {
             Ok(on_pool!(self, |pool| sqlx::query_scalar(select).bind(player).fetch_all(pool).await)?)
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     /// The ids of the kept uploads that hold games which have not joined the history, oldest first.
@@ -127,7 +127,7 @@ impl Store {
                 .fetch_all(pool)
                 .await)?)
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
     /// The next `limit` of them after game `after`.
@@ -143,6 +143,6 @@ impl Store {
                 .fetch_all(pool)
                 .await)?)
         };
-        self.within(PATIENCE, work).await
+        self.with_timeout(QUERY_TIMEOUT, work).await
     }
 }

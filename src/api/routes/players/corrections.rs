@@ -18,7 +18,7 @@ use crate::{
         extract::{Payload, Query, declared_length},
         language::LanguageQuery,
         problem::{Problem, Result},
-        routes::reviews::{Review, answer_with_review, idempotency_key, patience},
+        routes::reviews::{Review, answer_with_review, idempotency_key, wait_time},
     },
     coach::Language,
     service::{
@@ -126,7 +126,7 @@ pub async fn refresh_player_games(
     let settings =
         Settings::new(ReviewOptions { nodes, movetime_ms, ..ReviewOptions::default() }, &players.limits)?;
     let wait_ms = request.wait_ms.or(query.wait_ms);
-    patience(wait_ms)?;
+    wait_time(wait_ms)?;
     let summary =
         players.refresh_history(&player, query.games()?, settings, idempotency_key(&headers)).await?;
     Ok(answer_with_review(&reviews, &caller, summary, wait_ms, language).await)

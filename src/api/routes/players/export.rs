@@ -8,7 +8,7 @@ use super::{GamesQuery, PGN, Path, RepertoirePath};
 use crate::{
     api::{access::PlayerScope, extract::Query, language::LanguageQuery, problem::Result},
     chess::Side,
-    coach::{Language, players::name_of},
+    coach::Language,
     service::Players,
     service::players::{Player, PlayerExport},
 };
@@ -47,7 +47,7 @@ pub async fn repertoire_pgn(
     Path(path): Path<RepertoirePath>,
 ) -> Result<Response> {
     let pgn = players.download_repertoire(player, path.side).await?;
-    Ok(attachment(PGN, &format!("repertoire-{}.pgn", name_of(&path.side)), Body::from_stream(pgn)))
+    Ok(attachment(PGN, &format!("repertoire-{}.pgn", path.side.as_ref().to_owned()), Body::from_stream(pgn)))
 }
 
 /// Export a player

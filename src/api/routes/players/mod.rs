@@ -102,7 +102,7 @@ pub struct WaitQuery {
 }
 
 fn wait_for_job(wait_ms: Option<u64>) -> Result<Duration> {
-    super::reviews::patience(wait_ms.or(Some(super::reviews::MAX_WAIT_MS)))
+    super::reviews::wait_time(wait_ms.or(Some(super::reviews::MAX_WAIT_MS)))
 }
 
 /// The player that the path names, if they are the caller's.

@@ -9,7 +9,7 @@ use crate::{
         extract::Query,
         language::LanguageQuery,
         problem::Result,
-        routes::reviews::patience,
+        routes::reviews::wait_time,
         upload::Upload,
     },
     chess::{Side, Warning},
@@ -36,10 +36,10 @@ pub async fn put_repertoire(
     language: Language,
     upload: Upload,
 ) -> Result<(StatusCode, Json<RepertoireSummary>)> {
-    let Upload { files, options, room } = upload;
+    let Upload { files, options, reservation } = upload;
     let wait = wait_for_job(options.wait_ms)?;
     players.put_repertoire(&player, path.side, files).await?;
-    drop(room);
+    drop(reservation);
     let summary = players.repertoire(&player, path.side, wait, language).await?;
     let status =
         if summary.status == RepertoireStatus::Checking { StatusCode::ACCEPTED } else { StatusCode::OK };
@@ -74,7 +74,7 @@ pub async fn get_repertoire(
     language: Language,
     Query(query): Query<RepertoireQuery>,
 ) -> Result<Json<RepertoireSummary>> {
-    Ok(Json(players.repertoire(&player, path.side, patience(query.wait_ms)?, language).await?))
+    Ok(Json(players.repertoire(&player, path.side, wait_time(query.wait_ms)?, language).await?))
 }
 
 /// Erase a repertoire and its drills

@@ -2,7 +2,7 @@
 
 use shakmaty::{ByRole, Move, Position, Role};
 
-use super::motifs::{self, Sighting};
+use super::motifs::{self, MotifMatch};
 use crate::{
     chess::{Game, Line, Score},
     coach::reason::{
@@ -26,7 +26,7 @@ pub fn mate(kind: ReasonKind, game: &Game, line: &[Move], moves_to_mate: i32) ->
     let tactic = Tactic::whole(game, line);
     let sightings = if tactic.mates() { motifs::find(&tactic) } else { Vec::new() };
     let mating = sightings.iter().find(|found| matches!(found.claim, Claim::Mate | Claim::BackRankMate));
-    let distant = Sighting::new(None, Claim::DistantMate, 0, &tactic, line[0].to(), []);
+    let distant = MotifMatch::new(None, Claim::DistantMate, 0, &tactic, line[0].to(), []);
     let within = if tactic.mates() { line.len().div_ceil(2) } else { moves_to_mate as usize };
     let motifs = sightings.iter().filter_map(|found| found.motif).chain([Motif::Mate]);
     let reason = build(kind, &tactic, mating.unwrap_or(&distant), Score::Mate(within as i32), within);
@@ -90,24 +90,24 @@ fn listed(counts: ByRole<i32>, sign: i32) -> Vec<PieceKind> {
     Role::ALL.into_iter().rev().flat_map(of_role).collect()
 }
 
-fn early_sightings(tactic: &Tactic) -> Vec<Sighting> {
+fn early_sightings(tactic: &Tactic) -> Vec<MotifMatch> {
     let is_driven = |at: usize| {
         let mut lead_up = tactic.winners_moves().take_while(|&(index, _)| index < at);
         at <= LAST_DRIVEN_PLY
             && lead_up.all(|(index, m)| m.is_capture() || tactic.positions[index + 1].is_check())
     };
-    let is_early = |found: &Sighting| {
+    let is_early = |found: &MotifMatch| {
         found.at <= LAST_LIKELY_PLY || is_driven(found.at) || found.claim == Claim::Promotion
     };
     motifs::find(tactic).into_iter().filter(is_early).collect()
 }
 
-fn likely(reason: Reason, sightings: &[Sighting]) -> Reason {
+fn likely(reason: Reason, sightings: &[MotifMatch]) -> Reason {
     let reason = reason.with_motifs(sightings.iter().filter_map(|found| found.motif));
     Reason { concept: Some(Concept::LooseMaterial), certainty: Certainty::Likely, ..reason }
 }
 
-fn with_gain(kind: ReasonKind, tactic: &Tactic, shown: &Sighting, score: Score) -> Reason {
+fn with_gain(kind: ReasonKind, tactic: &Tactic, shown: &MotifMatch, score: Score) -> Reason {
     let within =
         if shown.claim == Claim::Promotion { shown.at / 2 + 1 } else { tactic.moves.len().div_ceil(2) };
     build(kind, tactic, shown, score, within).amend(|facts| {
@@ -127,7 +127,7 @@ fn lone_prize(tactic: &Tactic, facts: &Facts) -> Option<PlacedPiece> {
     PlacedPiece::all(tactic.board(index), [m.to()]).pop().filter(|_| has_stood_there)
 }
 
-fn build(kind: ReasonKind, tactic: &Tactic, shown: &Sighting, score: Score, within: usize) -> Reason {
+fn build(kind: ReasonKind, tactic: &Tactic, shown: &MotifMatch, score: Score, within: usize) -> Reason {
     let line = Line::new(&tactic.positions[0], &tactic.proof, Some(score.for_side(tactic.winner)));
     // The way to a mate or a new queen is counted from its first move.
     let is_counted = matches!(shown.claim, Claim::Mate | Claim::BackRankMate | Claim::Promotion);

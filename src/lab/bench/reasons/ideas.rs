@@ -10,8 +10,8 @@ use crate::{
     },
     lab::{
         bench::{Source, percent},
-        desk::Desk,
         epd,
+        parallel_coach::ParallelCoach,
     },
     service::reviews::DEFAULT_NODES,
 };
@@ -28,11 +28,12 @@ const THEMES: [(&str, Concept); 6] = [
 
 /// The idea is that of the suite's best move, whether or not the search would have chosen it.
 pub fn run(source: &Source) -> Result<()> {
-    let (records, desk, mut all) = (epd::read(&source.file)?, Desk::open(&source.models)?, Vec::new());
+    let (records, parallel, mut all) =
+        (epd::read(&source.file)?, ParallelCoach::open(&source.models)?, Vec::new());
     for (theme, concept) in THEMES {
         let has_theme = |record: &&epd::Record| record.operand("id").is_some_and(|id| id.contains(theme));
         let positions: Vec<_> = records.iter().filter(has_theme).take(source.most()).collect();
-        let named = desk.analyse(&positions, Budget::nodes(DEFAULT_NODES), |record, analyst| {
+        let named = parallel.analyse(&positions, Budget::nodes(DEFAULT_NODES), |record, analyst| {
             let game = Game::new(record.position.clone());
             let line = analyst.lines(&game, 1.0, 1, &record.moves("bm")).swap_remove(0);
             Ok(reason::idea(&game, &line, analyst).is_some_and(|idea| idea.concept == Some(concept)))

@@ -21,7 +21,7 @@ use crate::{
         reason::{Reason, ReasonKind},
         review::{self, ReviewedGame, ReviewedMove},
     },
-    lab::{desk::Desk, files, uci_client::EngineSpec},
+    lab::{files, parallel_coach::ParallelCoach, uci_client::EngineSpec},
     service::reviews::DEFAULT_NODES,
 };
 
@@ -65,8 +65,8 @@ pub fn run(options: &Options) -> Result<()> {
     let Source { file, models, .. } = &options.source;
     let games: Vec<PgnGame> =
         files::games(file)?.skip(options.skip).take(options.source.most()).collect::<Result<_>>()?;
-    let desk = Desk::open(models)?;
-    let reviews = review_all(&games, &desk, options)?;
+    let parallel = ParallelCoach::open(models)?;
+    let reviews = review_all(&games, &parallel, options)?;
     let moves: Vec<&ReviewedMove> = reviews.iter().flat_map(|review| &review.game.moves).collect();
     let serious: Vec<&ReviewedMove> = moves.iter().copied().filter(|m| m.label.is_serious()).collect();
     serious.iter().filter(|_| options.list).for_each(|m| print_move(m));
@@ -85,7 +85,7 @@ pub fn run(options: &Options) -> Result<()> {
     );
 
     let Some(spec) = &options.referee else { return Ok(()) };
-    let checks = desk.each(&reviews, |review| {
+    let checks = parallel.each(&reviews, |review| {
         let mut referee = Referee::start(spec, options.referee_scale, &options.cache)?;
         review
             .game
@@ -124,8 +124,8 @@ fn print_move(m: &ReviewedMove) {
     m.reasons.iter().chain(&m.idea).for_each(|reason| println!("  {}", reason.text));
 }
 
-fn review_all(games: &[PgnGame], desk: &Desk, options: &Options) -> Result<Vec<TimedReview>> {
-    let engine = &desk.staff.engine;
+fn review_all(games: &[PgnGame], parallel: &ParallelCoach, options: &Options) -> Result<Vec<TimedReview>> {
+    let engine = &parallel.models.engine;
     let folder = format!(
         "{}-{}-{}-{}",
         files::stem(&options.source.file),
@@ -134,7 +134,7 @@ fn review_all(games: &[PgnGame], desk: &Desk, options: &Options) -> Result<Vec<T
         options.nodes
     );
     let numbered: Vec<_> = (options.skip + 1..).zip(games).collect();
-    desk.analyse(&numbered, Budget::nodes(options.nodes), |&(number, pgn), analyst| {
+    parallel.analyse(&numbered, Budget::nodes(options.nodes), |&(number, pgn), analyst| {
         files::cached(&options.cache.join(&folder).join(format!("{number}.json")), || {
             let ratings = ByColor::new_with(|color| Some(rating::clamp(pgn.rating(color)?, &mut Vec::new())));
             let started = Instant::now();

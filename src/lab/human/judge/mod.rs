@@ -32,6 +32,7 @@ use crate::{
             Encoded, Human,
             judge::{self, Case, Judge, LastTurn, MOST_POSITIONS, NAME, Opinion},
         },
+        own_kernels::has_own_kernels,
     },
 };
 
@@ -72,14 +73,14 @@ pub struct Options {
     common: CommonOptions,
 }
 
-struct Lessons {
+struct TrainingSet {
     library: Library,
     notes: Notes,
     /// The games from this one on are those of --pretrain.
     first_atypical: u32,
 }
 
-impl Lessons {
+impl TrainingSet {
     /// The first network's probabilities, and the place of the move played among them.
     fn outcome(&self, example: Example) -> (Vec<f32>, usize) {
         let (game, ply) = example.indices();
@@ -100,21 +101,21 @@ impl Lessons {
         let (game, ply) = example.indices();
         let rated = &self.library.games[game];
         let recall = |ply, position| {
-            (self.notes.glances(game, ply, &position), self.notes.probabilities(game, ply), position)
+            (self.notes.shallow_scores(game, ply, &position), self.notes.probabilities(game, ply), position)
         };
         let last_turn = (known.min(ply) >= 2).then(|| recall(ply - 2, rated.position_before(ply - 2)));
-        let (glances, probabilities, position) = recall(ply, rated.position_before(ply));
+        let (shallow_scores, probabilities, position) = recall(ply, rated.position_before(ply));
         let case = Case {
             situation: &rated.situation(&position, &rated.moves[ply.saturating_sub(known)..ply]),
-            opinion: Opinion { glances: &glances, probabilities: &probabilities },
-            last_turn: last_turn.as_ref().map(|(glances, probabilities, position)| LastTurn {
+            opinion: Opinion { shallow_scores: &shallow_scores, probabilities: &probabilities },
+            last_turn: last_turn.as_ref().map(|(shallow_scores, probabilities, position)| LastTurn {
                 position,
-                opinion: Opinion { glances, probabilities },
+                opinion: Opinion { shallow_scores, probabilities },
             }),
             is_atypical: example.game >= self.first_atypical,
         };
         let played =
-            judge::shortlist(&probabilities).iter().position(|&at| glances[at].m == rated.moves[ply]);
+            judge::shortlist(&probabilities).iter().position(|&at| shallow_scores[at].m == rated.moves[ply]);
         (case.encode(), played.unwrap_or(0) as u32)
     }
 }
@@ -126,7 +127,7 @@ struct Trainer {
     net: Judge,
     names: Vec<String>,
     first_network: String,
-    lessons: Lessons,
+    lessons: TrainingSet,
     order: Vec<Example>,
     epochs: Vec<Range<usize>>,
     validation: Vec<Example>,
@@ -200,7 +201,7 @@ impl Trainee for Trainer {
         parameters: &Parameters,
         gradients: &mut Gradients,
     ) -> Result<f64> {
-        if !device::has_own_kernels(self.net.weights.device()) {
+        if !has_own_kernels(self.net.weights.device()) {
             return parameters.differentiate(&self.loss(batch)?, gradients);
         }
         let piece = |first: usize| {
@@ -237,7 +238,7 @@ pub fn train(options: &Options) -> Result<()> {
         is_wanted(example) && example.game as usize >= first_atypical + options.pretrain_skip
     });
     let notes = Notes::take(&library.games, &first, &first_network, &common.work_dir.join(NAME))?;
-    let lessons = Lessons { library, notes, first_atypical: first_atypical as u32 };
+    let lessons = TrainingSet { library, notes, first_atypical: first_atypical as u32 };
     let [main, mut order]: [Vec<_>; 2] = [main, extra].map(|examples| {
         examples.into_par_iter().filter(|&example| lessons.is_instructive(example)).collect()
     });

@@ -12,7 +12,7 @@ use crate::{
     engines,
     eval::nnue::NnueEvaluator,
     lab::{files, human::data::RatedGame, progress},
-    nets::human::{Encoded, Glance, Human},
+    nets::human::{Encoded, Human, ShallowScore},
     search,
 };
 
@@ -32,13 +32,13 @@ impl Notes {
     /// `network` is the fingerprint of `first`.
     pub fn take(games: &[RatedGame], first: &Human, network: &str, folder: &Path) -> Result<Self> {
         fs::create_dir_all(folder)?;
-        let glancer = engines::glancer().map_err(|cause| anyhow!(cause))?;
+        let shallow_scorer = engines::shallow_scorer().map_err(|cause| anyhow!(cause))?;
         let mut notes = Self { files: Vec::new(), starts: Vec::new() };
         let bar = progress::bar("asking the first network", Some(games.len() as u64));
         for games in games.chunks(GAMES_PER_FILE) {
             let path = folder.join(format!("{network}-{}.notes", identity(games)));
             if !path.exists() {
-                let evaluator = || NnueEvaluator::new(glancer.clone());
+                let evaluator = || NnueEvaluator::new(shallow_scorer.clone());
                 let parts =
                     games.par_iter().map_init(evaluator, |evaluator, game| note(game, first, evaluator));
                 files::write(&path, parts.collect::<Result<Vec<_>>>()?.concat())?;
@@ -71,13 +71,13 @@ impl Notes {
     }
 
     /// `position` is that of the game at that ply.
-    pub fn glances(&self, game: usize, ply: usize, position: &Chess) -> Vec<Glance> {
-        let glance = |(m, &[a, b, c, d, _]): (_, &[u8; BYTES_PER_MOVE])| Glance {
+    pub fn shallow_scores(&self, game: usize, ply: usize, position: &Chess) -> Vec<ShallowScore> {
+        let shallow_score = |(m, &[a, b, c, d, _]): (_, &[u8; BYTES_PER_MOVE])| ShallowScore {
             m,
             standing: i16::from_le_bytes([a, b]).into(),
             settled: i16::from_le_bytes([c, d]).into(),
         };
-        position.legal_moves().into_iter().zip(self.of_moves(game, ply)).map(glance).collect()
+        position.legal_moves().into_iter().zip(self.of_moves(game, ply)).map(shallow_score).collect()
     }
 }
 
@@ -94,21 +94,25 @@ fn identity(games: &[RatedGame]) -> String {
 
 fn note(game: &RatedGame, first: &Human, evaluator: &mut NnueEvaluator) -> Result<Vec<u8>> {
     let look = |(ply, position): (usize, &Chess)| {
-        let glances = search::glance(position, evaluator);
-        let encoded = Encoded::new(&game.situation(position, &game.moves[..ply]), &glances);
-        (glances, encoded)
+        let shallow_scores = search::shallow_scores(position, evaluator);
+        let encoded = Encoded::new(&game.situation(position, &game.moves[..ply]), &shallow_scores);
+        (shallow_scores, encoded)
     };
     let positions = positions_along(&Chess::new(), &game.moves);
-    let (glances, encoded): (Vec<_>, Vec<_>) =
+    let (shallow_scores, encoded): (Vec<_>, Vec<_>) =
         positions[..game.moves.len()].iter().enumerate().map(look).unzip();
     let mut bytes = Vec::new();
     if encoded.is_empty() {
         return Ok(bytes);
     }
-    for (glances, probabilities) in glances.iter().zip(first.probabilities(&encoded)?) {
-        bytes.push(glances.len() as u8);
-        for (glance, probability) in glances.iter().zip(probabilities) {
-            bytes.extend([glance.standing, glance.settled].iter().flat_map(|&cp| (cp as i16).to_le_bytes()));
+    for (shallow_scores, probabilities) in shallow_scores.iter().zip(first.probabilities(&encoded)?) {
+        bytes.push(shallow_scores.len() as u8);
+        for (shallow_score, probability) in shallow_scores.iter().zip(probabilities) {
+            bytes.extend(
+                [shallow_score.standing, shallow_score.settled]
+                    .iter()
+                    .flat_map(|&cp| (cp as i16).to_le_bytes()),
+            );
             bytes.push((-STEPS * probability.ln()).round() as u8);
         }
     }

@@ -14,7 +14,7 @@ use crate::{
 
 /// With the sizes of the two tables.
 pub fn encode(case: &Case) -> (Encoded, [usize; 2]) {
-    let (scene, mut encoded) = (Scene::new(case.situation, case.opinion.glances), Encoded::default());
+    let (scene, mut encoded) = (Scene::new(case.situation, case.opinion.shallow_scores), Encoded::default());
     let (past, position) = (Past::new(&scene, case.last_turn), case.situation.position);
     let tactics = ByColor::new_with(|color| Tactics::of(position, &scene.tension, color));
 
@@ -29,21 +29,21 @@ pub fn encode(case: &Case) -> (Encoded, [usize; 2]) {
     let mut sizes = [rows.close(), 0];
 
     let places = shortlist(case.opinion.probabilities);
-    for glance in places.iter().map(|&place| &scene.glances[place]) {
-        let (played, mut rows) = (Played::new(&scene, glance.m), Rows::new(&mut encoded.moves));
-        played.write(glance, &mut rows);
-        surroundings::<3>(&played, glance.m.to(), &mut rows);
+    for shallow_score in places.iter().map(|&place| &scene.shallow_scores[place]) {
+        let (played, mut rows) = (Played::new(&scene, shallow_score.m), Rows::new(&mut encoded.moves));
+        played.write(shallow_score, &mut rows);
+        surroundings::<3>(&played, shallow_score.m.to(), &mut rows);
         surroundings::<2>(&played, played.from, &mut rows);
         control(&played, &mut rows);
         threats(&played, &tactics, &mut rows);
-        past.write_move(&played, scene.best_settled - glance.settled, &mut rows);
+        past.write_move(&played, scene.best_settled - shallow_score.settled, &mut rows);
         sizes[1] = rows.close();
     }
     encoded.move_counts.push(places.len());
     (encoded, sizes)
 }
 
-/// The men near a square, by their place relative to it, as a convolution would read them.
+/// The pieces near a square, by their place relative to it, as a convolution would read them.
 fn surroundings<const RADIUS: usize>(played: &Played, centre: Square, rows: &mut Rows) {
     let scene = played.scene;
     let near = (scene.board.occupied().without(played.from).into_iter())

@@ -12,7 +12,7 @@ use candle_nn::ops::log_softmax;
 pub use past::LastTurn;
 use shakmaty::{Chess, Position};
 
-use super::{Encoded, Glance, Pace, Situation, pad};
+use super::{Encoded, Pace, ShallowScore, Situation, pad};
 use crate::{
     digest::fingerprint,
     nets::{
@@ -36,7 +36,7 @@ const HEAD: usize = 64;
 /// A position's legal moves, with the first network's probability of each.
 #[derive(Clone, Copy)]
 pub struct Opinion<'a> {
-    pub glances: &'a [Glance],
+    pub shallow_scores: &'a [ShallowScore],
     pub probabilities: &'a [f32],
 }
 
@@ -76,9 +76,9 @@ impl Case<'_> {
 /// The rows of the two embedding tables, found by encoding one position.
 fn table_sizes() -> [usize; 2] {
     let position = Chess::new();
-    let glances = [Glance { m: position.legal_moves()[0], standing: 0, settled: 0 }];
+    let shallow_scores = [ShallowScore { m: position.legal_moves()[0], standing: 0, settled: 0 }];
     let situation = &Situation { position: &position, recent: &[], rating: 0, pace: Pace::Rapid };
-    let opinion = Opinion { glances: &glances, probabilities: &[1.0] };
+    let opinion = Opinion { shallow_scores: &shallow_scores, probabilities: &[1.0] };
     features::encode(&Case { situation, opinion, last_turn: None, is_atypical: false }).1
 }
 

@@ -4,7 +4,7 @@ use shakmaty::{Bitboard, Chess, Move, Position, Square};
 
 use super::Opinion;
 use crate::nets::human::{
-    Glance,
+    ShallowScore,
     move_features::Played,
     scene::{Rows, Scene, Tension, bucket, kind, kind_or_none},
 };
@@ -46,8 +46,8 @@ fn chance(probability: f32) -> usize {
 
 impl<'a> Then<'a> {
     fn new(LastTurn { position, opinion }: LastTurn<'a>, played: Move) -> Option<Self> {
-        let place = opinion.glances.iter().position(|glance| glance.m == played)?;
-        let best_settled = opinion.glances.iter().map(|glance| glance.settled).max()?;
+        let place = opinion.shallow_scores.iter().position(|shallow_score| shallow_score.m == played)?;
+        let best_settled = opinion.shallow_scores.iter().map(|shallow_score| shallow_score.settled).max()?;
         let mut after = position.clone();
         after.play_unchecked(played);
         Some(Self {
@@ -55,7 +55,7 @@ impl<'a> Then<'a> {
             best_settled,
             played,
             played_chance: bucket((1_000.0 * opinion.probabilities[place]) as i32, &[30, 120, 350, 700]),
-            played_loss: bucket(best_settled - opinion.glances[place].settled, &LOSS_EDGES),
+            played_loss: bucket(best_settled - opinion.shallow_scores[place].settled, &LOSS_EDGES),
             hanging: [position, &after].map(|position| Tension::of(position.board()).hanging),
         })
     }
@@ -67,8 +67,13 @@ impl<'a> Then<'a> {
 
     /// How likely the player was to make a move of some kind.
     fn chance_of(&self, is_of_kind: impl Fn(Move) -> bool) -> usize {
-        let moves = self.opinion.glances.iter().zip(self.opinion.probabilities);
-        chance(moves.filter(|(glance, _)| is_of_kind(glance.m)).map(|(_, probability)| probability).sum())
+        let moves = self.opinion.shallow_scores.iter().zip(self.opinion.probabilities);
+        chance(
+            moves
+                .filter(|(shallow_score, _)| is_of_kind(shallow_score.m))
+                .map(|(_, probability)| probability)
+                .sum(),
+        )
     }
 }
 
@@ -111,7 +116,7 @@ impl<'a> Past<'a> {
         );
     }
 
-    pub fn write_move(&self, played: &Played, glance_loss: i32, rows: &mut Rows) {
+    pub fn write_move(&self, played: &Played, shallow_score_loss: i32, rows: &mut Rows) {
         let Played { scene, m, from, role, safety, .. } = *played;
         let (to, is_capture) = (m.to(), usize::from(m.is_capture()));
         let arrival = self.arrival(from);
@@ -128,8 +133,9 @@ impl<'a> Past<'a> {
         let then = self.then.as_ref();
         let is_same = |old: Move| (old.from(), old.to(), old.promotion()) == (m.from(), to, m.promotion());
         let same = then.and_then(|then| {
-            let place = then.opinion.glances.iter().position(|glance| is_same(glance.m))?;
-            Some((then, then.opinion.glances[place], chance(then.opinion.probabilities[place])))
+            let place =
+                then.opinion.shallow_scores.iter().position(|shallow_score| is_same(shallow_score.m))?;
+            Some((then, then.opinion.shallow_scores[place], chance(then.opinion.probabilities[place])))
         });
         rows.many(
             [9, 5, 2],
@@ -139,10 +145,10 @@ impl<'a> Past<'a> {
             [9, 2, 2],
             same.map(|(_, old, chance)| [chance, usize::from(old.m.is_capture()), is_capture]),
         );
-        let losses = |(then, old, _): (&Then, Glance, _)| {
+        let losses = |(then, old, _): (&Then, ShallowScore, _)| {
             [
                 bucket(then.best_settled - old.settled, &LOSS_EDGES),
-                bucket(glance_loss, &LOSS_EDGES),
+                bucket(shallow_score_loss, &LOSS_EDGES),
                 is_capture,
             ]
         };

@@ -2,10 +2,10 @@
 
 use shakmaty::{Move, Role};
 
-use super::{Claim, Motif, Sighting, Tactic, lead_up};
+use super::{Claim, Motif, MotifMatch, Tactic, lead_up};
 use crate::chess::attacks::attackers;
 
-pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
+pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<MotifMatch> {
     let (bait, reply) = lead_up(tactic, index)?;
     let square = bait.to();
     let is_lured = reply.to() == square && matches!(reply.role(), Role::King | Role::Queen | Role::Rook);
@@ -14,7 +14,8 @@ pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
         reply.role() == Role::King || tactic.moves.get(index + 2).is_some_and(|next| next.to() == square);
     let lured = reply.from()?;
     (is_lured && is_attacked && suffers).then(|| {
-        Sighting::new(Motif::Attraction, Claim::Attraction, index - 2, tactic, square, [lured]).about(square)
+        MotifMatch::new(Motif::Attraction, Claim::Attraction, index - 2, tactic, square, [lured])
+            .about(square)
     })
 }
 

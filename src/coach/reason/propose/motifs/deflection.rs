@@ -2,7 +2,7 @@
 
 use shakmaty::{Move, Position, Square};
 
-use super::{Claim, Motif, Sighting, Tactic, lead_up, worth};
+use super::{Claim, Motif, MotifMatch, Tactic, lead_up, worth};
 
 /// The square of the guard that the winner's previous move drew away from where `m` now takes or promotes.
 pub fn departed_guard(tactic: &Tactic, index: usize, m: Move) -> Option<Square> {
@@ -19,12 +19,12 @@ pub fn departed_guard(tactic: &Tactic, index: usize, m: Move) -> Option<Square> 
     (guarded && had_to_move && needed_its_guard && has_left).then_some(guard)
 }
 
-pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
+pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<MotifMatch> {
     let (guard, (lure, _)) = (departed_guard(tactic, index, m)?, lead_up(tactic, index)?);
     // Taking back in a fair trade is no lure, though it may show an overload.
     let is_trade = lure.capture().is_some_and(|taken| worth(taken) >= worth(lure.role()));
     (!is_trade).then(|| {
-        Sighting::new(Motif::Deflection, Claim::Deflection, index - 2, tactic, lure.to(), [guard])
+        MotifMatch::new(Motif::Deflection, Claim::Deflection, index - 2, tactic, lure.to(), [guard])
             .about(m.to())
             .cashed_by(tactic, index)
     })

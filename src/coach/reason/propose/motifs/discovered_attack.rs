@@ -2,13 +2,13 @@
 
 use shakmaty::{Move, Position, Role, Square, attacks::between};
 
-use super::{Claim, Motif, Sighting, Tactic, capture_path, lead_up};
+use super::{Claim, Motif, MotifMatch, Tactic, capture_path, lead_up};
 use crate::chess::attacks::attackers;
 
-pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
+pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<MotifMatch> {
     let (motif, after) = (Motif::DiscoveredAttack, &tactic.positions[index + 1]);
     if let Some(checker) = after.checkers().without(m.to()).first().filter(|_| !m.is_castle()) {
-        return Some(Sighting::new(
+        return Some(MotifMatch::new(
             motif,
             Claim::DiscoveredCheck,
             index,
@@ -21,7 +21,7 @@ pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
 }
 
 /// A check uncovers an attack, and the attacked piece can only block the check and be taken there.
-fn behind_a_check(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
+fn behind_a_check(tactic: &Tactic, index: usize, m: Move) -> Option<MotifMatch> {
     let (check, block) = lead_up(tactic, index).filter(|_| tactic.positions[index - 1].is_check())?;
     let (opened, victim) = (check.from()?, block.from()?);
     let is_uncovered =
@@ -29,18 +29,25 @@ fn behind_a_check(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
     let attacker =
         attackers(tactic.board(index - 1), victim, tactic.winner).into_iter().find(is_uncovered)?;
     (block.to() == m.to() && !block.is_capture()).then(|| {
-        Sighting::new(Motif::DiscoveredAttack, Claim::DiscoveredAttack, index - 2, tactic, attacker, [victim])
-            .cashed_by(tactic, index)
+        MotifMatch::new(
+            Motif::DiscoveredAttack,
+            Claim::DiscoveredAttack,
+            index - 2,
+            tactic,
+            attacker,
+            [victim],
+        )
+        .cashed_by(tactic, index)
     })
 }
 
-fn by_a_capture(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
+fn by_a_capture(tactic: &Tactic, index: usize, m: Move) -> Option<MotifMatch> {
     let motif = Motif::DiscoveredAttack;
     let (path, (opener, _), from) = (capture_path(tactic, index, m)?, lead_up(tactic, index)?, m.from()?);
     let applies =
         path.contains(opener.from()?) && !opener.is_castle() && opener.to() != m.to() && opener.to() != from;
     applies.then(|| {
-        Sighting::new(motif, Claim::DiscoveredAttack, index - 2, tactic, from, [m.to()])
+        MotifMatch::new(motif, Claim::DiscoveredAttack, index - 2, tactic, from, [m.to()])
             .cashed_by(tactic, index)
     })
 }

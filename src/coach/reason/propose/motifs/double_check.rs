@@ -2,11 +2,18 @@
 
 use shakmaty::{Move, Position, Role};
 
-use super::{Claim, Motif, Sighting, Tactic};
+use super::{Claim, Motif, MotifMatch, Tactic};
 
-pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
+pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<MotifMatch> {
     let after = Some(&tactic.positions[index + 1]).filter(|after| after.checkers().more_than_one())?;
-    Some(Sighting::new(Motif::DoubleCheck, Claim::DoubleCheck, index, tactic, m.to(), after.our(Role::King)))
+    Some(MotifMatch::new(
+        Motif::DoubleCheck,
+        Claim::DoubleCheck,
+        index,
+        tactic,
+        m.to(),
+        after.our(Role::King),
+    ))
 }
 
 #[cfg(test)]

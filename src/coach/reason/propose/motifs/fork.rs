@@ -2,13 +2,13 @@
 
 use shakmaty::{Move, Square};
 
-use super::{Claim, Motif, Sighting, Tactic, worth_on};
+use super::{Claim, Motif, MotifMatch, Tactic, worth_on};
 use crate::chess::{
     attacks::{is_exposed, is_loose},
     exchange,
 };
 
-pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
+pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<MotifMatch> {
     let (board, square, reply) = (tactic.board(index + 1), m.to(), tactic.moves.get(index + 1)?);
     if m.is_castle() || is_exposed(board, square) {
         return None;
@@ -26,9 +26,9 @@ pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
     let takes_prey = (reply.to() == square && !is_trade) || later().any(|m| prey.contains(&m.to()));
     // A fork that wins nothing is only a shape.
     let cashes_in = takes_prey || tactic.mates() || later().any(|m| m.from() == Some(square));
-    (prey.len() > 1 && cashes_in).then(|| Sighting {
+    (prey.len() > 1 && cashes_in).then(|| MotifMatch {
         is_incidental: !takes_prey,
-        ..Sighting::new(Motif::Fork, Claim::Fork, index, tactic, square, prey)
+        ..MotifMatch::new(Motif::Fork, Claim::Fork, index, tactic, square, prey)
     })
 }
 

@@ -2,17 +2,17 @@
 
 use shakmaty::{Move, Role};
 
-use super::{Claim, Motif, Sighting, Tactic, worth};
+use super::{Claim, Motif, MotifMatch, Tactic, worth};
 use crate::chess::{attacks::is_loose, exchange};
 
-pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
+pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<MotifMatch> {
     let victim = m.capture().filter(|&role| index == 0 && role != Role::Pawn)?;
     let completes_trade = tactic
         .previous
         .is_some_and(|last| last.to() == m.to() && last.capture().map_or(0, worth) >= worth(victim));
     let balance = |ply: usize| exchange::balance(tactic.board(ply.min(tactic.moves.len())), tactic.winner);
     (is_loose(tactic.board(0), m.to()) && !completes_trade && balance(3) >= balance(1)).then(|| {
-        Sighting::new(Motif::HangingPiece, Claim::HangingPiece, 0, tactic, m.to(), [m.to()])
+        MotifMatch::new(Motif::HangingPiece, Claim::HangingPiece, 0, tactic, m.to(), [m.to()])
             .cashed_by(tactic, 0)
     })
 }

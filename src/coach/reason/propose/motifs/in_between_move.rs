@@ -2,20 +2,27 @@
 
 use shakmaty::{Move, Position};
 
-use super::{Claim, Motif, Sighting, Tactic, lead_up};
+use super::{Claim, Motif, MotifMatch, Tactic, lead_up};
 use crate::chess::attacks::attackers;
 
-pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
+pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<MotifMatch> {
     let (between, reply) = lead_up(tactic, index)?;
     let answered = if index == 2 { tactic.previous? } else { tactic.moves[index - 3] };
     let takes_back_late = answered.is_capture() && answered.to() == m.to() && between.to() != m.to();
     let could_take_at_once = tactic.positions[index - 2].legal_moves().contains(&m);
     // Drawing a guard of the square away is another motif.
     let moves_a_guard = attackers(tactic.board(index - 1), m.to(), !tactic.winner).contains(reply.from()?);
-    (takes_back_late && could_take_at_once && !moves_a_guard).then(|| Sighting {
+    (takes_back_late && could_take_at_once && !moves_a_guard).then(|| MotifMatch {
         is_incidental: !between.is_capture() && !tactic.positions[index - 1].is_check(),
-        ..Sighting::new(Motif::InBetweenMove, Claim::InBetweenMove, index - 2, tactic, between.to(), [m.to()])
-            .about(m.to())
+        ..MotifMatch::new(
+            Motif::InBetweenMove,
+            Claim::InBetweenMove,
+            index - 2,
+            tactic,
+            between.to(),
+            [m.to()],
+        )
+        .about(m.to())
     })
 }
 

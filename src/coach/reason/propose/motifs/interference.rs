@@ -2,10 +2,10 @@
 
 use shakmaty::{Move, Position, Square, attacks::between};
 
-use super::{Claim, Motif, Sighting, Tactic, lead_up};
+use super::{Claim, Motif, MotifMatch, Tactic, lead_up};
 use crate::chess::attacks::{attackers, is_loose};
 
-pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
+pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<MotifMatch> {
     let (first, reply) = lead_up(tactic, index)?;
     let now = tactic.board(index);
     if !m.is_capture() || reply.to() == m.to() || !is_loose(now, m.to()) {
@@ -19,7 +19,7 @@ pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
     };
     let guard = attackers(tactic.board(index - 2), m.to(), !tactic.winner).into_iter().find(is_cut_off)?;
     let found =
-        Sighting::new(Motif::Interference, Claim::Interference, index - 2, tactic, first.to(), [guard]);
+        MotifMatch::new(Motif::Interference, Claim::Interference, index - 2, tactic, first.to(), [guard]);
     let is_forced = reply.to() == first.to() || tactic.positions[index - 1].is_check();
     (is_forced || between(guard, m.to()).contains(first.to()))
         .then(|| found.about(m.to()).cashed_by(tactic, index))

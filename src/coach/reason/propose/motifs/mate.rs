@@ -1,16 +1,16 @@
-//! The line mates, perhaps along the home rank with the king shut in by its own men.
+//! The line mates, perhaps along the home rank with the king shut in by its own pieces.
 
 use shakmaty::{Bitboard, Move, Position, Role, attacks::king_attacks};
 
-use super::{Claim, Motif, Sighting, Tactic};
+use super::{Claim, Motif, MotifMatch, Tactic};
 use crate::chess::attacks;
 
-pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
+pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<MotifMatch> {
     let after = Some(&tactic.positions[index + 1]).filter(|after| after.is_checkmate())?;
-    Some(Sighting::new(Motif::Mate, Claim::Mate, index, tactic, m.to(), after.our(Role::King)))
+    Some(MotifMatch::new(Motif::Mate, Claim::Mate, index, tactic, m.to(), after.our(Role::King)))
 }
 
-pub fn on_the_back_rank(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
+pub fn on_the_back_rank(tactic: &Tactic, index: usize, m: Move) -> Option<MotifMatch> {
     let (found, after) = (detect(tactic, index, m)?, &tactic.positions[index + 1]);
     let home = Bitboard::from_rank(after.turn().backrank());
     let king = (after.our(Role::King) & home).first()?;
@@ -18,7 +18,7 @@ pub fn on_the_back_rank(tactic: &Tactic, index: usize, m: Move) -> Option<Sighti
         after.us().contains(square) && attacks::attackers(after.board(), square, tactic.winner).is_empty()
     };
     let is_shut_in = (king_attacks(king) & !home).into_iter().all(is_blocked);
-    (is_shut_in && (after.checkers() & home).any()).then_some(Sighting {
+    (is_shut_in && (after.checkers() & home).any()).then_some(MotifMatch {
         motif: Some(Motif::BackRankMate),
         claim: Claim::BackRankMate,
         ..found

@@ -31,7 +31,7 @@ use crate::{
 };
 
 /// Looks at the winner's move with this index.
-type Detector = fn(&Tactic, usize, Move) -> Option<Sighting>;
+type Detector = fn(&Tactic, usize, Move) -> Option<MotifMatch>;
 
 /// Of two that show at the same move, the earlier here makes the sentence.
 const DETECTORS: [Detector; 17] = [
@@ -61,7 +61,7 @@ const LAST_QUOTED_PLY: usize = 4;
 
 /// A motif, and where it shows.
 #[derive(Clone)]
-pub struct Sighting {
+pub struct MotifMatch {
     /// `None` for a way to win that has no name.
     pub motif: Option<Motif>,
     pub claim: Claim,
@@ -76,7 +76,7 @@ pub struct Sighting {
     is_incidental: bool,
 }
 
-impl Sighting {
+impl MotifMatch {
     /// `actor` and `targets` are read from the board after the move `at`, or before it if that move takes them.
     pub fn new(
         motif: impl Into<Option<Motif>>,
@@ -129,12 +129,12 @@ impl Sighting {
     }
 }
 
-pub fn find(tactic: &Tactic) -> Vec<Sighting> {
+pub fn find(tactic: &Tactic) -> Vec<MotifMatch> {
     let is_telling = |&(index, m): &(usize, Move)| {
         index <= LAST_TELLING_PLY || m.is_promotion() || tactic.positions[index + 1].is_checkmate()
     };
     // A pawn picked up on the way is not how a piece is won, and one late in a line is not its point.
-    let has_a_part = |found: &Sighting| {
+    let has_a_part = |found: &MotifMatch| {
         found.prize.is_none_or(|prize| prize > PAWN || (tactic.gain < 3 * PAWN && found.at == 0))
     };
     let first = |detect: Detector| {
@@ -149,8 +149,8 @@ pub fn find(tactic: &Tactic) -> Vec<Sighting> {
 }
 
 /// The one of `sightings` that best says how the gain comes about, or else the plain facts.
-pub fn mechanism(tactic: &Tactic, sightings: &[Sighting]) -> Sighting {
-    let explains = |found: &&Sighting| {
+pub fn mechanism(tactic: &Tactic, sightings: &[MotifMatch]) -> MotifMatch {
+    let explains = |found: &&MotifMatch| {
         let is_complete = !found.targets.is_empty() || found.claim == Claim::Promotion;
         let is_the_capture = matches!(found.motif, Some(Motif::HangingPiece | Motif::InBetweenMove));
         is_complete

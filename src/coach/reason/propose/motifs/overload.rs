@@ -2,16 +2,16 @@
 
 use shakmaty::{Move, Role};
 
-use super::{Claim, Motif, Sighting, Tactic, deflection::departed_guard, lead_up};
+use super::{Claim, Motif, MotifMatch, Tactic, deflection::departed_guard, lead_up};
 use crate::chess::attacks::is_loose;
 
-pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
+pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<MotifMatch> {
     let (guard, (first, reply)) = (departed_guard(tactic, index, m)?, lead_up(tactic, index)?);
     let guarded_both = first.is_capture() && reply.to() == first.to() && m.is_capture();
     // A king that takes back is simply drawn away.
     let is_piece = reply.role() != Role::King;
     (guarded_both && is_piece && is_loose(tactic.board(index), m.to())).then(|| {
-        Sighting::new(Motif::Overload, Claim::Overload, index - 2, tactic, first.to(), [guard])
+        MotifMatch::new(Motif::Overload, Claim::Overload, index - 2, tactic, first.to(), [guard])
             .about(m.to())
             .cashed_by(tactic, index)
     })

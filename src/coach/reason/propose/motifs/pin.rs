@@ -5,21 +5,21 @@ use shakmaty::{
     attacks::{between, ray},
 };
 
-use super::{Claim, Motif, Sighting, Tactic, worth_on};
+use super::{Claim, Motif, MotifMatch, Tactic, worth_on};
 use crate::chess::attacks::{self, is_exposed, is_loose};
 
-pub fn to_the_king(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
+pub fn to_the_king(tactic: &Tactic, index: usize, m: Move) -> Option<MotifMatch> {
     pin_to(tactic, index, m, Motif::Pin, tactic.board(index + 1).king_of(!tactic.winner)?)
 }
 
-pub fn to_a_major_piece(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
+pub fn to_a_major_piece(tactic: &Tactic, index: usize, m: Move) -> Option<MotifMatch> {
     let board = tactic.board(index + 1);
     (board.rooks_and_queens() & board.by_color(!tactic.winner)).into_iter().find_map(|behind| {
         pin_to(tactic, index, m, Motif::RelativePin, behind).filter(|found| !found.is_incidental)
     })
 }
 
-fn pin_to(tactic: &Tactic, index: usize, m: Move, motif: Motif, behind: Square) -> Option<Sighting> {
+fn pin_to(tactic: &Tactic, index: usize, m: Move, motif: Motif, behind: Square) -> Option<MotifMatch> {
     let (after, board) = (&tactic.positions[index + 1], tactic.board(index + 1));
     let sighting = |(shield, pinner): (Square, Square)| {
         let is_real = worth_on(board, behind) > worth_on(board, shield)
@@ -47,10 +47,10 @@ fn pin_to(tactic: &Tactic, index: usize, m: Move, motif: Motif, behind: Square) 
             && after.checkers().into_iter().any(blocks);
         let protects_the_move = off_line.contains(m.to()) && is_protected(m.to());
         let claim = if m.to() == pinner { Claim::Pin } else { Claim::UsesPin };
-        (is_real && (cannot_capture || cannot_flee || cannot_block)).then(|| Sighting {
+        (is_real && (cannot_capture || cannot_flee || cannot_block)).then(|| MotifMatch {
             is_incidental: !cannot_flee && !protects_the_move,
             prize: (cannot_flee && !cannot_capture && !tactic.mates()).then(|| worth_on(board, shield)),
-            ..Sighting::new(motif, claim, index, tactic, pinner, [shield, behind])
+            ..MotifMatch::new(motif, claim, index, tactic, pinner, [shield, behind])
         })
     };
     attacks::pins(board, !tactic.winner, behind).find_map(sighting)

@@ -2,7 +2,7 @@
 
 use shakmaty::{Chess, Move, Position, Role, Square};
 
-use super::{Claim, PAWN, Sighting, Tactic, worth_on};
+use super::{Claim, MotifMatch, PAWN, Tactic, worth_on};
 use crate::{
     chess::{
         attacks::{attackers, pins},
@@ -11,10 +11,10 @@ use crate::{
     coach::reason::tactic::mate_threat,
 };
 
-pub fn describe(tactic: &Tactic) -> Sighting {
+pub fn describe(tactic: &Tactic) -> MotifMatch {
     let first = tactic.moves[0];
     let sighting = |claim, targets: &[Square]| {
-        Sighting::new(None, claim, 0, tactic, first.to(), targets.iter().copied())
+        MotifMatch::new(None, claim, 0, tactic, first.to(), targets.iter().copied())
     };
     let prize = tactic.prize().unwrap_or(first);
     if first.is_capture() && !first.is_en_passant() && (tactic.moves.len() == 1 || is_won_outright(tactic)) {

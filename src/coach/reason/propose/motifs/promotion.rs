@@ -2,14 +2,14 @@
 
 use shakmaty::Move;
 
-use super::{Claim, Motif, Sighting, Tactic};
+use super::{Claim, Motif, MotifMatch, Tactic};
 
-pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
+pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<MotifMatch> {
     m.promotion()?;
     // A new piece that is taken at once has still won what it took, or what took it.
     let is_taken = tactic.proof.get(index + 1).is_some_and(|reply| reply.to() == m.to());
-    let found = Sighting::new(Motif::Promotion, Claim::Promotion, index, tactic, m.to(), []);
-    Some(Sighting { is_incidental: is_taken, ..found.about(m.to()) })
+    let found = MotifMatch::new(Motif::Promotion, Claim::Promotion, index, tactic, m.to(), []);
+    Some(MotifMatch { is_incidental: is_taken, ..found.about(m.to()) })
 }
 
 #[cfg(test)]

@@ -2,10 +2,10 @@
 
 use shakmaty::{Move, Position};
 
-use super::{Claim, Motif, Sighting, Tactic, lead_up};
+use super::{Claim, Motif, MotifMatch, Tactic, lead_up};
 use crate::chess::{attacks::is_loose, exchange};
 
-pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
+pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<MotifMatch> {
     let (removal, reply) = lead_up(tactic, index)?;
     let (before, now, guard) = (tactic.board(index - 2), tactic.board(index), removal.to());
     let was_guarded = removal.is_capture() && before.attacks_from(guard).contains(m.to());
@@ -17,7 +17,7 @@ pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
     let falls =
         mates || (!tactic.mates() && needed_its_guard && is_loose(now, m.to()) && reply.to() != m.to());
     (was_guarded && falls && m.from() != Some(guard) && !tactic.positions[index - 2].is_check()).then(|| {
-        Sighting::new(Motif::RemovesDefender, Claim::RemovesDefender, index - 2, tactic, guard, [guard])
+        MotifMatch::new(Motif::RemovesDefender, Claim::RemovesDefender, index - 2, tactic, guard, [guard])
             .about(m.to())
             .cashed_by(tactic, index)
     })

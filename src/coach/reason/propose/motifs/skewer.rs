@@ -2,10 +2,10 @@
 
 use shakmaty::{Move, Position, Role};
 
-use super::{Claim, Motif, Sighting, Tactic, capture_path, lead_up, worth};
+use super::{Claim, Motif, MotifMatch, Tactic, capture_path, lead_up, worth};
 use crate::chess::attacks::is_exposed;
 
-pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
+pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<MotifMatch> {
     let (path, (_, fled)) = (capture_path(tactic, index, m)?, lead_up(tactic, index)?);
     let (front, victim) = (fled.from()?, m.capture()?);
     let applies = victim != Role::Pawn
@@ -13,7 +13,7 @@ pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
         && worth(fled.role()) > worth(victim)
         && is_exposed(tactic.board(index), m.to())
         && !tactic.positions[index + 1].is_checkmate();
-    let found = Sighting::new(Motif::Skewer, Claim::Skewer, index - 2, tactic, m.from()?, [front, m.to()]);
+    let found = MotifMatch::new(Motif::Skewer, Claim::Skewer, index - 2, tactic, m.from()?, [front, m.to()]);
     applies.then(|| found.cashed_by(tactic, index))
 }
 

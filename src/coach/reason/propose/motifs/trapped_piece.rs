@@ -2,20 +2,20 @@
 
 use shakmaty::{Chess, Move, Position, Role, Square};
 
-use super::{Claim, Motif, Sighting, Tactic, lead_up, worth};
+use super::{Claim, Motif, MotifMatch, Tactic, lead_up, worth};
 use crate::{
     chess::attacks::{self, is_exposed},
     coach::reason::tactic::after_pass,
 };
 
-pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<Sighting> {
+pub fn detect(tactic: &Tactic, index: usize, m: Move) -> Option<MotifMatch> {
     let (trapping, reply) = lead_up(tactic, index)?;
     m.capture().filter(|&role| role != Role::Pawn && !reply.is_promotion())?;
     let square = if reply.to() == m.to() { reply.from()? } else { m.to() };
     let was_trapped =
         after_pass(&tactic.positions[index - 2]).is_some_and(|passed| is_trapped(&passed, square));
     (is_trapped(&tactic.positions[index - 1], square) && !was_trapped).then(|| {
-        Sighting::new(Motif::TrappedPiece, Claim::TrappedPiece, index - 2, tactic, trapping.to(), [square])
+        MotifMatch::new(Motif::TrappedPiece, Claim::TrappedPiece, index - 2, tactic, trapping.to(), [square])
             .cashed_by(tactic, index)
     })
 }

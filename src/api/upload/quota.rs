@@ -11,21 +11,21 @@ const LARGEST_AT_ONCE: usize = 2;
 /// What each tenant may always hold, so that single games get in whatever the others send.
 const ASSURED_BYTES: usize = 4 << 20;
 
-pub struct Room {
+pub struct UploadQuota {
     /// For what tenants hold beyond [`ASSURED_BYTES`]: all of them together, and any one.
     shared_bytes: usize,
     tenant_bytes: usize,
     held: Mutex<HashMap<Arc<str>, usize>>,
 }
 
-/// One upload's part of the room, given back when it is dropped.
-pub struct Reservation {
-    room: Arc<Room>,
+/// One upload's part of the quota, given back when it is dropped.
+pub struct UploadReservation {
+    quota: Arc<UploadQuota>,
     tenant: Arc<str>,
     bytes: usize,
 }
 
-impl Room {
+impl UploadQuota {
     pub fn new(limits: &Limits) -> Arc<Self> {
         let shared_bytes = limits.max_upload_bytes.saturating_mul(LARGEST_AT_ONCE);
         let tenant_bytes = limits.tenant_part_of(shared_bytes).max(limits.max_upload_bytes);
@@ -33,21 +33,21 @@ impl Room {
     }
 
     /// It starts empty.
-    pub fn reserve(self: &Arc<Self>, tenant: &Arc<str>) -> Reservation {
-        Reservation { room: self.clone(), tenant: tenant.clone(), bytes: 0 }
+    pub fn reserve(self: &Arc<Self>, tenant: &Arc<str>) -> UploadReservation {
+        UploadReservation { quota: self.clone(), tenant: tenant.clone(), bytes: 0 }
     }
 }
 
-impl Reservation {
-    /// Grows to at least `bytes`. If they do not fit, it gives all its room back, so that others can finish.
+impl UploadReservation {
+    /// Grows to at least `bytes`. If they do not fit, it gives all its quota back, so that others can finish.
     pub fn grow_to(&mut self, bytes: usize) -> bool {
         let beyond_assured = |bytes: usize| bytes.saturating_sub(ASSURED_BYTES);
-        let mut held = self.room.held.lock();
+        let mut held = self.quota.held.lock();
         let everyones: usize = held.values().copied().map(beyond_assured).sum();
         let own = held.entry(self.tenant.clone()).or_default();
         let more = bytes.saturating_sub(self.bytes);
         let (before, after) = (beyond_assured(*own), beyond_assured(*own + more));
-        let fits = after <= self.room.tenant_bytes && everyones - before + after <= self.room.shared_bytes;
+        let fits = after <= self.quota.tenant_bytes && everyones - before + after <= self.quota.shared_bytes;
         let now = if fits { self.bytes + more } else { 0 };
         *own = *own - self.bytes + now;
         self.bytes = now;
@@ -55,9 +55,9 @@ impl Reservation {
     }
 }
 
-impl Drop for Reservation {
+impl Drop for UploadReservation {
     fn drop(&mut self) {
-        self.room.held.lock().entry(self.tenant.clone()).and_modify(|held| *held -= self.bytes);
+        self.quota.held.lock().entry(self.tenant.clone()).and_modify(|held| *held -= self.bytes);
     }
 }
 
@@ -69,10 +69,10 @@ mod tests {
 
     #[test]
     fn a_tenant_gets_its_share_and_always_a_little() {
-        let room = Room::new(&Limits::parse_from(["kibitz", "--tenant-share", "50"]));
+        let quota = UploadQuota::new(&Limits::parse_from(["kibitz", "--tenant-share", "50"]));
         let hold = |tenant: &str, megabytes: usize| {
-            let mut reservation = room.reserve(&tenant.into());
-            reservation.grow_to(megabytes << 20).then_some(reservation)
+            let mut quota = quota.reserve(&tenant.into());
+            quota.grow_to(megabytes << 20).then_some(quota)
         };
         let first = hold("a", 20).unwrap();
         assert!(hold("a", 20).is_none());

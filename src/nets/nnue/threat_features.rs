@@ -1,6 +1,6 @@
-//! Clues: what a player sees at a glance, and a network is slow to work out from where the men stand.
+//! ThreatFeatures: what a player sees without a search, and a network is slow to work out from where the pieces stand.
 //!
-//! A clue is a kind of fact and a square, and switches on one row of a narrow table. Each side's view gets the clues
+//! A threat feature is a kind of fact and a square, and switches on one row of a narrow table. Each side's view gets the threat features
 //! about what the other side is doing to it. They are found afresh for each position.
 //!
 //! The kinds and their order are a part of the format of the weights.
@@ -14,16 +14,16 @@ use crate::chess::attacks::{pawn_attacks, reach};
 /// For knights, bishops, rooks and queens: the numbers of safe moves at which a new grade of mobility starts.
 const MOBILITY_STEPS: [[u8; 5]; 4] = [[1, 2, 3, 4, 6], [1, 2, 3, 5, 7], [1, 2, 4, 6, 9], [1, 3, 5, 8, 12]];
 const MOBILITY_KINDS: usize = 4 * 6;
-/// By the man attacked, his cheapest attacker, and how well he is guarded.
+/// By the piece attacked, his cheapest attacker, and how well he is guarded.
 const THREAT_KINDS: usize = 5 * 6 * 3;
 const SQUARE_SET_KINDS: usize = 32;
-pub const CLUE_KINDS: usize = MOBILITY_KINDS + THREAT_KINDS + SQUARE_SET_KINDS;
-pub const CLUE_ROWS: usize = 64 * CLUE_KINDS;
-/// How many of a view's neurons the clues feed.
-pub const CLUE_WIDTH: usize = 128;
+const KINDS: usize = MOBILITY_KINDS + THREAT_KINDS + SQUARE_SET_KINDS;
+pub const THREAT_ROWS: usize = 64 * KINDS;
+/// How many of a view's neurons the threat features feed.
+pub const THREAT_WIDTH: usize = 128;
 
 /// What one side attacks.
-struct Army {
+struct SideAttacks {
     men: Bitboard,
     king: Square,
     attacks: ByRole<Bitboard>,
@@ -32,7 +32,7 @@ struct Army {
     pieces: ArrayVec<(Role, Square, Bitboard), 15>,
 }
 
-impl Army {
+impl SideAttacks {
     #[inline(always)]
     fn new(board: &Board, color: Color) -> Self {
         let king = board.king_of(color).unwrap_or(Square::A1);
@@ -67,19 +67,22 @@ impl Army {
 
 /// A board with what both sides attack. It is much faster where the processor counts bits, so all of it is inlined
 /// into callers that are compiled for that.
-pub struct Clues<'a> {
+pub struct ThreatFeatures<'a> {
     board: &'a Board,
-    armies: ByColor<Army>,
+    armies: ByColor<SideAttacks>,
 }
 
-impl<'a> Clues<'a> {
+impl<'a> ThreatFeatures<'a> {
     #[inline(always)]
     pub fn of(board: &'a Board) -> Self {
-        let armies = ByColor { white: Army::new(board, Color::White), black: Army::new(board, Color::Black) };
-        let mut clues = Self { board, armies };
-        clues.armies.white.enlist_pieces(board);
-        clues.armies.black.enlist_pieces(board);
-        clues
+        let armies = ByColor {
+            white: SideAttacks::new(board, Color::White),
+            black: SideAttacks::new(board, Color::Black),
+        };
+        let mut threat_features = Self { board, armies };
+        threat_features.armies.white.enlist_pieces(board);
+        threat_features.armies.black.enlist_pieces(board);
+        threat_features
     }
 
     /// Calls `found` with each row for `color`'s view. About ten are usual.
@@ -94,8 +97,8 @@ struct Finder<'a, F> {
     board: &'a Board,
     /// The attacker.
     us: Color,
-    attacker: &'a Army,
-    defender: &'a Army,
+    attacker: &'a SideAttacks,
+    defender: &'a SideAttacks,
     view: View,
     found: F,
 }
@@ -283,31 +286,34 @@ mod tests {
         nets::nnue::Layout,
     };
 
-    fn sorted_clues(board: &Board) -> ByColor<Vec<usize>> {
+    fn sorted_threat_features(board: &Board) -> ByColor<Vec<usize>> {
         let views = Layout { width: 128, king_buckets: 1, output_buckets: 1 }.views(board);
         ByColor::new_with(|color| {
             let mut rows = Vec::new();
-            Clues::of(board).for_each_row(color, views[color], |row| rows.push(row));
+            ThreatFeatures::of(board).for_each_row(color, views[color], |row| rows.push(row));
             rows.sort_unstable();
             rows
         })
     }
 
     #[test]
-    fn clues_follow_the_board_when_it_is_mirrored_or_the_colours_change() {
+    fn threat_features_follow_the_board_when_it_is_mirrored_or_the_colours_change() {
         for position in random::positions(1, 500) {
-            let (mut turned, clues) = (position.board().clone(), sorted_clues(position.board()));
+            let (mut turned, threat_features) =
+                (position.board().clone(), sorted_threat_features(position.board()));
             turned.flip_horizontal();
-            assert_eq!(sorted_clues(&turned), clues);
-            assert_eq!(sorted_clues(&turned.into_mirrored()), clues.into_swapped());
+            assert_eq!(sorted_threat_features(&turned), threat_features);
+            assert_eq!(sorted_threat_features(&turned.into_mirrored()), threat_features.into_swapped());
         }
     }
 
     #[test]
     fn a_pinned_knight_is_seen_by_its_owner() {
-        let clues = sorted_clues(fen::position("k2r4/8/8/8/8/8/3N4/3K4 w - -").board()).white;
-        let kinds_on =
-            |square| clues.iter().filter(move |&row| row % 64 == square as usize).map(|row| row / 64);
+        let threat_features =
+            sorted_threat_features(fen::position("k2r4/8/8/8/8/8/3N4/3K4 w - -").board()).white;
+        let kinds_on = |square| {
+            threat_features.iter().filter(move |&row| row % 64 == square as usize).map(|row| row / 64)
+        };
         let (knight, rook, guarded, square_sets) = (1, 3, 2, MOBILITY_KINDS + THREAT_KINDS);
         let attacked = MOBILITY_KINDS + (knight * 6 + rook) * 3 + guarded;
         let [by_rook, weak, check, pinned] = [3, 5, 11, 16].map(|kind| square_sets + kind);

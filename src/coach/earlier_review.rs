@@ -3,7 +3,7 @@
 use fluent_bundle::FluentArgs;
 use shakmaty::{Chess, Move};
 
-use super::{CREDIT, CREDIT_TAGS, PRAISE, VERDICTS, best_command, say};
+use super::pgn_marks::{CREDIT, CREDIT_TAGS, PRAISE, VERDICTS, best_command, say};
 use crate::{
     chess::{
         notation,

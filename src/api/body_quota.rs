@@ -24,10 +24,10 @@ pub fn quota(max_body_bytes: usize, limits: &Limits) -> CallerQuota {
 
 /// The steps that one request holds.
 #[derive(Clone, Default)]
-pub struct BodyRoom(Arc<Mutex<Vec<Permit>>>);
+pub struct BodyReservation(Arc<Mutex<Vec<Permit>>>);
 
-impl BodyRoom {
-    /// Whether the body may grow to `bytes`. If not, it gives all its room back, so that others can finish.
+impl BodyReservation {
+    /// Whether the body may grow to `bytes`. If not, it gives all its quota back, so that others can finish.
     pub fn grow_to(&self, bytes: usize, quota: &CallerQuota, caller: &Caller) -> bool {
         let mut steps = self.0.lock();
         while steps.len() < bytes / STEP {
@@ -42,7 +42,7 @@ impl BodyRoom {
 }
 
 pub async fn hold_until_answered(mut request: Request, next: Next) -> Response {
-    let room = BodyRoom::default();
-    request.extensions_mut().insert(room.clone());
+    let reservation = BodyReservation::default();
+    request.extensions_mut().insert(reservation.clone());
     next.run(request).await
 }

@@ -11,7 +11,7 @@ use std::{
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
-use super::{Class, Order, Schedule, Shared, tables};
+use super::{Class, JobSpec, Schedule, Shared, tables};
 use crate::{
     search::{Memory, Monitor},
     service::{Code, Error, Result},
@@ -45,10 +45,10 @@ struct State {
     has_small_table: bool,
 }
 
-pub struct Turn<'a> {
+pub struct JobContext<'a> {
     shared: &'a Shared,
     id: u64,
-    order: Order,
+    spec: JobSpec,
     cancelled: Arc<AtomicBool>,
     submitted: Instant,
     started: Instant,
@@ -56,25 +56,25 @@ pub struct Turn<'a> {
     state: Mutex<State>,
 }
 
-impl<'a> Turn<'a> {
+impl<'a> JobContext<'a> {
     pub(super) fn begin(
         shared: &'a Shared,
         id: u64,
-        order: Order,
+        spec: JobSpec,
         cancelled: Arc<AtomicBool>,
         submitted: Instant,
     ) -> Self {
         let (started, core_granted, state) = (Instant::now(), Arc::default(), Mutex::default());
-        Self { shared, id, order, cancelled, submitted, started, core_granted, state }
+        Self { shared, id, spec, cancelled, submitted, started, core_granted, state }
     }
 
     pub(super) fn end(self, memory: Memory) {
         let state = self.state.into_inner();
         let mut schedule = self.shared.schedule.lock();
         for since in state.core_since.into_iter().chain(state.helpers.into_values()) {
-            schedule.cores.release(&self.order, since.elapsed());
+            schedule.cores.release(&self.spec, since.elapsed());
         }
-        schedule.lanes.finish(self.id);
+        schedule.queues.finish(self.id);
         schedule.tables.release(self.id);
         let unwanted = schedule.tables.keep_spare(memory, state.table_bytes);
         drop(schedule);
@@ -109,7 +109,7 @@ impl<'a> Turn<'a> {
         if state.has_small_table {
             return true;
         }
-        match self.order.deadline.filter(|_| self.order.class == Class::Timed) {
+        match self.spec.deadline.filter(|_| self.spec.class == Class::Timed) {
             Some(deadline) => {
                 let lost = (self.started - self.submitted) + state.waited + state.shortened_by;
                 lost >= deadline.saturating_duration_since(self.submitted).mul_f64(1.0 - FULL_TIME_SHARE)
@@ -123,7 +123,7 @@ impl<'a> Turn<'a> {
     pub fn allow_table(&self, wanted: usize) -> usize {
         let mut schedule = self.shared.schedule.lock();
         let bytes = loop {
-            match schedule.tables.reserve(self.id, &self.order, wanted) {
+            match schedule.tables.reserve(self.id, &self.spec, wanted) {
                 Some(bytes) => break bytes,
                 None if self.is_over(&schedule) => break tables::SMALLEST,
                 None => self.pause(&mut schedule),
@@ -146,7 +146,7 @@ impl<'a> Turn<'a> {
     fn pause(&self, schedule: &mut MutexGuard<Schedule>) {
         let (core_since, paused) = (self.state.lock().core_since.take(), Instant::now());
         if let Some(since) = core_since {
-            schedule.cores.release(&self.order, paused - since);
+            schedule.cores.release(&self.spec, paused - since);
         }
         self.core_granted.wait_for(schedule, WAKE_INTERVAL);
         self.state.lock().waited += paused.elapsed();
@@ -159,9 +159,9 @@ impl<'a> Turn<'a> {
     }
 
     fn ends_at(&self, schedule: &Schedule, state: &mut State) -> Option<Instant> {
-        let deadline = self.order.deadline?;
+        let deadline = self.spec.deadline?;
         let end =
-            schedule.lanes.share_ends(&self.order, self.started).map_or(deadline, |end| end.min(deadline));
+            schedule.queues.share_ends(&self.spec, self.started).map_or(deadline, |end| end.min(deadline));
         state.shortened_by = state.shortened_by.max(deadline - end);
         Some(end)
     }
@@ -169,7 +169,7 @@ impl<'a> Turn<'a> {
     fn is_over(&self, schedule: &Schedule) -> bool {
         let mut state = self.state.lock();
         // Work without a deadline has an effort that the server chose, and must be done whole.
-        let is_limited = self.order.caller.token.is_some() && self.order.deadline.is_some();
+        let is_limited = self.spec.caller.token.is_some() && self.spec.deadline.is_some();
         state.ended
             || self.cancelled.load(Relaxed)
             || (is_limited && self.started.elapsed() >= self.shared.token_search_time + state.waited)
@@ -177,18 +177,18 @@ impl<'a> Turn<'a> {
     }
 
     fn must_offer_core(&self, schedule: &Schedule, held: Duration) -> bool {
-        let gives_way = self.order.class == Class::Background && schedule.cores.is_wanted_by_a_request();
+        let gives_way = self.spec.class == Class::Background && schedule.cores.is_wanted_by_a_request();
         schedule.cores.is_wanted() && held >= if gives_way { BACKGROUND_SLICE } else { SLICE }
     }
 
     /// Joins the line, giving up the core that it holds. Returns with a core, or because the job is over.
     fn wait_for_core(&self, schedule: &mut MutexGuard<Schedule>, core_since: Option<Instant>) {
         let waiting_since = Instant::now();
-        schedule.cores.join_line(self.id, &self.order, self.core_granted.clone());
+        schedule.cores.join_line(self.id, &self.spec, self.core_granted.clone());
         if let Some(since) = core_since {
-            schedule.cores.release(&self.order, waiting_since - since);
+            schedule.cores.release(&self.spec, waiting_since - since);
         }
-        let interval = if self.order.class == Class::Timed { TIMED_WAKE_INTERVAL } else { WAKE_INTERVAL };
+        let interval = if self.spec.class == Class::Timed { TIMED_WAKE_INTERVAL } else { WAKE_INTERVAL };
         while schedule.cores.is_in_line(self.id) && !self.is_over(schedule) {
             self.core_granted.wait_for(schedule, interval);
         }
@@ -209,7 +209,7 @@ impl<'a> Turn<'a> {
         let mut state = self.state.lock();
         state.checkpoints += 1;
         if is_over && !std::mem::replace(&mut state.ended, true) {
-            schedule.lanes.mark_ending(self.id);
+            schedule.queues.mark_ending(self.id);
         }
         is_over && (state.checkpoints > GRACE_CHECKPOINTS || self.cancelled.load(Relaxed))
     }
@@ -224,20 +224,20 @@ impl<'a> Turn<'a> {
         if cores.is_wanted()
             && let Some(since) = helpers.remove(&thread)
         {
-            cores.release(&self.order, since.elapsed());
+            cores.release(&self.spec, since.elapsed());
         }
         !helpers.contains_key(&thread)
     }
 }
 
-impl Monitor for Turn<'_> {
+impl Monitor for JobContext<'_> {
     fn should_stop(&self, thread: usize) -> bool {
         if thread == 0 { self.main_checkpoint() } else { self.helper_checkpoint(thread) }
     }
 
     fn search_finished(&self, nodes: u64) {
         metrics::counter!("kibitz_nodes_total").increment(nodes);
-        self.shared.usage.count_nodes(&self.order.caller.tenant, nodes);
+        self.shared.usage.count_nodes(&self.spec.caller.tenant, nodes);
     }
 
     fn waited(&self) -> Duration {

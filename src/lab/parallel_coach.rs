@@ -13,16 +13,16 @@ use crate::{
     service::CoachModels,
 };
 
-pub struct Desk {
-    pub staff: CoachModels,
+pub struct ParallelCoach {
+    pub models: CoachModels,
     /// Not rayon's global pool: the networks compute there while these threads wait for them.
     threads: rayon::ThreadPool,
 }
 
-impl Desk {
-    pub fn open(models: &ModelOptions) -> Result<Self> {
-        let staff = CoachModels::new(&Arc::new(Registry::open(models)?))?;
-        Ok(Self { staff, threads: rayon::ThreadPoolBuilder::new().stack_size(search::STACK_BYTES).build()? })
+impl ParallelCoach {
+    pub fn open(options: &ModelOptions) -> Result<Self> {
+        let models = CoachModels::new(&Arc::new(Registry::open(options)?))?;
+        Ok(Self { models, threads: rayon::ThreadPoolBuilder::new().stack_size(search::STACK_BYTES).build()? })
     }
 
     pub fn each<I: Sync, O: Send>(
@@ -46,7 +46,7 @@ impl Desk {
         self.each(items, |item| {
             work(
                 item,
-                &mut self.staff.analyst(&mut Memory::with_bytes(budget.table_bytes()), &Unmonitored, budget),
+                &mut self.models.analyst(&mut Memory::with_bytes(budget.table_bytes()), &Unmonitored, budget),
             )
         })
     }

@@ -1,16 +1,16 @@
-//! A first impression of every move: its score as it stands, and after the captures that follow.
+//! A shallow score of every move: its score as it stands, and after the captures that follow.
 
 use arrayvec::ArrayVec;
 use shakmaty::{Chess, Move, Position};
 
 use super::movegen;
-use crate::{chess::exchange, eval::Evaluator, nets::human::Glance};
+use crate::{chess::exchange, eval::Evaluator, nets::human::ShallowScore};
 
 const MAX_CAPTURES: u32 = 4;
 const CAPTURES_PER_NODE: usize = 2;
 const MATE: i32 = 5_000;
 
-pub fn glance(position: &Chess, evaluator: &mut impl Evaluator) -> Vec<Glance> {
+pub fn shallow_scores(position: &Chess, evaluator: &mut impl Evaluator) -> Vec<ShallowScore> {
     evaluator.set_root(position);
     let look = |m| {
         let after = play(position, m, evaluator);
@@ -18,7 +18,7 @@ pub fn glance(position: &Chess, evaluator: &mut impl Evaluator) -> Vec<Glance> {
             if after.is_check() && after.is_checkmate() { MATE } else { -evaluator.evaluate(&after) };
         let settled = -settle(&after, -standing, -MATE, MATE, MAX_CAPTURES, evaluator);
         evaluator.pop();
-        Glance { m, standing, settled }
+        ShallowScore { m, standing, settled }
     };
     position.legal_moves().into_iter().map(look).collect()
 }

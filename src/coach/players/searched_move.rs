@@ -1,9 +1,9 @@
 //! One move searched beside the best.
 
-use shakmaty::Move;
+use shakmaty::{Move, Position};
 
 use crate::{
-    chess::{Game, Line, Outcome, Score},
+    chess::{Game, Line, Outcome, Score, exchange},
     coach::{
         Analyst, arithmetic,
         reason::{self, Fault, Reason},
@@ -14,7 +14,12 @@ use crate::{
 /// The budget here is several times a review's, and words need no more search than they get there.
 const EXPLAINING_SHARES: f64 = 1.0;
 
-pub struct Trial<'a> {
+/// What counts as winning a piece, by static exchange, in centipawns.
+pub const PIECE_GAIN: i32 = 200;
+/// Centipawns by which a move that takes nothing yet may fall short of one that wins the piece.
+const MATERIAL_SLACK: i32 = 100;
+
+pub struct SearchedMove<'a> {
     pub game: &'a Game,
     pub played: Move,
     pub best: RankedLine,
@@ -22,7 +27,7 @@ pub struct Trial<'a> {
     pub reply: RankedLine,
 }
 
-impl<'a> Trial<'a> {
+impl<'a> SearchedMove<'a> {
     /// Searches the move at `share` of the budget. The engine's own choice needs no second search.
     pub fn new(game: &'a Game, played: Move, best: RankedLine, share: f64, analyst: &mut Analyst) -> Self {
         let after = game.after(played);
@@ -53,12 +58,22 @@ impl<'a> Trial<'a> {
     }
 
     /// The points by which the best move looks worse when the position after it is searched, at `share` of the budget.
-    pub fn second_thoughts(&self, share: f64, analyst: &mut Analyst) -> f64 {
+    pub fn score_drop_after_best(&self, share: f64, analyst: &mut Analyst) -> f64 {
         let after = self.game.after(self.best.moves[0]);
         if Outcome::of(after.position()).is_some() {
             return 0.0;
         }
         self.best.score.win_percent() - (-analyst.best(&after, share).score).win_percent()
+    }
+
+    /// Whether the move takes a piece, mates, or keeps about all that the best move wins.
+    pub fn wins_material(&self) -> bool {
+        let position = self.game.position();
+        match (self.best.score, self.score()) {
+            (_, Score::Mate(1..)) => true,
+            (Score::Cp(best), Score::Cp(own)) if best - own < MATERIAL_SLACK => true,
+            _ => exchange::gain(position.board(), position.turn(), self.played) >= PIECE_GAIN,
+        }
     }
 
     /// The move and what follows it.
@@ -88,5 +103,5 @@ pub fn idea(game: &Game, line: &RankedLine, analyst: &mut Analyst) -> Option<Rea
 /// A line as responses hold it, with White's score.
 pub fn shown(game: &Game, line: &RankedLine) -> Line {
     let position = game.position();
-    Line::new(position, &line.moves, Some(line.score.for_side(shakmaty::Position::turn(position))))
+    Line::new(position, &line.moves, Some(line.score.for_side(position.turn())))
 }

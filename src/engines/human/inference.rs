@@ -9,29 +9,29 @@ use crate::{
     chess::{Game, pgn::Speed, rating::RatingScale},
     eval::nnue::{NnueEvaluator, Quantised},
     nets::human::{
-        Encoded, Glance, Pace, RATINGS, Situation,
+        Encoded, Pace, RATINGS, ShallowScore, Situation,
         judge::{self, Case, LastTurn, Opinion},
     },
     search,
 };
 
-pub struct Consultation<'a> {
+pub struct Inference<'a> {
     game: &'a Game,
     /// On the scale of Lichess's rapid games.
     ratings: &'a [u16],
     timing: Timing,
     survey: Survey<'a, NnueEvaluator>,
     /// The mover's position two plies ago.
-    last_turn: Option<(Chess, Vec<Glance>)>,
+    last_turn: Option<(Chess, Vec<ShallowScore>)>,
 }
 
-impl<'a> Consultation<'a> {
-    pub fn new(game: &'a Game, ratings: &'a [u16], timing: Timing, glancer: &Arc<Quantised>) -> Self {
-        let mut evaluator = NnueEvaluator::new(glancer.clone());
+impl<'a> Inference<'a> {
+    pub fn new(game: &'a Game, ratings: &'a [u16], timing: Timing, shallow_scorer: &Arc<Quantised>) -> Self {
+        let mut evaluator = NnueEvaluator::new(shallow_scorer.clone());
         let last_turn = game.moves().len().checked_sub(2).map(|ply| {
             let position = game.position_before(ply);
-            let glances = search::glance(&position, &mut evaluator);
-            (position, glances)
+            let shallow_scores = search::shallow_scores(&position, &mut evaluator);
+            (position, shallow_scores)
         });
         Self { game, ratings, timing, survey: Survey::new(game, evaluator), last_turn }
     }
@@ -53,11 +53,13 @@ impl<'a> Consultation<'a> {
     /// For the first network: the position at each rating, and then the last turn at each.
     pub fn questions(&self) -> Vec<Encoded> {
         let moves = self.game.moves();
-        let then =
-            self.last_turn.as_ref().map(|(position, glances)| (position, &moves[..moves.len() - 2], glances));
-        let turns = std::iter::once((self.game.position(), moves, &self.survey.glances)).chain(then);
-        let at_each_rating = |(position, recent, glances): (_, _, &Vec<_>)| {
-            let encode = |&rating| Encoded::new(&self.situation(position, recent, rating), glances);
+        let then = self
+            .last_turn
+            .as_ref()
+            .map(|(position, shallow_scores)| (position, &moves[..moves.len() - 2], shallow_scores));
+        let turns = std::iter::once((self.game.position(), moves, &self.survey.shallow_scores)).chain(then);
+        let at_each_rating = |(position, recent, shallow_scores): (_, _, &Vec<_>)| {
+            let encode = |&rating| Encoded::new(&self.situation(position, recent, rating), shallow_scores);
             Vec::from_iter(self.ratings.iter().map(encode))
         };
         turns.flat_map(at_each_rating).collect()
@@ -69,10 +71,10 @@ impl<'a> Consultation<'a> {
         let encode = |(index, &rating): (usize, &u16)| {
             let case = Case {
                 situation: &self.situation(self.game.position(), self.game.moves(), rating),
-                opinion: Opinion { glances: &self.survey.glances, probabilities: &now[index] },
-                last_turn: self.last_turn.as_ref().map(|(position, glances)| LastTurn {
+                opinion: Opinion { shallow_scores: &self.survey.shallow_scores, probabilities: &now[index] },
+                last_turn: self.last_turn.as_ref().map(|(position, shallow_scores)| LastTurn {
                     position,
-                    opinion: Opinion { glances, probabilities: &then[index] },
+                    opinion: Opinion { shallow_scores, probabilities: &then[index] },
                 }),
                 is_atypical: false,
             };

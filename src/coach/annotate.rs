@@ -1,33 +1,18 @@
 //! Writes a review into the student's own PGN, keeping everything that was theirs.
 
-mod earlier;
-
-pub use earlier::without_earlier_review;
-use fluent_bundle::FluentArgs;
 use shakmaty::{Chess, Move};
 
 use super::{
     Language,
+    earlier_review::without_earlier_review,
+    pgn_marks::{CREDIT, CREDIT_TAGS, PRAISE, VERDICTS, best_command, say},
     review::{Label, ReviewedGame, ReviewedMove},
-    wording::TEXTS,
 };
-use crate::chess::{
-    notation,
-    pgn::{Node, PgnGame, Variation, advance},
-};
+use crate::chess::pgn::{Node, PgnGame, Variation, advance};
 
 const LINE_PLIES: usize = 8;
 /// Glyphs from `!` to `?!`, of which a move has one.
 const MOVE_GLYPHS: std::ops::RangeInclusive<u8> = 1..=6;
-/// The message and the glyph of each verdict. The last is for a flagged move that no label faults.
-const VERDICTS: [(&str, Option<u8>); 4] =
-    [("inaccuracy", Some(6)), ("mistake", Some(2)), ("blunder", Some(4)), ("oversight", None)];
-/// The message before the comment on a move that is praised.
-const PRAISE: &str = "good_move";
-/// The first of these that is free, or ours already, names Kibitz.
-const CREDIT_TAGS: [&str; 2] = ["Annotator", "Reviewer"];
-const CREDIT: &str = "Kibitz";
-
 pub fn annotate_in(pgn: PgnGame, review: &ReviewedGame, language: Language) -> PgnGame {
     let mut pgn = without_earlier_review(pgn);
     if let Some(opening) = &review.opening {
@@ -106,13 +91,4 @@ fn refutation(
     let replies = reviewed.refutation.as_ref()?.moves(&advance(position.clone(), played));
     let line = Variation::from_moves(played.into_iter().chain(replies).take(LINE_PLIES));
     (line.nodes.len() > 1).then(|| Variation { comments: vec![say("refutation", language)], ..line })
-}
-
-fn say(id: &str, language: Language) -> String {
-    TEXTS.say(language, id, &FluentArgs::new())
-}
-
-/// Ends each of our comments, so that a later review can tell it from what a person has added. Programs hide it.
-fn best_command(position: &Chess, best: Move) -> String {
-    format!("[%best {}]", notation::uci(position, best))
 }

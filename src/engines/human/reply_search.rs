@@ -1,4 +1,4 @@
-//! A second look at a likely move: a one-ply search of the replies to it, and of what it threatens.
+//! A reply search at a likely move: a one-ply search of the replies to it, and of what it threatens.
 //!
 //! It is an input of `human`, so it shares no code with the main search and must not change without a new fit.
 
@@ -14,7 +14,7 @@ const MAX_NODES: u32 = 400;
 
 /// Scores are in centipawns for the side that made the move.
 #[derive(Clone, Copy)]
-pub struct SecondLook {
+pub struct ReplySearch {
     /// After the opponent's best reply.
     pub score: i32,
     pub reply_captures: bool,
@@ -23,7 +23,7 @@ pub struct SecondLook {
     pub threat: i32,
 }
 
-impl SecondLook {
+impl ReplySearch {
     pub fn new(position: &Chess, m: Move, evaluator: &mut impl Evaluator) -> Self {
         let mut after = position.clone();
         after.play_unchecked(m);
@@ -88,14 +88,14 @@ mod tests {
     use super::*;
     use crate::{
         chess::{fen, notation},
-        engines::glancer,
+        engines::shallow_scorer,
         eval::nnue::NnueEvaluator,
     };
 
-    fn look(position: &str, played: &str) -> SecondLook {
+    fn look(position: &str, played: &str) -> ReplySearch {
         let position = fen::position(position);
         let played = notation::parse_move(&position, played).unwrap();
-        SecondLook::new(&position, played, &mut NnueEvaluator::new(glancer().unwrap()))
+        ReplySearch::new(&position, played, &mut NnueEvaluator::new(shallow_scorer().unwrap()))
     }
 
     #[test]
