@@ -27,7 +27,7 @@ while review["status"] in ("queued", "running"):
     review = call("GET", f"/v1/reviews/{review['id']}?wait_ms=10000")
 
 report = call("GET", f"{PLAYER}/report")
-print(report["change"]["text"])
+print(report["summary"])
 for priority in report["priorities"]:
     print(priority["text"], priority["examples"][0]["text"] or "")
 for deviation in call("GET", f"{PLAYER}/deviations")["deviations"]:

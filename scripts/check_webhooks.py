@@ -22,7 +22,7 @@ from pathlib import Path
 
 from standardwebhooks.webhooks import Webhook, WebhookVerificationError
 
-PATIENCE_S = 240
+TIMEOUT_S = 240
 FIRST_RETRY_S = 10
 # Longer than the first retry would wait otherwise.
 RETRY_AFTER_S = 5
@@ -62,7 +62,7 @@ class Receiver(BaseHTTPRequestHandler):
 
 
 def wait_until(what: str, holds: Callable[[], object]) -> None:
-    deadline = time.monotonic() + PATIENCE_S
+    deadline = time.monotonic() + TIMEOUT_S
     while not holds():
         if bad_signatures or time.monotonic() > deadline:
             raise SystemExit(f"failed while waiting for {what}; bad signatures: {bad_signatures}")

@@ -3,7 +3,8 @@
 history    uploads the games in overlapping weekly batches, and counts games and exercises
 referee    has a UCI engine check what those exercises accept and refuse
 shuffle    deals the history's dates out at random, and counts the claims of a change
-timing     multiplies the history without searching, and times the report, the due exercises and the tree
+timing     multiplies the history without searching, and times the report, the due exercises, the tree and a group
+opponents  imports the games without a review, and times that and the preparation for such an opponent
 """
 
 import argparse
@@ -142,7 +143,8 @@ def referee(args: argparse.Namespace) -> None:
     process = subprocess.Popen([args.engine], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
     with process, serve(args, copy_of_history(args)) as server:
         # An id is a hash, so the first by id are a fair sample.
-        exercises = sorted(server.everything("exercises"), key=lambda found: found["id"])
+        tactics = (found for found in server.everything("exercises") if found["kind"] != "convert")
+        exercises = sorted(tactics, key=lambda found: found["id"])
         for exercise in exercises[args.skip :][: args.count]:
             if exercise["id"] not in checked:
                 checked[exercise["id"]] = check_exercise(server, Referee(process, args.referee_nodes), exercise)
@@ -190,6 +192,29 @@ def multiply(path: Path, games: int) -> None:
         database.execute("DELETE FROM player_moves WHERE game NOT IN (SELECT id FROM player_games)")
 
 
+def time_route(server: Server, route: str, count: int) -> None:
+    times = []
+    for _ in range(count):
+        started = time.perf_counter()
+        server.call(route)
+        times.append(1000 * (time.perf_counter() - started))
+    median, peak = statistics.median(times), server.peak_megabytes()
+    print(f"  {route}: median {median:.1f} ms, slowest {max(times):.1f} ms; peak memory {peak} MB")
+
+
+def make_group(path: Path, size: int) -> None:
+    """Copies the player, with what a group's report reads of them."""
+    with closing(sqlite3.connect(path)) as database, database:
+        for table, key in {"players": "key", "player_games": "player", "player_exercises": "player"}.items():
+            columns = [row[1] for row in database.execute(f"PRAGMA table_info({table})")]
+            database.execute(f"CREATE TEMP TABLE one_{table} AS SELECT * FROM {table}")
+            for copy in range(1, size):
+                changed = {key: str(copy), "task": "NULL"} | ({"id": f"'copy {copy}'"} if table == "players" else {})
+                values = ", ".join(changed.get(column, column) for column in columns)
+                database.execute(f"INSERT INTO {table} SELECT {values} FROM one_{table}")
+        database.execute("INSERT INTO player_groups SELECT key, tenant, 'class' FROM players")
+
+
 def timing(args: argparse.Namespace) -> None:
     for games in (1_000, 10_000):
         path = copy_of_history(args)
@@ -198,17 +223,33 @@ def timing(args: argparse.Namespace) -> None:
             exercises = server.call(f"{PLAYER}/exercises")["total"]
             print(f"{games} games, {exercises} exercises; peak memory {server.peak_megabytes()} MB before")
             for route in ("report", "exercises?due=true", "openings?side=white"):
-                times = []
-                for _ in range(args.count):
-                    started = time.perf_counter()
-                    server.call(f"{PLAYER}/{route}")
-                    times.append(1000 * (time.perf_counter() - started))
-                median, peak = statistics.median(times), server.peak_megabytes()
-                print(f"  {route}: median {median:.1f} ms, slowest {max(times):.1f} ms; peak memory {peak} MB")
+                time_route(server, f"{PLAYER}/{route}", args.count)
+    for size in (30, 300):
+        path = copy_of_history(args)
+        multiply(path, 1_000)
+        make_group(path, size)
+        with serve(args, path) as server:
+            print(f"{size} players of 1000 games")
+            time_route(server, "/v1/groups/class/report", 3)
+
+
+def opponents(args: argparse.Namespace) -> None:
+    games = subprocess.run(["zstd", "-dcf", args.games], capture_output=True, check=True).stdout
+    for stale in args.work.glob("opponents.db*"):
+        stale.unlink()
+    with serve(args, args.work / "opponents.db") as server:
+        for player in (PLAYER, "/v1/players/rival"):
+            server.call(player, {"names": [args.name]}, "PUT")
+            started = time.perf_counter()
+            added = server.call(f"{player}/games?review=false", games)["history"]["added"]
+            print(f"{added} games imported in {time.perf_counter() - started:.1f} s")
+        for side in ("white", "black"):
+            time_route(server, f"{PLAYER}/preparation?opponent=rival&side={side}", args.count)
 
 
 def main() -> None:
     steps = {"history": (history, 200), "referee": (referee, 10**9), "shuffle": (shuffle, 200), "timing": (timing, 15)}
+    steps["opponents"] = (opponents, 15)
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("step", choices=steps)
     parser.add_argument("--kibitz", default="target/release/kibitz")

@@ -6,6 +6,7 @@ mod content_encoding;
 mod discord;
 mod extract;
 pub mod language;
+mod mcp;
 mod observe;
 mod openapi;
 mod problem;
@@ -105,7 +106,7 @@ pub fn router(service: Arc<Service>, options: HttpOptions) -> Result<Router> {
     let docs = SwaggerUi::new("/docs")
         .external_url_unchecked("/openapi.json", document())
         .config(Config::default().validator_url("none"));
-    let mut router = (routes::all().into_router().merge(docs).merge(pages))
+    let mut router = (routes::all().into_router().merge(mcp::routes()).merge(docs).merge(pages))
         .fallback(refuse(Code::NotFound, "there is no such route; /docs lists them"));
     if !app.access.has_keys() {
         router = router.layer(from_fn_with_state(trusted, access::refuse_other_sources));
@@ -143,18 +144,14 @@ fn origins(origins: &[String]) -> Result<Vec<HeaderValue>> {
 }
 
 fn cors(origins: Vec<HeaderValue>) -> CorsLayer {
-    let [idempotency_key, last_event_id] = ["idempotency-key", "last-event-id"].map(HeaderName::from_static);
+    let own = ["idempotency-key", "last-event-id", "mcp-protocol-version", "mcp-method", "mcp-name"]
+        .map(HeaderName::from_static);
+    let standard =
+        [header::AUTHORIZATION, header::CONTENT_ENCODING, header::CONTENT_TYPE, observe::REQUEST_ID];
     CorsLayer::new()
         .allow_origin(origins)
         .allow_methods([Method::GET, Method::POST, Method::PUT, Method::PATCH, Method::DELETE])
-        .allow_headers([
-            header::AUTHORIZATION,
-            header::CONTENT_ENCODING,
-            header::CONTENT_TYPE,
-            idempotency_key,
-            last_event_id,
-            observe::REQUEST_ID,
-        ])
+        .allow_headers(Vec::from_iter(standard.into_iter().chain(own)))
         .expose_headers([header::LOCATION, header::RETRY_AFTER, observe::REQUEST_ID])
         .max_age(PREFLIGHT_LIFE)
 }

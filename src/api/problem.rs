@@ -52,6 +52,7 @@ fn status(code: Code) -> StatusCode {
         | Code::IllegalMove
         | Code::AmbiguousMove
         | Code::GameOver
+        | Code::NotReviewed
         | Code::UnknownModel
         | Code::UnsupportedModel
         | Code::UnknownPlayer => StatusCode::UNPROCESSABLE_ENTITY,

@@ -52,6 +52,14 @@ impl RatingScale {
         let converted = KNOTS[above - 1] + ((within - values[above - 1]) * rise + run / 2) / run;
         rating.saturating_add(converted - within)
     }
+
+    /// The inverse of [`Self::to_lichess_rapid`].
+    pub fn of_lichess_rapid(self, rating: i64) -> i64 {
+        let (values, within) = (self.values_at_knots(), rating.clamp(KNOTS[0], KNOTS[KNOTS.len() - 1]));
+        let above = KNOTS.partition_point(|&knot| knot < within).max(1);
+        let (rise, run) = (values[above] - values[above - 1], KNOTS[above] - KNOTS[above - 1]);
+        values[above - 1] + ((within - KNOTS[above - 1]) * rise + run / 2) / run + (rating - within)
+    }
 }
 
 impl FromStr for RatingScale {

@@ -40,6 +40,10 @@ pub enum Model {
     Difficulty(lab::difficulty::Options),
     /// The table of how players of each rating play; it is built in, so build again afterwards
     Peers(lab::peers::Options),
+    /// The weights that rate a player by their moves; they are built in, so build again afterwards
+    Performance(lab::performance::Options),
+    /// The risk and the expected score of practical chances; they are built in, so build again afterwards
+    Practical(lab::practical::Options),
     /// The model that ranks reasons; it is built in, so build again afterwards
     Reasons(lab::reasons::Options),
 }
@@ -61,6 +65,8 @@ pub fn run(model: &Model) -> Result<()> {
         Model::PuzzleMlp(options) => lab::puzzle_nets::train(Family::Flat, options),
         Model::Difficulty(options) => lab::difficulty::train(options),
         Model::Peers(options) => lab::peers::train(options),
+        Model::Performance(options) => lab::performance::train(options),
+        Model::Practical(options) => lab::practical::train(options),
         Model::Reasons(options) => lab::reasons::train(options),
     }
 }

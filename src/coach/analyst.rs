@@ -129,6 +129,16 @@ impl<'a> Analyst<'a> {
         self.is_degraded
     }
 
+    /// Lets other jobs have the core. Work that runs networks for a long time without a search calls this.
+    pub fn checkpoint(&mut self) {
+        self.is_degraded |= self.monitor.should_stop(0);
+    }
+
+    /// Empties the hash table.
+    pub fn forget(&mut self) {
+        self.memory.reset(self.budget.table_bytes());
+    }
+
     /// The shares that may still be spent.
     pub fn left(&self) -> f64 {
         (self.limit - self.spent).max(0.0)

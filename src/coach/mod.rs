@@ -6,9 +6,12 @@ pub mod arithmetic;
 mod best_line;
 pub mod difficulty;
 pub mod earlier_review;
+pub mod performance;
 mod pgn_marks;
 mod phase;
 pub mod players;
+pub mod practical;
+pub mod progress;
 pub mod puzzle;
 pub mod rating;
 pub mod reason;
@@ -23,7 +26,7 @@ pub use phase::{ByPhase, Phase};
 pub use wording::Language;
 
 /// Part of the key under which reviewed games are reused. Raise it with any change that can alter a review.
-pub const VERSION: u32 = 7;
+pub const VERSION: u32 = 8;
 
 /// For figures in responses.
 pub fn round_to(value: f64, decimals: i32) -> f64 {

@@ -1,5 +1,5 @@
 use serde::{Deserialize, Serialize};
-use shakmaty::{Board, Color};
+use shakmaty::{Board, Chess, Color, Position};
 use strum::AsRefStr;
 use utoipa::ToSchema;
 
@@ -13,7 +13,18 @@ pub enum Phase {
 }
 
 impl Phase {
-    /// What the board alone shows. A game never goes back to an earlier phase.
+    pub const ALL: [Self; 3] = [Self::Opening, Self::Middlegame, Self::Endgame];
+
+    /// The phase of each position of a game, which never goes back to an earlier one.
+    pub fn along(positions: &[Chess]) -> Vec<Self> {
+        let reach = |reached: &mut Self, position: &Chess| {
+            *reached = Self::of(position.board()).max(*reached);
+            Some(*reached)
+        };
+        positions.iter().scan(Self::Opening, reach).collect()
+    }
+
+    /// What the board alone shows.
     pub fn of(board: &Board) -> Self {
         let pieces = (board.occupied() & !board.pawns() & !board.kings()).count();
         let has_left_home = |color: Color| (board.by_color(color) & color.backrank()).count() < 4;

@@ -3,6 +3,9 @@ use crate::{
     nets::human::RATINGS,
 };
 
+/// A club player's, where a request gives none.
+pub const DEFAULT: u16 = 1_500;
+
 /// A rating from a request, on Lichess's rapid scale and within the range that `human` knows.
 pub fn on_model_scale(rating: i64, scale: Option<RatingScale>, warnings: &mut Vec<Warning>) -> u16 {
     clamp(scale.unwrap_or_default().to_lichess_rapid(rating), warnings)

@@ -10,7 +10,7 @@ use shakmaty::{Move, Position};
 use super::{Analyst, Budget};
 use crate::{
     chess::{Game, Score, exchange},
-    engines::Prediction,
+    engines::{Prediction, Predictor},
     nets::batcher::BatchError,
 };
 
@@ -88,7 +88,21 @@ pub fn options(
             return Ok(vec![(best.moves[0], 1.0)]);
         }
     }
-    let mut prediction = analyst.predictor.predict_blocking(game, rating)?;
+    likely_moves(game, rating, among, analyst.predictor)
+}
+
+/// As [`choose`] among all the moves, but never with a search, so that the move depends on nothing but the arguments.
+pub fn sample(game: &Game, rating: u16, seed: u64, predictor: &Predictor) -> Result<Move, BatchError> {
+    Ok(Sharpness::built_in().draw(&likely_moves(game, rating, &[], predictor)?, game, rating, seed))
+}
+
+fn likely_moves(
+    game: &Game,
+    rating: u16,
+    among: &[Move],
+    predictor: &Predictor,
+) -> Result<Prediction, BatchError> {
+    let mut prediction = predictor.predict_blocking(game, rating)?;
     prediction.retain(|(m, _)| among.is_empty() || among.contains(m));
     let least = NOISE_SHARE * prediction[0].1;
     prediction.retain(|&(_, probability)| probability >= least);

@@ -43,6 +43,7 @@ pub enum Code {
     IllegalMove,
     AmbiguousMove,
     GameOver,
+    NotReviewed,
     UnknownModel,
     UnsupportedModel,
     UnknownPlayer,

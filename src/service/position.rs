@@ -16,7 +16,7 @@ use crate::chess::{
 macro_rules! position_request {
     ($(#[$meta:meta])* searching $name:ident { $($fields:tt)* }) => {
         position_request!($(#[$meta])* $name {
-            /// Counted from the request's arrival. With no limit at all, 1,000.
+            /// Counted from the request's arrival. With no limit at all, 1,000, except that `/v1/practical` takes 120,000 nodes.
             #[schema(minimum = 1)]
             pub movetime_ms: Option<u64>,
             #[schema(minimum = 1, maximum = 100)]

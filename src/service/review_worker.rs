@@ -196,8 +196,16 @@ impl ReviewWorker {
         };
         if let Some(player) = &player {
             let (review_id, game, pgn) = (&job.review, &review.game, &game);
-            let reviewed =
-                ReviewedUpload { tenant: &tenant, player, review_id, game, pgn, settings, refresh };
+            let reviewed = ReviewedUpload {
+                tenant: &tenant,
+                player,
+                review_id,
+                game,
+                pgn,
+                settings,
+                refresh,
+                evidence: review.evidence,
+            };
             let warning = retry_transient(|| self.players.add_to_history(reviewed)).await?;
             set_left_out(&mut review.game.warnings, warning);
         }

@@ -37,6 +37,8 @@ position_request!(searching PlayRequest {
     pub player: Option<String>,
     /// Which of the player's repertoires; by default that of the side that is not to move.
     pub repertoire: Option<Side>,
+    /// Play as this player does: a move from their own games while there is one, and then at their rating, unless `rating` or `model` is given. It needs an API key, or a token that names them.
+    pub opponent: Option<String>,
 });
 
 /// Where a move came from.
@@ -45,6 +47,8 @@ position_request!(searching PlayRequest {
 pub enum MoveSource {
     Line,
     Repertoire,
+    /// From the games of `opponent`.
+    Opponent,
     Rating,
     Model,
 }
@@ -69,9 +73,15 @@ impl PlayRequest {
         let faults = [
             (self.rating.is_some() && self.model.is_some(), "give rating or model, not both"),
             (self.follow.is_some() && self.player.is_some(), "give follow or player, not both"),
+            (
+                self.opponent.is_some() && (self.follow.is_some() || self.player.is_some()),
+                "give opponent without follow and player",
+            ),
             (self.repertoire.is_some() && self.player.is_none(), "repertoire needs player"),
             (
-                (self.speed.is_some() || self.clock_ms.is_some()) && self.rating.is_none(),
+                (self.speed.is_some() || self.clock_ms.is_some())
+                    && self.rating.is_none()
+                    && self.opponent.is_none(),
                 "speed and clock_ms need rating",
             ),
         ];
@@ -109,27 +119,36 @@ impl Sparring {
             return Err(Error::new(Code::GameOver, "the game is over: there is no move to play"));
         }
         request.check()?;
-        let rating =
+        let mut rating =
             request.rating.map(|asked| rating::on_model_scale(asked, request.rating_scale, &mut warnings));
         let seed = request.seed.unwrap_or_else(rand::random);
         let mut degraded = false;
-        let (played, source) =
-            match (self.rehearsed_move(caller, &game, &request, seed, &mut warnings).await?, rating) {
-                (Some(rehearsed), _) => rehearsed,
-                (None, Some(rating)) => {
-                    let timing = Timing { speed: request.speed, clock_ms: request.clock_ms };
-                    (
-                        self.move_by_rating(caller, game.clone(), rating, timing, seed).await?,
-                        MoveSource::Rating,
-                    )
-                }
-                (None, None) => {
-                    let analysis = self.search_for_move(caller, request).await?;
-                    let best = analysis.best_move.ok_or_else(|| Error::internal("a search gave no move"))?;
-                    degraded = analysis.degraded;
-                    (read_move(game.position(), &best.uci, "move")?, MoveSource::Model)
-                }
-            };
+        let mut rehearsed = self.rehearsed_move(caller, &game, &request, seed, &mut warnings).await?;
+        if let Some(id) = &request.opponent {
+            let opponent = self.players.open(caller, id).await?;
+            let mut rng = ChaCha8Rng::seed_from_u64(seed ^ Game::hash_of(game.position()));
+            rehearsed = self
+                .players
+                .move_from_games(&opponent, game.position(), &mut rng)
+                .await?
+                .map(|m| (m, MoveSource::Opponent));
+            if rehearsed.is_none() && rating.is_none() && request.model.is_none() {
+                rating = Some(self.players.playing_rating(&opponent, &mut warnings).await?);
+            }
+        }
+        let (played, source) = match (rehearsed, rating) {
+            (Some(rehearsed), _) => rehearsed,
+            (None, Some(rating)) => {
+                let timing = Timing { speed: request.speed, clock_ms: request.clock_ms };
+                (self.move_by_rating(caller, game.clone(), rating, timing, seed).await?, MoveSource::Rating)
+            }
+            (None, None) => {
+                let analysis = self.search_for_move(caller, request).await?;
+                let best = analysis.best_move.ok_or_else(|| Error::internal("a search gave no move"))?;
+                degraded = analysis.degraded;
+                (read_move(game.position(), &best.uci, "move")?, MoveSource::Model)
+            }
+        };
         let after = game.after(played);
         Ok(PlayedMove {
             played: MoveText::new(game.position(), played),

@@ -1,6 +1,9 @@
 //! Stored records: JSON with a version, compressed.
 
+use std::cell::RefCell;
+
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use zstd::bulk::Decompressor;
 
 use super::{Result, StoreError};
 
@@ -23,9 +26,18 @@ impl Body {
         Self(zstd::bulk::compress(&json, 1).expect("compressing in memory does not fail"))
     }
 
+    /// A report reads thousands of small records, for each of which a new context would cost more than the record does.
+    fn decompress(&self) -> std::io::Result<Vec<u8>> {
+        thread_local! {
+            static CONTEXT: RefCell<Decompressor<'static>> = RefCell::default();
+        }
+        let size = zstd::zstd_safe::get_frame_content_size(&self.0).ok().flatten().unwrap_or(0);
+        CONTEXT.with_borrow_mut(|context| context.decompress(&self.0, size as usize))
+    }
+
     pub fn read<T: DeserializeOwned>(&self) -> Result<T> {
         let unreadable = |cause: &dyn ToString| StoreError::Unreadable(cause.to_string());
-        let json = zstd::decode_all(self.0.as_slice()).map_err(|error| unreadable(&error))?;
+        let json = self.decompress().map_err(|error| unreadable(&error))?;
         let envelope: Envelope<&serde_json::value::RawValue> =
             serde_json::from_slice(&json).map_err(|error| unreadable(&error))?;
         if envelope.version > VERSION {

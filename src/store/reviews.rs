@@ -15,6 +15,8 @@ pub struct NewReview {
     pub players: Body,
     pub warnings: Body,
     pub games: Vec<NewGame>,
+    /// For an import without a review: its games that were added, known and left out.
+    pub imported: [i64; 3],
 }
 
 #[derive(sqlx::FromRow)]
@@ -27,7 +29,7 @@ pub struct ReviewRow {
     /// `None` if it is not known.
     pub request_hash: Option<String>,
     pub players: Body,
-    /// `None` in a review that the first release stored.
+    /// `None` in an old review.
     pub warnings: Option<Body>,
     pub total: i64,
     pub done: i64,
@@ -59,8 +61,8 @@ macro_rules! select_reviews {
 impl Store {
     /// Stores the review, its games and their jobs together. `false` if the tenant has used the idempotency key.
     pub async fn create_review(&self, review: &NewReview) -> Result<bool> {
-        let insert = "INSERT INTO reviews (id, tenant, created_at, expires_at, idempotency_key, request_hash, settings, players, total, failed, total_plies, player, warnings)
-            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13) ON CONFLICT (tenant, idempotency_key) DO NOTHING";
+        let insert = "INSERT INTO reviews (id, tenant, created_at, expires_at, idempotency_key, request_hash, settings, players, total, failed, total_plies, player, warnings, added, known, left_out)
+            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16) ON CONFLICT (tenant, idempotency_key) DO NOTHING";
         let release_key = "UPDATE reviews SET idempotency_key = NULL WHERE tenant = $1 AND idempotency_key = $2 AND expires_at <= $3";
         let queued: Vec<GameJob> = review
             .games
@@ -95,6 +97,9 @@ impl Store {
                     .bind(plies)
                     .bind(&review.player)
                     .bind(&review.warnings)
+                    .bind(review.imported[0])
+                    .bind(review.imported[1])
+                    .bind(review.imported[2])
                     .execute(&mut *transaction)
                     .await?
                     .rows_affected()

@@ -1,4 +1,6 @@
+mod practical;
 mod reasons;
+mod story;
 mod verdicts;
 
 use serde_json::{Value, json};

@@ -151,11 +151,16 @@ fn each_kind_of_token_opens_its_own_routes_and_no_others() {
     for operation in &all.operations {
         let (path, reads) = (text(&operation["path"]), operation["method"] == "GET");
         let is_open = !path.starts_with("/v1") && !path.starts_with("/api") || path == "/v1/board";
-        let stored = ["reviews", "reports", "games", "tokens", "players", "usage"];
+        let stored = ["reviews", "reports", "games", "tokens", "players", "groups", "usage"];
         for (key, opens) in [
             (&*positions, !stored.iter().any(|name| path.starts_with(&format!("/v1/{name}")))),
             (&review, path.starts_with("/v1/reviews/") && reads),
-            (&player, path.starts_with("/v1/players/") && (reads || path.ends_with("/attempts"))),
+            (
+                &player,
+                path.starts_with("/v1/players/")
+                    && (reads || path.ends_with("/attempts"))
+                    && !path.ends_with("/preparation"),
+            ),
             ("wrong", false),
         ] {
             let refusal = if key == "wrong" { 401 } else { 403 };

@@ -20,7 +20,7 @@ use clap::builder::BoolishValueParser;
 use in_progress::PermitSlot;
 pub use in_progress::hold_until_sent;
 use rate_limit::RateLimit;
-pub use scope::{Guard, KeyScope, PlayerScope, PositionScope, PublicScope, ReviewScope, Scope};
+pub use scope::{AnyScope, Guard, KeyScope, PlayerScope, PositionScope, PublicScope, ReviewScope, Scope};
 use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 pub use token::{Grant, TokenScope};

@@ -63,7 +63,7 @@ macro_rules! scope {
                 let id = path_id(parts).await;
                 let request = Request { id: id.as_deref(), only_reads: parts.method.is_safe() };
                 let admits: fn(&TokenScope, Request) -> Result<bool> = $admits;
-                let check = |scope: &TokenScope| if admits(scope, request)? { Ok(()) } else { Err(forbidden(scope)) };
+                let check = |scope: &TokenScope| if admits(scope, request)? { Ok(()) } else { Err(scope.refusal()) };
                 app.admit(parts, Guard::$guard, check).await.map(Self)
             }
         }
@@ -95,9 +95,7 @@ scope!(
 
 scope!(
     /// A key, or a token for the position routes.
-    PositionScope, Guarded, |scope, _| {
-        Ok(matches!(scope, TokenScope::Positions | TokenScope::Player { positions: true, .. }))
-    }
+    PositionScope, Guarded, |scope, _| Ok(scope.opens_positions())
 );
 
 scope!(
@@ -116,21 +114,12 @@ scope!(
     }
 );
 
+scope!(
+    /// A key or any token. The handler checks the token against what is asked for.
+    AnyScope, Guarded, |_, _| Ok(true)
+);
+
 async fn path_id(parts: &mut Parts) -> Option<String> {
     let parameters = RawPathParams::from_request_parts(parts, &()).await.ok()?;
     parameters.iter().find(|(name, _)| *name == "id").map(|(_, id)| id.to_owned())
-}
-
-fn forbidden(scope: &TokenScope) -> Problem {
-    let detail = match scope {
-        TokenScope::Positions => "this token is for the position routes only",
-        TokenScope::Review(_) => "this token can only read one review",
-        TokenScope::Player { positions: false, .. } => {
-            "this token can only read one player and make that player's attempts"
-        }
-        TokenScope::Player { positions: true, .. } => {
-            "this token can only read one player, make that player's attempts and use the position routes"
-        }
-    };
-    Problem::new(Code::Forbidden, detail)
 }

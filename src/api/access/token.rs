@@ -29,17 +29,40 @@ pub enum TokenScope {
         key: i64,
         /// Whether it opens the position routes too.
         positions: bool,
+        /// The keys of the players whom it may have `/v1/play` imitate.
+        opponents: Vec<i64>,
     },
 }
 
 impl TokenScope {
+    pub fn opens_positions(&self) -> bool {
+        matches!(self, Self::Positions | Self::Player { positions: true, .. })
+    }
+
+    /// Why it does not open some route.
+    pub fn refusal(&self) -> Problem {
+        let detail = match self {
+            Self::Positions => "this token is for the position routes only",
+            Self::Review(_) => "this token can only read one review",
+            Self::Player { positions: false, .. } => {
+                "this token can only read one player and make that player's attempts"
+            }
+            Self::Player { positions: true, .. } => {
+                "this token can only read one player, make that player's attempts and use the position routes"
+            }
+        };
+        Problem::new(Code::Forbidden, detail)
+    }
+
     fn encode(&self) -> String {
         match self {
             Self::Positions => POSITIONS.to_owned(),
             Self::Review(id) => id.clone(),
-            Self::Player { id, key, positions } => {
+            Self::Player { id, key, positions, opponents } => {
+                let opponents =
+                    Vec::from_iter(opponents.iter().map(|key| format!("{SEPARATOR}{key}"))).concat();
                 let id = URL_SAFE_NO_PAD.encode(id);
-                format!("{PLAYER}{id}{SEPARATOR}{key}{SEPARATOR}{positions}")
+                format!("{PLAYER}{id}{SEPARATOR}{key}{SEPARATOR}{positions}{opponents}")
             }
         }
     }
@@ -49,9 +72,16 @@ impl TokenScope {
             return Some(Self::Positions);
         }
         let Some(fields) = text.strip_prefix(PLAYER) else { return Some(Self::Review(text.to_owned())) };
-        let [id, key, positions] = fields.split(SEPARATOR).collect::<Vec<_>>()[..] else { return None };
+        let [id, key, positions, ref opponents @ ..] = fields.split(SEPARATOR).collect::<Vec<_>>()[..] else {
+            return None;
+        };
         let id = String::from_utf8(URL_SAFE_NO_PAD.decode(id).ok()?).ok()?;
-        Some(Self::Player { id, key: key.parse().ok()?, positions: positions.parse().ok()? })
+        Some(Self::Player {
+            id,
+            key: key.parse().ok()?,
+            positions: positions.parse().ok()?,
+            opponents: opponents.iter().map(|key| key.parse().ok()).collect::<Option<_>>()?,
+        })
     }
 }
 

@@ -23,13 +23,15 @@ use crate::{
         sse,
         upload::{ReviewRequest, Upload},
     },
-    coach::{Language, puzzle::Puzzle, review::ReviewedGame},
+    coach::{
+        Language,
+        puzzle::Puzzle,
+        review::{ReviewedGame, ReviewedMove},
+    },
     service::{
-        Caller, Error, Reviews, bounded,
-        players::check_id,
-        reviews::{
-            GameSlot, Owner, Progress, ReviewOptions, ReviewStatus, ReviewSummary, Settings, Submission,
-        },
+        Caller, Code, Error, Players, Reviews, bounded,
+        players::{Player, check_id},
+        reviews::{GameSlot, Progress, ReviewOptions, ReviewStatus, ReviewSummary, Settings, Submission},
     },
 };
 
@@ -73,13 +75,15 @@ pub struct Review {
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct PageQuery {
-    offset: Option<u32>,
+    pub offset: Option<u32>,
     /// 20 by default.
     #[param(maximum = 100)]
-    limit: Option<u64>,
+    pub limit: Option<u64>,
     /// How long to wait for the review to finish.
     #[param(maximum = 300_000)]
-    wait_ms: Option<u64>,
+    pub wait_ms: Option<u64>,
+    /// Leave out the lines and the facts, which are most of a review's size.
+    pub brief: Option<bool>,
 }
 
 pub(super) fn page_size(limit: Option<u64>, least: u64) -> Result<i64> {
@@ -111,6 +115,12 @@ async fn read_page(
         let entry = match slot {
             GameSlot::Reviewed(mut review) => {
                 review.game.word(language);
+                review
+                    .game
+                    .moves
+                    .iter_mut()
+                    .filter(|_| query.brief == Some(true))
+                    .for_each(ReviewedMove::abridge);
                 GameEntry::Reviewed(Box::new(review.game))
             }
             GameSlot::Pending => GameEntry::Pending { index, pending: true },
@@ -148,11 +158,20 @@ pub(super) async fn accept_upload(
     headers: &HeaderMap,
     language: Language,
     upload: Upload,
-    owner: Option<Owner>,
+    owner: Option<(&Players, &Player)>,
 ) -> Result<Response> {
     let Upload { files, options, reservation } = upload;
     let ReviewRequest {
-        nodes, movetime_ms, wait_ms, white_rating, black_rating, rating_scale, on_error, ..
+        nodes,
+        movetime_ms,
+        wait_ms,
+        white_rating,
+        black_rating,
+        rating_scale,
+        on_error,
+        brief,
+        review,
+        ..
     } = options;
     let variations = options.variations == Some(true);
     let options =
@@ -160,10 +179,28 @@ pub(super) async fn accept_upload(
     let settings = Settings::new(options, &reviews.limits)?;
     wait_time(wait_ms)?;
     let idempotency_key = idempotency_key(headers).map(<[u8]>::to_vec);
-    let summary =
-        reviews.submit_review(&caller.tenant, Submission { files, settings, owner, idempotency_key }).await?;
+    let submission = Submission {
+        files,
+        settings,
+        owner: owner.map(|(players, player)| players.owner(player)),
+        idempotency_key,
+    };
+    let summary = match (review, owner) {
+        (Some(false), Some((players, player))) => players.import(player, submission).await?,
+        (Some(false), None) => {
+            return Err(Problem::new(Code::InvalidValue, "review=false is only for a player's games"));
+        }
+        _ => reviews.submit_review(&caller.tenant, submission).await?,
+    };
     drop(reservation);
-    Ok(answer_with_review(reviews, &caller, summary, wait_ms, language).await)
+    Ok(answer_with_review(
+        reviews,
+        &caller,
+        summary,
+        PageQuery { wait_ms, brief, ..PageQuery::default() },
+        language,
+    )
+    .await)
 }
 
 pub(super) fn idempotency_key(headers: &HeaderMap) -> Option<&[u8]> {
@@ -175,14 +212,12 @@ pub(super) async fn answer_with_review(
     reviews: &Reviews,
     caller: &Caller,
     summary: ReviewSummary,
-    wait_ms: Option<u64>,
+    query: PageQuery,
     language: Language,
 ) -> Response {
     let location = [(header::LOCATION, format!("/v1/reviews/{}", summary.id))];
     // The review is stored, so the caller must learn its id even if the database has gone since.
-    let page =
-        read_page(reviews, caller, summary.clone(), PageQuery { wait_ms, ..PageQuery::default() }, language)
-            .await;
+    let page = read_page(reviews, caller, summary.clone(), query, language).await;
     let (is_finished, review) = page.map_or((false, Review { summary, games: Vec::new() }), |review| {
         (review.summary.is_finished(), review)
     });

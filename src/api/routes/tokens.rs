@@ -12,6 +12,7 @@ use crate::{
     store::{now_ms, timestamp},
 };
 
+const MAX_OPPONENTS: u64 = 16;
 const DEFAULT_LIFE_S: u64 = 3_600;
 const MAX_LIFE_S: u64 = 7 * 86_400;
 
@@ -24,6 +25,9 @@ pub struct TokenRequest {
     player: Option<String>,
     /// With `player`: the token may also use the position routes, to explain, analyse and spar.
     positions: Option<bool>,
+    /// With `player` and `positions`: the ids of up to 16 other players whom the token may give as `opponent` in `/v1/play`. That shows it their opening moves.
+    #[schema(max_items = 16)]
+    opponents: Option<Vec<String>>,
     /// An hour by default.
     #[schema(minimum = 1, maximum = 604_800)]
     expires_in_s: Option<u64>,
@@ -52,6 +56,16 @@ pub async fn create_token(
 ) -> Result<Json<Token>> {
     let life_s = bounded("expires_in_s", request.expires_in_s, 1, MAX_LIFE_S)?.unwrap_or(DEFAULT_LIFE_S);
     let invalid = |detail| Err(Problem::new(Code::InvalidValue, detail));
+    let mut opponents = Vec::new();
+    if let Some(ids) = &request.opponents {
+        if request.player.is_none() || request.positions != Some(true) {
+            return invalid("opponents needs player, and positions: true");
+        }
+        bounded("the length of opponents", Some(ids.len() as u64), 0, MAX_OPPONENTS)?;
+        for id in ids {
+            opponents.push(players.player(&caller.tenant, id).await?.key);
+        }
+    }
     let scope = match (request.review, request.player) {
         (Some(_), Some(_)) => return invalid("give review or player, not both"),
         (Some(_), None) if request.positions == Some(true) => {
@@ -63,7 +77,7 @@ pub async fn create_token(
         (Some(id), None) => TokenScope::Review(reviews.review(&caller.tenant, &id).await?.id),
         (None, Some(id)) => {
             let key = players.player(&caller.tenant, &id).await?.key;
-            TokenScope::Player { id, key, positions: request.positions == Some(true) }
+            TokenScope::Player { id, key, positions: request.positions == Some(true), opponents }
         }
         (None, None) => TokenScope::Positions,
     };

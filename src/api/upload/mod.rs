@@ -63,6 +63,10 @@ pub struct ReviewRequest {
     /// What becomes of a game with a bad move; `refuse` by default.
     #[param(inline)]
     pub on_error: Option<OnError>,
+    /// Leave the lines and the facts out of the answer.
+    pub brief: Option<bool>,
+    /// For a player's games: `false` stores them for the opening tree, with no search and no homework.
+    pub review: Option<bool>,
 }
 
 pub struct Upload {
@@ -145,6 +149,8 @@ fn unpack(
         rating_scale: given.rating_scale.or(others.rating_scale),
         variations: given.variations.or(others.variations),
         on_error: given.on_error.or(others.on_error),
+        brief: given.brief.or(others.brief),
+        review: given.review.or(others.review),
     };
     Ok(Upload { files, options, reservation })
 }

@@ -90,7 +90,11 @@ impl Game {
         let LichessPlayers { white, black } = self.players;
         let [white_elo, black_elo] = [white.rating, black.rating].map(|rating| Some(rating?.to_string()));
         let [white_title, black_title] = [&white, &black].map(|player| player.user.as_ref()?.title.clone());
-        let is_aborted = matches!(self.status.as_deref(), Some("aborted" | "noStart"));
+        let termination = match self.status.as_deref() {
+            Some("aborted" | "noStart") => Some("Abandoned"),
+            Some("outoftime") => Some("Time forfeit"),
+            _ => None,
+        };
         let (eco, opening) = self.opening.map(|opening| (opening.eco, opening.name)).unzip();
         let tags = known_tags([
             ("Event", self.speed.map(|speed| format!("{stakes} {speed} game"))),
@@ -110,7 +114,7 @@ impl Game {
             ("FEN", self.initial_fen),
             ("ECO", eco),
             ("Opening", opening),
-            ("Termination", is_aborted.then(|| "Abandoned".to_owned())),
+            ("Termination", termination.map(str::to_owned)),
         ]);
         let clocks_ms =
             self.clocks.into_iter().flatten().map(|hundredths| (10.0 * hundredths) as u64).collect();

@@ -15,7 +15,7 @@ pub type Tags = IndexMap<String, String>;
 /// Lichess and chess.com both class a time control by the time that this many moves take.
 const TYPICAL_MOVES: u64 = 40;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, AsRefStr)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, AsRefStr, PartialOrd, Ord)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Speed {
@@ -131,6 +131,20 @@ impl<'a> Header<'a> {
         (!control.is_correspondence()).then(|| control.start())
     }
 
+    /// The milliseconds that a side gains with its `number`th move: the increment, and any new period's time.
+    pub fn clock_gain_ms(self, number: usize) -> Option<u64> {
+        Some(TimeControl::read(self.known("TimeControl")?)?.gain_ms(number))
+    }
+
+    /// Whether the tags say that a player ran out of time, which may also end in a draw.
+    pub fn ended_on_time(self) -> bool {
+        let termination = self.known("Termination").unwrap_or_default().to_lowercase();
+        // chess.com starts its sentence with a name, which may hold any of these words.
+        termination == "time forfeit"
+            || termination.ends_with(" on time")
+            || termination.contains(" by timeout")
+    }
+
     /// As the site that the game was played on classes it; elsewhere as Lichess would.
     pub fn speed(self) -> Option<Speed> {
         let Some(control) = self.known("TimeControl").and_then(TimeControl::read) else {
@@ -158,6 +172,11 @@ impl<'a> Header<'a> {
 
     fn rater(self) -> Option<Rater> {
         ["Site", "Link"].into_iter().find_map(|tag| Rater::named_in(&self.known(tag)?.to_lowercase()))
+    }
+
+    /// The scale of the site and the speed that the game was played at, whether or not it has ratings.
+    pub fn rating_scale(self) -> RatingScale {
+        self.rater().map_or(RatingScale::LichessRapid, |rater| rater.scale(self.speed()))
     }
 
     /// A scale that the tag names itself, as in `1740 (FIDE)`, goes before `scale`.

@@ -106,7 +106,7 @@ impl Node {
     }
 
     /// The time that this move took.
-    pub(super) fn elapsed_ms(&self) -> Option<u64> {
+    pub fn elapsed_ms(&self) -> Option<u64> {
         duration_ms(self.command("[%emt")?)
     }
 }

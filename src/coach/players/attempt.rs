@@ -5,11 +5,11 @@ use shakmaty::{Move, Position};
 use super::{
     exercise::{Exercise, Goal, SolverTurn},
     searched_move::{self, SearchedMove},
-    texts,
 };
 use crate::{
     chess::{Line, MoveText, Score, notation},
-    coach::{Analyst, Language, reason::Reason, review::BadMove},
+    coach::wording::player_texts,
+    coach::{Analyst, Language, arithmetic, reason::Reason, review::BadMove},
     search::RankedLine,
 };
 
@@ -20,6 +20,8 @@ const TOLERATED_LOSS: f64 = 6.0;
 pub(super) const CLEARLY_RIGHT: f64 = 2.0;
 const CLEARLY_WRONG: f64 = 13.0;
 const DOUBT_SHARE: f64 = 4.0;
+/// A move that the last search puts within so many centipawns of the best is never wrong.
+const HALF_A_PAWN: i32 = 50;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ruling {
@@ -27,6 +29,8 @@ pub enum Ruling {
     Known,
     /// Another move that does as well.
     AsGood,
+    /// It loses more than may be tolerated, but less than a mistake does.
+    Inferior,
     Fault,
     /// No mistake, but not what was asked for.
     BesideTheGoal,
@@ -57,21 +61,14 @@ impl AttemptVerdict {
         let id = match (self.ruling, goal) {
             (Ruling::Known, _) => "attempt-solved",
             (Ruling::AsGood, _) => "attempt-as-good",
+            (Ruling::Inferior, _) => "attempt-inferior",
             (Ruling::Fault, _) => "attempt-fault",
             (Ruling::BesideTheGoal, Goal::MateIn(_)) => "attempt-no-mate",
             (Ruling::BesideTheGoal, Goal::Recall) => "attempt-not-repertoire",
             (Ruling::BesideTheGoal, _) => "attempt-no-material",
         };
-        texts::say(language, id, &[])
+        player_texts::say(language, id, &[])
     }
-}
-
-pub fn text_for_going_on(language: Language) -> String {
-    texts::say(language, "attempt-continue", &[])
-}
-
-pub fn text_for_giving_up(language: Language) -> String {
-    texts::say(language, "attempt-given-up", &[])
 }
 
 /// The judgment of a move that needs no search.
@@ -107,7 +104,7 @@ pub fn search(
     };
     let (searched, loss) = settle(SearchedMove::new(game, played, best, 1.0, analyst), analyst);
     let meets_goal = match exercise.goal {
-        Goal::Sound => true,
+        Goal::Sound | Goal::Win(_) => true,
         Goal::Material => searched.wins_material(),
         Goal::MateIn(moves) => {
             matches!(searched.score(), Score::Mate(own @ 1..) if own + turn.index as i32 <= moves)
@@ -115,9 +112,14 @@ pub fn search(
         Goal::Recall => false,
     };
     let (refutation, solution) = (None, exercise.solution());
-    if loss >= TOLERATED_LOSS {
+    let is_near = matches!((searched.best.score, searched.score()), (Score::Cp(best), Score::Cp(own)) if best - own <= HALF_A_PAWN);
+    if loss >= TOLERATED_LOSS && !is_near {
         return AttemptVerdict {
-            ruling: Ruling::Fault,
+            ruling: if loss.min(searched.loss()) < arithmetic::THRESHOLDS[1] {
+                Ruling::Inferior
+            } else {
+                Ruling::Fault
+            },
             reason: searched.reason(analyst),
             refutation: searched.refutation(),
             solution,

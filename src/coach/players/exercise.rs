@@ -5,15 +5,16 @@ use shakmaty::{Chess, Move, Position};
 use strum::AsRefStr;
 use utoipa::ToSchema;
 
-use super::texts;
 use crate::{
     chess::{
         Game, Line, MoveText, Side,
         fen::{self, FenError},
     },
+    coach::wording::player_texts,
     coach::{
         Language,
         reason::{Motif, Reason, Theme},
+        review::Diagnosis,
     },
 };
 
@@ -27,6 +28,10 @@ pub enum ExerciseKind {
     Avoid,
     /// Play what the repertoire says.
     Repertoire,
+    /// Win a position that the player once failed to win, against the sparring partner.
+    Convert,
+    /// Set by a coach.
+    Assigned,
 }
 
 /// What a right move must do.
@@ -40,6 +45,8 @@ pub enum Goal {
     MateIn(i32),
     /// Be one of `answers`.
     Recall,
+    /// Give checkmate, against a partner of this rating.
+    Win(u16),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -51,10 +58,10 @@ pub struct Exercise {
     pub goal: Goal,
     /// The difficulty, on the scale of Lichess's puzzles.
     pub rating: u16,
-    /// Where it comes from: a game's id in the history, the ply, and what was played.
-    pub game: String,
-    pub ply: usize,
-    pub played: MoveText,
+    /// Where it comes from: a game's id in the history, the ply, and what was played. An assigned one has none.
+    pub game: Option<String>,
+    pub ply: Option<usize>,
+    pub played: Option<MoveText>,
     /// The best line at each of the solver's turns. Its second move is the reply that leads to the next turn.
     pub turns: Vec<Line>,
     /// What the first of them was searched with.
@@ -66,6 +73,14 @@ pub struct Exercise {
     /// Why the game's move failed, and what the solution does.
     pub fault: Option<Reason>,
     pub idea: Option<Reason>,
+    /// Of the game's move.
+    #[serde(default)]
+    pub diagnosis: Vec<Diagnosis>,
+    /// A coach's words.
+    pub note: Option<String>,
+    /// Exercises that are due come in the order of this, from 0 to 1,000. Each game that gives the position adds its own.
+    #[serde(default)]
+    pub usefulness: i64,
 }
 
 /// One of the solver's turns.
@@ -77,6 +92,36 @@ pub struct SolverTurn {
 }
 
 impl Exercise {
+    /// One that comes from no game, and has neither a rating nor reasons yet.
+    pub fn new(position: &Chess, kind: ExerciseKind, goal: Goal, turns: Vec<Line>) -> Self {
+        Self {
+            fen: fen::write(position),
+            chess960: is_chess960(position),
+            side: position.turn().into(),
+            kind,
+            goal,
+            rating: 0,
+            game: None,
+            ply: None,
+            played: None,
+            turns,
+            nodes: 0,
+            answers: Vec::new(),
+            theme: None,
+            motifs: Vec::new(),
+            fault: None,
+            idea: None,
+            diagnosis: Vec::new(),
+            note: None,
+            usefulness: 0,
+        }
+    }
+
+    /// Says which move of which game it comes from.
+    pub fn in_game(self, game: &str, ply: usize, played: MoveText) -> Self {
+        Self { game: Some(game.to_owned()), ply: Some(ply), played: Some(played), ..self }
+    }
+
     pub fn start(&self) -> Result<Chess, FenError> {
         Ok(fen::parse(&self.fen, Some(self.chess960))?.position)
     }
@@ -104,14 +149,21 @@ impl Exercise {
     pub fn prompt(&self, language: Language) -> String {
         let id = match (self.goal, self.kind) {
             (Goal::MateIn(1), _) => "prompt-mate-in-one",
-            (Goal::MateIn(_), _) => "prompt-mate-in-two",
+            (Goal::MateIn(2), _) => "prompt-mate-in-two",
+            (Goal::MateIn(_), _) => "prompt-mate",
             (Goal::Material, _) => "prompt-material",
             (_, ExerciseKind::Find) => "prompt-find",
             (_, ExerciseKind::Avoid) => "prompt-avoid",
             (_, ExerciseKind::Repertoire) => "prompt-repertoire",
+            (_, ExerciseKind::Convert) => "prompt-convert",
+            (_, ExerciseKind::Assigned) => "prompt-assigned",
         };
-        let to_move = texts::say(language, "to-move", &[("side", self.side.as_ref())]);
-        format!("{to_move} {}", texts::say(language, id, &[("played", &language.san(&self.played.san))]))
+        let to_move = player_texts::say(language, "to-move", &[("side", self.side.as_ref())]);
+        let played = self.played.as_ref().map_or(String::new(), |played| language.san(&played.san));
+        format!(
+            "{to_move} {}",
+            player_texts::say(language, id, &[("played", &played), ("moves", &self.turns.len().to_string())])
+        )
     }
 }
 

@@ -4,13 +4,10 @@ use serde::Serialize;
 use shakmaty::{Position, Role};
 use utoipa::ToSchema;
 
-use super::{
-    exercise::{Exercise, ExerciseKind, Goal, SolverTurn, worded},
-    figures::Topic,
-    texts,
-};
+use super::exercise::{Exercise, ExerciseKind, Goal, SolverTurn, worded};
 use crate::{
     chess::{MoveText, role_name},
+    coach::wording::player_texts,
     coach::{Language, reason::ReasonKind},
 };
 
@@ -36,9 +33,12 @@ pub fn hint(exercise: &Exercise, turn: &SolverTurn, step: u8, language: Language
         ..=1 => (direction(exercise, turn, language), Vec::new()),
         2 => {
             let arguments = [("piece", role_name(turn.line[0].role())), ("square", &from)];
-            (texts::say(language, "hint-piece", &arguments), vec![from])
+            (player_texts::say(language, "hint-piece", &arguments), vec![from])
         }
-        _ => (texts::say(language, "hint-move", &[("move", &language.san(&answer.san))]), vec![from, to]),
+        _ => (
+            player_texts::say(language, "hint-move", &[("move", &language.san(&answer.san))]),
+            vec![from, to],
+        ),
     };
     Hint { step, text, squares, answer: (step == LAST_STEP).then_some(answer) }
 }
@@ -51,8 +51,8 @@ fn direction(exercise: &Exercise, turn: &SolverTurn, language: Language) -> Stri
             return fault.text;
         }
         if let Some(&motif) = exercise.idea.as_ref().and_then(|idea| idea.motifs.first()) {
-            let topic = texts::topic(Topic { motif: Some(motif), ..Topic::WHOLE }, language);
-            return texts::say(language, "hint-topic", &[("topic", &topic)]);
+            let topic = player_texts::say(language, "topic", &[("name", motif.as_ref())]);
+            return player_texts::say(language, "hint-topic", &[("topic", &topic)]);
         }
     }
     let m = turn.line[0];
@@ -62,5 +62,5 @@ fn direction(exercise: &Exercise, turn: &SolverTurn, language: Language) -> Stri
         () if m.role() == Role::Pawn => "pawn",
         () => "quiet",
     };
-    texts::say(language, "hint-kind", &[("kind", kind)])
+    player_texts::say(language, "hint-kind", &[("kind", kind)])
 }

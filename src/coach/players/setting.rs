@@ -5,16 +5,15 @@ use std::ops::Range;
 use shakmaty::{Chess, Move, Position};
 
 use super::{
-    exercise::{Exercise, ExerciseKind, Goal, is_chess960},
-    repertoire::Departure,
+    exercise::{Exercise, ExerciseKind, Goal},
     searched_move::{self, PIECE_GAIN, SearchedMove, shown},
 };
 use crate::{
-    chess::{Game, Line, MoveText, Outcome, Score, exchange, fen, notation},
+    chess::{Game, Line, MoveText, Outcome, Score, exchange, notation},
     coach::{
-        Analyst, arithmetic, difficulty,
-        reason::{ReasonKind, Theme},
-        review::{Flag, ReviewedMove},
+        Analyst, Phase, arithmetic, difficulty, rating,
+        reason::{self, ReasonKind, Theme, logistic},
+        review::{FEW_FIND, Flag, Label, ReviewedMove},
     },
     engines::Predictor,
     nets::batcher::BatchError,
@@ -38,20 +37,43 @@ const BORDERLINE_MOVES: usize = 3;
 const SURVEYED_MOVES: usize = 5;
 /// With less win percent than this after the best move, there is nothing to save.
 const HOPELESS: f64 = 8.0;
-/// A remedy is findable if players of this rating play one with this chance.
-const FINDABLE: f64 = 0.01;
+/// In so many first plies, an error that is no blunder and loses no material may be a matter of taste.
+const OPENING_PLIES: usize = 24;
 /// A solution goes on while one move keeps this win percent and leads the next by so many points.
 const WINNING: f64 = 65.0;
 const ONLY_MOVE_LEAD: f64 = 25.0;
-const MAX_TURNS: usize = 3;
+const MAX_TURNS: usize = 5;
+/// A drill comes after the clearest errors, and before the doubtful ones.
+const DRILL_USEFULNESS: i64 = 300;
 
 pub fn nodes(review_nodes: u64) -> u64 {
     review_nodes.saturating_mul(DEEPER).clamp(NODES.0, NODES.1)
 }
 
+pub fn is_error(m: &ReviewedMove) -> bool {
+    m.label.is_serious() || is_missed_gift(m)
+}
+
+/// An error whose remedy a player of that rating can find, and that is no matter of opening taste.
 pub fn is_candidate(m: &ReviewedMove) -> bool {
-    let is_findable = m.human.as_ref().is_none_or(|human| human.good_move_probability >= FINDABLE);
-    (m.label.is_serious() && is_findable) || is_missed_gift(m)
+    let is_findable = m.human.as_ref().is_none_or(|human| human.good_move_probability >= FEW_FIND);
+    let is_concrete = m.reasons.iter().any(|reason| matches!(reason.theme, Theme::Material | Theme::Mate));
+    let is_taste =
+        m.phase == Phase::Opening && m.ply <= OPENING_PLIES && !is_concrete && m.label != Label::Blunder;
+    is_error(m) && is_findable && !is_taste
+}
+
+/// A costly error with a known cause, whose remedy is within the player's reach, teaches most.
+pub fn usefulness(error: &ReviewedMove, difficulty: u16) -> i64 {
+    let cost = if is_missed_gift(error) { 40.0 } else { 0.0_f64 }.max(error.cost()).min(50.0) / 50.0;
+    let (rating, found_by) = error
+        .human
+        .as_ref()
+        .map_or((rating::DEFAULT, 0.5), |human| (human.rating, human.good_move_probability));
+    // Players solve puzzles that are rated a few hundred points above their games.
+    let within_reach = logistic((f64::from(rating) + 400.0 - f64::from(difficulty)) / 200.0);
+    let explained = if error.reason.is_some() { 1.0 } else { 0.5 };
+    (1_000.0 * cost.sqrt() * (0.5 + found_by / 2.0) * within_reach * explained) as i64
 }
 
 fn is_missed_gift(m: &ReviewedMove) -> bool {
@@ -82,20 +104,14 @@ pub fn from_error(
     } else {
         searched_move::idea(&game, &first, analyst)
     };
-    let (turns, solution) = play_out(&game, first, goal, is_chance && wins, analyst);
-    Ok(Some(Exercise {
-        fen: fen::write(position),
-        chess960: is_chess960(position),
-        side: error.side,
-        kind: if is_chance { ExerciseKind::Find } else { ExerciseKind::Avoid },
-        goal,
-        rating: rate(&game, &solution, analyst.predictor)?,
-        game: game_id.to_owned(),
-        ply: error.ply,
-        played: MoveText::new(position, played),
-        turns,
+    let (turns, solution) = play_out(&game, first, goal, is_chance, analyst);
+    let (kind, rating) = (
+        if is_chance { ExerciseKind::Find } else { ExerciseKind::Avoid },
+        rate(&game, &solution, analyst.predictor)?,
+    );
+    let exercise = Exercise {
+        rating,
         nodes,
-        answers: Vec::new(),
         theme: match goal {
             Goal::MateIn(_) => Some(Theme::Mate),
             Goal::Material => Some(Theme::Material),
@@ -104,7 +120,11 @@ pub fn from_error(
         motifs: fault.as_ref().map_or(Vec::new(), |reason| reason.motifs.clone()),
         fault,
         idea,
-    }))
+        diagnosis: error.diagnosis.clone(),
+        usefulness: usefulness(error, rating),
+        ..Exercise::new(position, kind, goal, turns)
+    };
+    Ok(Some(exercise.in_game(game_id, error.ply, MoveText::new(position, played))))
 }
 
 fn is_forcing(game: &Game, m: Move) -> bool {
@@ -147,19 +167,25 @@ fn has_clear_border(lines: &[RankedLine], answer: Move) -> bool {
         && lines.iter().filter(|line| BORDERLINE_LOSS.contains(&loss(line))).count() < BORDERLINE_MOVES
 }
 
-/// The line at each turn, and the solution. A short mate is played to its end, and a `wins` while one move does.
-fn play_out(
+/// The line at each turn, and the solution. A `tactic` runs until it has mated or won its material, or for as long as
+/// only one move wins.
+pub(super) fn play_out(
     game: &Game,
     first: RankedLine,
     goal: Goal,
-    wins: bool,
+    tactic: bool,
     analyst: &mut Analyst,
 ) -> (Vec<Line>, Vec<Move>) {
+    let (solver, start) = (game.position().turn(), game.position().clone());
+    let gained = |game: &Game| {
+        exchange::balance(game.position().board(), solver) - exchange::balance(start.board(), solver)
+    };
+    let prize = reason::settled_gain(&start, &first.moves);
     let (mut turns, mut game, mut line) = (Vec::new(), game.clone(), first);
     loop {
         turns.push(shown(&game, &line));
         let solution = [game.moves(), &line.moves[..1]].concat();
-        let (true, [own, reply, ..]) = (wins && turns.len() < MAX_TURNS, &line.moves[..]) else {
+        let (true, [own, reply, ..]) = (tactic && turns.len() < MAX_TURNS, &line.moves[..]) else {
             return (turns, solution);
         };
         game = game.after(*own).after(*reply);
@@ -167,14 +193,21 @@ fn play_out(
             return (turns, solution);
         }
         line = analyst.best(&game, FOLLOWING_SHARE);
+        let is_mating =
+            matches!(line.score, Score::Mate(moves @ 1..) if turns.len() + moves as usize <= MAX_TURNS);
+        let is_collecting = prize > 0
+            && gained(&game) < prize
+            && (is_forcing(&game, line.moves[0]) || line.moves[0].is_promotion());
         let is_only_win = |analyst: &mut Analyst| {
             let rival = analyst.best_without(&game, RIVAL_SHARE, &line.moves[..1]);
             rival.is_some_and(|rival| arithmetic::loss(line.score, rival.score) >= ONLY_MOVE_LEAD)
         };
         let goes_on = match goal {
             Goal::MateIn(_) => true,
-            Goal::Sound => line.score.win_percent() >= WINNING && is_only_win(analyst),
-            Goal::Material | Goal::Recall => false,
+            Goal::Sound => {
+                is_mating || is_collecting || line.score.win_percent() >= WINNING && is_only_win(analyst)
+            }
+            Goal::Material | Goal::Recall | Goal::Win(_) => false,
         };
         if !goes_on {
             return (turns, solution);
@@ -182,35 +215,22 @@ fn play_out(
     }
 }
 
-fn rate(game: &Game, solution: &[Move], predictor: &Predictor) -> Result<u16, BatchError> {
+pub(super) fn rate(game: &Game, solution: &[Move], predictor: &Predictor) -> Result<u16, BatchError> {
     Ok(difficulty::Formula::built_in().rate(&difficulty::features(game, solution, predictor)?))
 }
 
 /// The drill for a position in which the player left the repertoire. `expected` is not empty.
-pub fn drill(
-    left: &Departure,
-    expected: &[Move],
-    game_id: &str,
-    predictor: &Predictor,
-) -> Result<Exercise, BatchError> {
-    let position = &left.position;
+pub fn drill(position: &Chess, expected: &[Move], predictor: &Predictor) -> Result<Exercise, BatchError> {
     Ok(Exercise {
-        fen: fen::write(position),
-        chess960: is_chess960(position),
-        side: position.turn().into(),
-        kind: ExerciseKind::Repertoire,
-        goal: Goal::Recall,
         rating: rate(&Game::new(position.clone()), &expected[..1], predictor)?,
-        game: game_id.to_owned(),
-        ply: left.ply,
-        played: MoveText::new(position, left.played),
-        turns: vec![Line::new(position, &expected[..1], None)],
-        nodes: 0,
         answers: expected.iter().map(|&m| MoveText::new(position, m)).collect(),
-        theme: None,
-        motifs: Vec::new(),
-        fault: None,
-        idea: None,
+        usefulness: DRILL_USEFULNESS,
+        ..Exercise::new(
+            position,
+            ExerciseKind::Repertoire,
+            Goal::Recall,
+            vec![Line::new(position, &expected[..1], None)],
+        )
     })
 }
 

@@ -2,10 +2,7 @@
 
 use shakmaty::Position;
 
-use super::{
-    exercise::{Exercise, ExerciseKind, worded},
-    texts,
-};
+use super::exercise::{Exercise, ExerciseKind, worded};
 use crate::{
     chess::{
         MoveText,
@@ -13,6 +10,7 @@ use crate::{
         notation,
         pgn::{PgnGame, Variation},
     },
+    coach::wording::player_texts,
     coach::{
         Language,
         reason::{Reason, ReasonKind},
@@ -24,7 +22,7 @@ const REFUTATION_PLIES: usize = 6;
 
 /// How to import the chapters so that their solutions are hidden. Lichess ignores the tags that say so.
 pub fn import_note(language: Language) -> String {
-    texts::say(language, "study-import", &[])
+    player_texts::say(language, "study-import", &[])
 }
 
 /// The solution is the main line. The game's move, and a repertoire's other answers, are side lines.
@@ -39,10 +37,12 @@ pub fn chapter(exercise: &Exercise, number: i64, language: Language) -> Result<P
     };
     let words = |reason: &Option<Reason>| worded(reason.clone(), language).map(|reason| reason.text);
 
-    let mut in_game = line_of(std::slice::from_ref(&exercise.played));
+    let mut in_game = line_of(exercise.played.as_slice());
     if let Some(node) = in_game.nodes.first_mut() {
-        node.nags.extend((exercise.kind != ExerciseKind::Repertoire).then_some(MISTAKE_GLYPH));
-        node.comments.push(texts::say(language, "study-played", &[]));
+        node.nags.extend(
+            matches!(exercise.kind, ExerciseKind::Find | ExerciseKind::Avoid).then_some(MISTAKE_GLYPH),
+        );
+        node.comments.push(player_texts::say(language, "study-played", &[]));
         node.comments.extend(words(&exercise.fault));
         let punishment = exercise.fault.as_ref().filter(|fault| fault.kind == ReasonKind::Allowed);
         if let Some((fault, after)) = punishment.zip(node.played.and_then(|m| start.clone().play(m).ok())) {
@@ -51,14 +51,16 @@ pub fn chapter(exercise: &Exercise, number: i64, language: Language) -> Result<P
             );
         }
     }
+    let in_game =
+        Some(in_game).filter(|line| !line.nodes.is_empty() && exercise.kind != ExerciseKind::Convert);
     let mut main_line = line_of(&exercise.solution());
-    main_line.comments.push(exercise.prompt(language));
+    main_line.comments.extend(std::iter::once(exercise.prompt(language)).chain(exercise.note.clone()));
     if let Some(first) = main_line.nodes.first_mut() {
         first.comments.extend(words(&exercise.idea));
-        first.variations.extend(exercise.answers.chunks(1).skip(1).map(line_of).chain([in_game]));
+        first.variations.extend(exercise.answers.chunks(1).skip(1).map(line_of).chain(in_game));
     }
 
-    let name = texts::say(language, "study-chapter", &[("number", &number.to_string())]);
+    let name = player_texts::say(language, "study-chapter", &[("number", &number.to_string())]);
     let mut tags = vec![("Event", name.clone()), ("ChapterName", name), ("Result", "*".to_owned())];
     tags.push(("Orientation", exercise.side.as_ref().to_owned()));
     // As Lichess exports an interactive lesson.

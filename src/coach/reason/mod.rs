@@ -27,6 +27,7 @@ pub use rank::{
     model::{Model, Row, Tree, logistic},
 };
 pub use sentence::Lead;
+pub use settled::settled_gain;
 pub use threats::{loose_pieces, threats};
 pub use topics::{Concept, Motif, Theme};
 pub use types::{Certainty, Flag, Reason};

@@ -73,3 +73,9 @@ impl SettledLine {
         self.moves.iter().copied().skip(usize::from(self.positions[0].turn() != color)).step_by(2)
     }
 }
+
+/// The material that the side to move has won once `line` has first settled, in centipawns.
+pub fn settled_gain(start: &Chess, line: &[Move]) -> i32 {
+    let settled = SettledLine::new(start, line);
+    settled.gain_at(settled.soon(), start.turn())
+}

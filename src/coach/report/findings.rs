@@ -3,7 +3,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{ExampleAt, Moment};
+use super::{ExampleAt, GameResult, Moment};
 use crate::{
     chess::Side,
     coach::{ByPhase, reason::Motif},
@@ -24,9 +24,15 @@ pub struct ExamplePosition {
     pub ply: usize,
     /// Before the move.
     pub fen: String,
+    pub uci: String,
     pub san: String,
     #[schema(required)]
     pub text: Option<String>,
+    /// The other player's name, as the game gives it.
+    #[schema(required)]
+    pub opponent: Option<String>,
+    #[schema(required, format = Date)]
+    pub date: Option<String>,
 }
 
 /// How often something happened, and where to see it.
@@ -79,11 +85,42 @@ impl AccuracyFinding {
     }
 }
 
+/// For the player. A game without a result is in none of them.
+#[derive(Clone, Copy, Default, Serialize, ToSchema)]
+pub struct Results {
+    pub wins: usize,
+    pub draws: usize,
+    pub losses: usize,
+}
+
+impl Results {
+    pub fn add(&mut self, result: Option<GameResult>) {
+        match result {
+            Some(GameResult::Win) => self.wins += 1,
+            Some(GameResult::Draw) => self.draws += 1,
+            Some(GameResult::Loss) => self.losses += 1,
+            None => {}
+        }
+    }
+
+    pub fn games(self) -> usize {
+        self.wins + self.draws + self.losses
+    }
+
+    /// The share of the points, from 0 to 1.
+    pub fn score(self) -> f64 {
+        (self.wins as f64 + self.draws as f64 / 2.0) / self.games().max(1) as f64
+    }
+}
+
+/// The examples are errors in the opening itself.
 #[derive(Serialize, ToSchema)]
 pub struct OpeningFinding {
     /// The family, such as `Sicilian Defense`.
     pub name: String,
     pub side: Side,
+    #[serde(flatten)]
+    pub results: Results,
     #[serde(flatten)]
     pub finding: AccuracyFinding,
 }
@@ -118,6 +155,8 @@ pub struct TimeTrouble {
 #[derive(Serialize, ToSchema)]
 pub struct PlayerReport {
     pub games: usize,
+    #[serde(flatten)]
+    pub results: Results,
     pub small_sample: bool,
     #[schema(required)]
     pub overall: Option<AccuracyFinding>,

@@ -46,11 +46,13 @@ pub struct Pairing {
 }
 
 impl Pairing {
-    pub fn of(game: &ReviewedGame, color: Color) -> Self {
+    pub fn of(header: Header, color: Color) -> Self {
         Self {
             side: color.into(),
-            opponent: name_key(game.player(!color).unwrap_or_default()),
-            occasion: Header(&game.tags).occasion(),
+            opponent: name_key(
+                header.0.get(color.fold_wb("Black", "White")).map(String::as_str).unwrap_or_default(),
+            ),
+            occasion: header.occasion(),
         }
     }
 

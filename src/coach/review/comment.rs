@@ -15,7 +15,8 @@ use crate::{
 /// A good move is praised if players of that rating play any good one less often than this.
 const RARELY_FOUND: f64 = 0.25;
 /// The win percents from which a side is slightly better, clearly better, and winning.
-const STANDINGS: [(f64, &str); 3] = [(80.0, "winning"), (64.0, "better"), (55.0, "slightly-better")];
+pub(super) const STANDINGS: [(f64, &str); 3] =
+    [(80.0, "winning"), (64.0, "better"), (55.0, "slightly-better")];
 
 /// What is known of a bad move.
 pub struct BadMove<'a> {
@@ -33,11 +34,21 @@ impl BadMove<'_> {
     }
 
     fn outlook(&self, language: Language) -> Option<String> {
+        self.say_outlook("both", language)
+    }
+
+    /// The same as the outlook, after a sentence that has named the move.
+    pub(super) fn best_reply(&self, language: Language) -> Option<String> {
+        self.say_outlook("reply", language)
+    }
+
+    fn say_outlook(&self, lead: &str, language: Language) -> Option<String> {
         let refutation = self.refutation?;
         let whites = refutation.score.map(Score::win_percent)?;
         let standing = STANDINGS.into_iter().find(|(least, _)| whites.max(100.0 - whites) >= *least);
         let side = FluentArgs::from_iter([("side", if whites >= 50.0 { "white" } else { "black" })]);
         let mut args = FluentArgs::from_iter([
+            ("lead", lead.to_owned()),
             ("played", language.san(self.played)),
             ("reply", language.san(refutation.san.first()?)),
             ("standing", standing.map_or("level", |(_, name)| name).to_owned()),

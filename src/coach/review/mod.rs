@@ -1,15 +1,21 @@
 //! A game, move by move.
 
+mod candidates;
 mod choices;
+pub mod clock;
 mod comment;
+mod diagnosis;
 mod label;
 mod moves;
 mod side_lines;
+mod story;
 mod survey;
 mod types;
 
 pub use super::reason::Flag;
+pub use candidates::{Candidate, compare_candidates};
 pub use comment::BadMove;
+pub use diagnosis::{Diagnosis, FEW_FIND};
 use moves::{ReviewedLine, review_line};
 use serde::{Deserialize, Serialize};
 use shakmaty::{ByColor, Color};
@@ -18,14 +24,19 @@ pub use side_lines::review_side_lines;
 pub use types::{Figures, HumanView, Label, ReviewedGame, ReviewedMove, SideSummary};
 
 use super::{
-    Analyst, ByPhase, Phase,
+    Analyst, ByPhase, Language, Phase,
     arithmetic::{self, MoveFigures},
+    performance::{self, Evidence, Model},
     puzzle::{self, Puzzle},
     reason::{Reason, Row},
     round_to,
 };
 use crate::{
-    chess::{Game, fen, openings, pgn::PgnGame},
+    chess::{
+        Game, Side, fen, openings,
+        pgn::{PgnGame, Speed},
+        rating::RatingScale,
+    },
     engines::Provenance,
     nets::batcher::BatchError,
 };
@@ -43,6 +54,9 @@ pub type Ratings = ByColor<Option<u16>>;
 pub struct Review {
     pub game: ReviewedGame,
     pub puzzles: Vec<Puzzle>,
+    /// What White's and Black's moves say about their ratings, by phase. Older reviews have none.
+    #[serde(default)]
+    pub evidence: Option<[[Evidence; 3]; 2]>,
 }
 
 impl Review {
@@ -50,17 +64,49 @@ impl Review {
     pub fn attach(&mut self, index: usize, pgn: &PgnGame) {
         (self.game.index, self.game.tags, self.game.warnings) =
             (index, pgn.tags.clone(), pgn.warnings.clone());
-        self.game
-            .moves
-            .iter_mut()
-            .zip(pgn.clocks_ms())
-            .for_each(|(reviewed, clock)| reviewed.clock_ms = clock);
+        let is_timed = pgn.header().speed() != Some(Speed::Correspondence);
+        for ((m, clock), node) in self.game.moves.iter_mut().zip(pgn.clocks_ms()).zip(&pgn.main_line.nodes) {
+            (m.clock_ms, m.time_spent_ms) = (clock, node.elapsed_ms().filter(|_| is_timed));
+        }
         let ByColor { white, black } = pgn.starting_times_ms();
         self.game.start_clock_ms = types::StartClocks { white, black };
         if self.game.moves.iter().any(|m| !m.variations.is_empty()) {
             self.game.warnings.extend(side_lines::pass_warning(pgn));
         }
         self.puzzles.iter_mut().for_each(|puzzle| puzzle.game = index);
+        self.game.word(Language::English);
+    }
+
+    /// Gathers the evidence for each side's rating, from the moves of `game` and its speed.
+    pub fn weigh_moves(
+        &mut self,
+        game: &Game,
+        speed: Option<Speed>,
+        analyst: &mut Analyst,
+    ) -> Result<(), BatchError> {
+        let features = performance::features(game, speed, analyst)?;
+        self.evidence = Some([&features.white, &features.black].map(|side| Model::built_in().weigh(side)));
+        self.game.degraded |= analyst.is_degraded();
+        Ok(())
+    }
+
+    /// Sets each side's `performance` from the evidence.
+    pub fn rate_sides(&mut self, scale: RatingScale) {
+        for (side, phases) in
+            [&mut self.game.white, &mut self.game.black].into_iter().zip(self.evidence.into_iter().flatten())
+        {
+            side.performance = Model::built_in().estimate(phases.into_iter().sum(), 1, scale);
+        }
+    }
+}
+
+impl ReviewedGame {
+    /// Puts every text into `language`, and tells each side's story.
+    pub fn word(&mut self, language: Language) {
+        self.diagnose();
+        self.moves.iter_mut().for_each(|m| m.word(language));
+        [self.white.summary, self.black.summary] =
+            [Side::White, Side::Black].map(|side| story::tell(self, side, language));
     }
 }
 
@@ -97,7 +143,7 @@ pub fn review_game(
         key_moments: key_moments(&moves),
         moves,
     };
-    Ok(Review { game, puzzles })
+    Ok(Review { game, puzzles, evidence: None })
 }
 
 /// Reviews the last move of `game` alone.
@@ -159,6 +205,8 @@ fn summarise(color: Color, moves: &[ReviewedMove], figures: &[MoveFigures]) -> S
         }
     };
     SideSummary {
+        performance: None,
+        summary: Default::default(),
         overall: within(None),
         phases: ByPhase::new_with(|phase| Some(within(Some(phase))).filter(|figures| figures.moves > 0)),
     }
@@ -166,11 +214,13 @@ fn summarise(color: Color, moves: &[ReviewedMove], figures: &[MoveFigures]) -> S
 
 fn key_moments(moves: &[ReviewedMove]) -> Vec<usize> {
     let worth = |m: &ReviewedMove| {
-        let (before, after) = m.chances();
-        (before - after)
-            * (UNFINDABLE_WORTH + m.human.as_ref().map_or(0.5, |human| human.good_move_probability))
+        m.cost() * (UNFINDABLE_WORTH + m.human.as_ref().map_or(0.5, |human| human.good_move_probability))
     };
     let mut serious: Vec<_> = moves.iter().filter(|m| m.label.is_serious()).collect();
     serious.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
+    // Each side's worst error is among them, so that a winner has something to go over too.
+    let other_side =
+        serious.iter().position(|m| m.side != serious[0].side).filter(|&rank| rank >= KEY_MOMENTS);
+    other_side.into_iter().for_each(|rank| serious.swap(rank, KEY_MOMENTS - 1));
     serious.into_iter().take(KEY_MOMENTS).map(|m| m.ply).collect()
 }

@@ -79,6 +79,7 @@ pub fn review_line(
                 choices::likely_good_moves(step, &prediction, analyst)
             };
             reviewed.human = Some(choices::human_view(step, rating, &prediction, &good));
+            reviewed.diagnose(None);
         }
         moves.iter_mut().for_each(|m| m.comment = m.comment_in(Language::English));
         Ok(ReviewedLine { positions, moves, figures })
@@ -97,13 +98,7 @@ fn labelled(
         Some(_) => Theory::Passing,
         None => Theory::Past,
     };
-    // A game never goes back to an earlier phase.
-    let phases: Vec<Phase> = (game.positions().iter())
-        .scan(Phase::Opening, |reached, position| {
-            *reached = Phase::of(position.board()).max(*reached);
-            Some(*reached)
-        })
-        .collect();
+    let phases = Phase::along(&game.positions());
     let describe = |(&step, figures): (&Step, &MoveFigures)| {
         let ply = step.after.game.moves().len();
         bare_move(step, label::label(step, theory(ply), analyst), phases[ply - 1], figures.accuracy)
@@ -111,7 +106,7 @@ fn labelled(
     steps.iter().zip(figures).map(describe).collect()
 }
 
-fn bare_move(step: Step, label: Label, phase: Phase, accuracy: f64) -> ReviewedMove {
+pub(super) fn bare_move(step: Step, label: Label, phase: Phase, accuracy: f64) -> ReviewedMove {
     let (position, after, played) = (step.position(), step.after.game.position(), step.played());
     let (mover, outcome) = (position.turn(), Outcome::of(after));
     let (score_before, score_after) = (step.scores().0.for_side(mover), step.scores().1.for_side(mover));
@@ -128,6 +123,7 @@ fn bare_move(step: Step, label: Label, phase: Phase, accuracy: f64) -> ReviewedM
         outcome,
         phase,
         clock_ms: None,
+        time_spent_ms: None,
         accuracy: round_to(accuracy, 1),
         label,
         best: Line::new(position, &step.before.line.moves, Some(score_before)),
@@ -138,6 +134,7 @@ fn bare_move(step: Step, label: Label, phase: Phase, accuracy: f64) -> ReviewedM
         refutation: None,
         idea: None,
         flags: Vec::new(),
+        diagnosis: Vec::new(),
         human: None,
         variations: Vec::new(),
     }
@@ -163,7 +160,7 @@ fn remark_on(step: Step, reviewed: &mut ReviewedMove, analyst: &mut Analyst) {
     reviewed.idea = idea.map(|idea| if step.is_engines_choice() { idea.into_played() } else { idea });
 }
 
-fn criticise(step: Step, reviewed: &mut ReviewedMove, Criticism { reasons, flags }: Criticism) {
+pub(super) fn criticise(step: Step, reviewed: &mut ReviewedMove, Criticism { reasons, flags }: Criticism) {
     let (after, reply) = (step.after.game.position(), step.reply());
     reviewed.refutation = Some(Line::new(after, &reply.moves, Some(reply.score.for_side(after.turn()))));
     (reviewed.reason, reviewed.reasons, reviewed.flags) = (reasons.first().cloned(), reasons, flags);

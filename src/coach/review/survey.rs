@@ -32,6 +32,11 @@ pub struct Searched {
 }
 
 impl Searched {
+    /// With a line that another search has found.
+    pub fn known(game: Game, line: RankedLine) -> Self {
+        Self { game, line, effort: 0.0 }
+    }
+
     /// The score on arriving here. A draw that can be claimed is one, whatever the players then did.
     pub fn arrival_score(&self) -> Score {
         if self.game.status().can_claim_draw { Score::Cp(0) } else { self.line.score }

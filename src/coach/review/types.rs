@@ -2,18 +2,25 @@
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use shakmaty::Color;
+use shakmaty::{ByColor, Color};
+use strum::AsRefStr;
 use utoipa::ToSchema;
 
+use super::{
+    clock::{self, MoveTime},
+    diagnosis::Diagnosis,
+};
 use crate::{
     chess::{
         Line, MoveText, Outcome, Score, Side, Warning,
         openings::Opening,
+        pgn::{self, Header},
         rating::{GameRatings, RatingScale},
     },
     coach::{
         ByPhase, Language, Phase,
         arithmetic::Judgment,
+        performance::RatingEstimate,
         reason::{Flag, Reason},
     },
     engines::Provenance,
@@ -22,8 +29,9 @@ use crate::{
 /// A player with less than this win percent has lost already.
 const LOST: f64 = 10.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, AsRefStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
 pub enum Label {
     Book,
     Forced,
@@ -90,6 +98,9 @@ pub struct ReviewedMove {
     /// The mover's time left, where the PGN gives it.
     #[schema(required)]
     pub clock_ms: Option<u64>,
+    /// The time that the move took, from the clocks and the increment.
+    #[schema(required)]
+    pub time_spent_ms: Option<u64>,
     pub accuracy: f64,
     pub label: Label,
     /// The engine's line from before the move.
@@ -115,6 +126,10 @@ pub struct ReviewedMove {
     #[serde(default)]
     #[schema(required)]
     pub flags: Vec<Flag>,
+    /// For a fault: why this player made it, as far as their rating and the clocks tell.
+    #[serde(default)]
+    #[schema(required)]
+    pub diagnosis: Vec<Diagnosis>,
     /// Where the mover's rating is known.
     #[schema(required)]
     pub human: Option<HumanView>,
@@ -151,9 +166,44 @@ impl ReviewedMove {
         self.variations.iter_mut().flatten().for_each(|m| m.word(language));
     }
 
+    /// `time` is `None` for a move without a clock.
+    pub(super) fn diagnose(&mut self, time: Option<MoveTime>) {
+        let by_peers = self
+            .human
+            .iter()
+            .flat_map(|human| Diagnosis::by_peers(human.played_probability, human.good_move_probability));
+        self.diagnosis =
+            by_peers.chain(time.and_then(Diagnosis::by_clock)).filter(|_| self.label.is_fault()).collect();
+    }
+
+    /// Leaves out the lines and the facts, which are most of a review's size. It can then no longer be worded.
+    pub fn abridge(&mut self) {
+        let first_move_only = |line: &mut Line| {
+            line.uci.truncate(1);
+            line.san.truncate(1);
+        };
+        (self.idea, self.reasons) = (None, Vec::new());
+        if let Some(reason) = &mut self.reason {
+            (reason.facts, reason.side_line) = (None, None);
+            first_move_only(&mut reason.line);
+        }
+        self.refutation.iter_mut().chain([&mut self.best]).for_each(first_move_only);
+        self.variations.iter_mut().flatten().for_each(Self::abridge);
+    }
+
+    /// The points of win percent that the move gave away.
+    pub fn cost(&self) -> f64 {
+        self.chances().0 - self.chances().1
+    }
+
     /// What the move shows its player needs to learn. How a game that is long lost ends shows nothing.
     pub fn weakness(&self) -> Option<&Reason> {
         self.reason.as_ref().filter(|_| self.chances().0 >= LOST)
+    }
+
+    /// The win percent of `side` after the move.
+    pub fn win_percent_of(&self, side: Side) -> f64 {
+        if side == Side::White { self.win_percent } else { 100.0 - self.win_percent }
     }
 
     /// The mover's win percent before and after.
@@ -186,6 +236,40 @@ pub struct SideSummary {
     #[serde(flatten)]
     pub overall: Figures,
     pub phases: ByPhase<Figures>,
+    /// The rating that this side's moves alone suggest. `null` for a very short game, and in older reviews.
+    #[schema(required)]
+    pub performance: Option<RatingEstimate>,
+    #[serde(default)]
+    #[schema(required)]
+    pub summary: Story,
+}
+
+/// One side's story of a game, told to that player.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Story {
+    /// The points' texts in a row.
+    pub text: String,
+    /// In the order of the game, with the takeaway last.
+    pub points: Vec<StoryPoint>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct StoryPoint {
+    pub kind: StoryPointKind,
+    /// The move that it is about.
+    pub ply: usize,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum StoryPointKind {
+    Opening,
+    TurningPoint,
+    MissedChance,
+    BestMove,
+    Ending,
+    Takeaway,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -231,9 +315,44 @@ pub struct StartClocks {
 }
 
 impl ReviewedGame {
-    /// Puts every text into `language`.
-    pub fn word(&mut self, language: Language) {
-        self.moves.iter_mut().for_each(|m| m.word(language));
+    /// Works out each move's time and diagnosis. They follow from what is stored, so older reviews gain them too.
+    pub fn diagnose(&mut self) {
+        let times = self.move_times();
+        for (m, time) in self.moves.iter_mut().zip(times) {
+            m.time_spent_ms = m.time_spent_ms.or(time.and_then(|time| time.spent_ms));
+            m.diagnose(time);
+        }
+    }
+
+    pub fn move_times(&self) -> Vec<Option<MoveTime>> {
+        let readings = Vec::from_iter(self.moves.iter().map(|m| (m.side.into(), m.move_number, m.clock_ms)));
+        clock::move_times(
+            Header(&self.tags),
+            ByColor::new_with(|color| self.starting_time_ms(color)),
+            &readings,
+        )
+    }
+
+    /// A review that was stored without its starting times has them worked out from its clocks.
+    fn starting_time_ms(&self, color: Color) -> Option<u64> {
+        let first_clock =
+            |color| self.moves.iter().filter(|m| m.side == Side::from(color)).find_map(|m| m.clock_ms);
+        let stored = color.fold_wb(self.start_clock_ms.white, self.start_clock_ms.black);
+        stored.or_else(|| pgn::starting_time_ms(Header(&self.tags), ByColor::new_with(first_clock), color))
+    }
+
+    /// `Some(None)` is a draw. A game without a result tag may still have ended on the board.
+    pub fn winner(&self) -> Option<Option<Side>> {
+        let on_board =
+            || self.moves.last().and_then(|m| Some((m.outcome? == Outcome::Checkmate).then_some(m.side)));
+        Header(&self.tags).result().map(|result| result.winner().map(Side::from)).or_else(on_board)
+    }
+
+    /// The side whose time ran out, if the tags say that the game ended so. In a draw, that is the side to move.
+    pub fn flagged_side(&self) -> Option<Side> {
+        let (header, last) = (Header(&self.tags), self.moves.last().filter(|last| last.outcome.is_none())?);
+        let is_timed = header.ended_on_time() && header.speed() != Some(pgn::Speed::Correspondence);
+        Some(!self.winner()?.unwrap_or(last.side)).filter(|_| is_timed)
     }
 
     pub fn summary(&self, color: Color) -> &SideSummary {

@@ -6,6 +6,7 @@ mod coaching;
 mod endings;
 mod evaluation;
 mod human;
+mod priorities;
 mod reasons;
 mod review;
 mod solving;
@@ -58,6 +59,8 @@ pub enum Suite {
     Motifs(coaching::MotifOptions),
     /// Review a PGN file and check its reasons and verdicts, with another engine as the referee
     Reasons(reasons::Options),
+    /// How often a report names a false weakness, finds a real one, and says the same of two halves of a history
+    Priorities(priorities::Options),
     /// Compare the concepts of ideas with the themes of the Strategic Test Suite
     Ideas(Source),
     /// Search small endings without the tables, and judge by them
@@ -112,6 +115,7 @@ pub fn run(suite: Option<&Suite>) -> Result<()> {
         Some(Suite::Human(source)) => human::predictions(source),
         Some(Suite::Motifs(options)) => coaching::motifs(options),
         Some(Suite::Reasons(options)) => reasons::run(options),
+        Some(Suite::Priorities(options)) => priorities::run(options),
         Some(Suite::Ideas(source)) => reasons::ideas::run(source),
         Some(Suite::Endings(options)) => endings::run(options),
         Some(Suite::Mined(options)) => coaching::mined(options),

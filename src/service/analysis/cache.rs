@@ -9,6 +9,7 @@ use tokio::time::{Instant, timeout, timeout_at};
 
 use crate::{
     chess::Line,
+    coach::practical::Chances,
     search::StopReason,
     service::{CallerId, Result, effort::Effort, pool::FULL_TIME_SHARE},
     store::{Body, Store, Strength},
@@ -25,6 +26,9 @@ pub struct Entry {
     pub search_ms: f64,
     pub stopped_by: StopReason,
     pub tablebase: bool,
+    /// The answer to `/v1/practical`, whose entries have no lines.
+    #[serde(default)]
+    pub chances: Option<Chances>,
 }
 
 impl Entry {
@@ -47,7 +51,8 @@ impl Entry {
     }
 
     fn bytes(&self) -> usize {
-        200 + self.lines.iter().map(|line| 100 + 64 * line.uci.len()).sum::<usize>()
+        let chances = self.chances.as_ref().map_or(0, |chances| 400 * chances.moves.len());
+        200 + chances + self.lines.iter().map(|line| 100 + 64 * line.uci.len()).sum::<usize>()
     }
 }
 

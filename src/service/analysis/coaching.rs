@@ -10,18 +10,20 @@ use crate::{
     coach::{
         Analyst, Budget, Language, best_line, rating,
         reason::{self, Reason},
-        review::{self, ReviewedMove},
+        review::{self, Candidate, ReviewedMove},
         round_to,
     },
     engines::{Prediction, Provenance, human::Timing},
+    search::RankedLine,
     service::{
-        Caller, CoachModels, Error, Result, counted,
+        Caller, CoachModels, Code, Error, Result, counted,
         effort::Effort,
         position::{Resolved, position_request, read_move},
     },
 };
 
 const DEFAULT_RATINGS: [i64; 3] = [1_000, 1_500, 2_000];
+const MAX_CANDIDATES: usize = 8;
 const MAX_RATINGS: usize = 32;
 /// What the notes on a position may spend, in shares of a budget.
 const NOTES_ALLOWANCE: f64 = 6.0;
@@ -42,6 +44,9 @@ position_request!(searching ExplainRequest {
     /// The move to judge. Without it, the answer is about the position.
     #[serde(rename = "move")]
     pub played: Option<String>,
+    /// Up to 8 moves to compare with the best one in one search, in place of `move`.
+    #[schema(min_items = 1, max_items = 8)]
+    pub candidates: Option<Vec<String>>,
     /// The mover's.
     pub rating: Option<i64>,
     /// The scale of `rating`; `lichess_rapid` by default.
@@ -96,6 +101,9 @@ pub struct PositionNotes {
     pub threats: Vec<Reason>,
     /// The squares of both sides' undefended pieces and pawns.
     pub loose_pieces: Vec<String>,
+    /// One for each of the request's, in its order. All are measured against `best`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub candidates: Vec<Candidate>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -156,13 +164,17 @@ impl Analysis {
             request.played.as_deref().map(|text| read_move(game.position(), text, "move")).transpose()?;
         let rating =
             request.rating.map(|asked| rating::on_model_scale(asked, request.rating_scale, &mut warnings));
-        let engine = models.engine.clone();
+        let (engine, candidates) = (models.engine.clone(), read_candidates(request, &game)?);
         let work = self.pool.submit(effort.spec(caller, &self.limits), move |context, memory| {
             memory.reset(
                 Effort { nodes: effort.nodes.map(|nodes| nodes.saturating_mul(16)), ..effort }
                     .table_bytes(context),
             );
-            let allowance = if played.is_some() { review::allowance(1) } else { NOTES_ALLOWANCE };
+            let allowance = match (played, candidates.len()) {
+                (Some(_), _) => review::allowance(1),
+                (None, 0) => NOTES_ALLOWANCE,
+                (None, count) => NOTES_ALLOWANCE + Candidate::allowance(count),
+            };
             let time = effort.movetime_ms.and(context.expected_time()).map(|time| time.div_f64(allowance));
             let analyst = &mut models.analyst(
                 memory,
@@ -170,9 +182,21 @@ impl Analysis {
                 Budget { time, nodes: effort.nodes, depth: effort.depth },
             );
             let subject = match played {
-                None => Subject::Position(
-                    analyst.within(allowance, |analyst| Box::new(take_notes(&game, language, analyst))),
-                ),
+                None => Subject::Position(Box::new(analyst.within(allowance, |analyst| {
+                    if candidates.is_empty() {
+                        let best = game.status().outcome.is_none().then(|| best_line(&game, 1.0, analyst));
+                        return Ok(take_notes(&game, best, language, analyst));
+                    }
+                    let rating = rating.unwrap_or(rating::DEFAULT);
+                    let (best, candidates) = analyst
+                        .within(Candidate::allowance(candidates.len()), |analyst| {
+                            review::compare_candidates(&game, &candidates, rating, language, analyst)
+                        })?;
+                    Ok::<_, Error>(PositionNotes {
+                        candidates,
+                        ..take_notes(&game, Some(best), language, analyst)
+                    })
+                })?)),
                 Some(played) => {
                     let mut reviewed = review::review_last_move(&game.after(played), rating, analyst)?
                         .ok_or_else(|| Error::internal("a move went unreviewed"))?;
@@ -187,9 +211,28 @@ impl Analysis {
     }
 }
 
-fn take_notes(game: &Game, language: Language, analyst: &mut Analyst) -> PositionNotes {
+fn read_candidates(request: &ExplainRequest, game: &Game) -> Result<Vec<Move>> {
+    let Some(texts) = &request.candidates else { return Ok(Vec::new()) };
+    if request.played.is_some() {
+        return Err(Error::new(Code::InvalidValue, "give move or candidates, not both"));
+    }
+    counted("candidates", texts.len(), MAX_CANDIDATES)?;
+    if game.status().outcome.is_some() {
+        return Err(Error::new(Code::GameOver, "the game is over: there are no moves to compare"));
+    }
+    let read =
+        |(index, text): (usize, &String)| read_move(game.position(), text, &format!("candidates[{index}]"));
+    texts.iter().enumerate().map(read).collect()
+}
+
+/// `best` is `None` if the game is over.
+fn take_notes(
+    game: &Game,
+    best: Option<RankedLine>,
+    language: Language,
+    analyst: &mut Analyst,
+) -> PositionNotes {
     let (position, status) = (game.position(), game.status());
-    let best = status.outcome.is_none().then(|| best_line(game, 1.0, analyst));
     let mut idea = best.as_ref().and_then(|best| reason::idea(game, best, analyst));
     let mut threats = best.as_ref().map_or(Vec::new(), |best| reason::threats(game, best, analyst));
     idea.iter_mut().chain(&mut threats).for_each(|reason| reason.word(language));
@@ -200,5 +243,6 @@ fn take_notes(game: &Game, language: Language, analyst: &mut Analyst) -> Positio
         idea,
         threats,
         loose_pieces: reason::loose_pieces(position),
+        candidates: Vec::new(),
     }
 }

@@ -6,6 +6,7 @@ pub mod coaching;
 pub mod comparison;
 pub mod evaluation;
 pub mod features;
+pub mod practical;
 pub mod ranking;
 mod search;
 

@@ -300,6 +300,7 @@ impl Analysis {
                 search_ms: 0.0,
                 stopped_by: StopReason::Exhausted,
                 tablebase: false,
+                chances: None,
             };
             return Some(question.answer(&nothing, false));
         }
@@ -334,6 +335,7 @@ impl Analysis {
                 search_ms: context.time_on_core().as_secs_f64() * 1_000.0,
                 stopped_by: report.stopped_by.unwrap_or(StopReason::Movetime),
                 tablebase: report.used_tablebases,
+                chances: None,
             });
             let is_reusable = entry.meets(effort).is_some() && !context.has_small_table();
             (entry, is_reusable)

@@ -1,99 +1,26 @@
 //! Attempts at an exercise. The solver sends all their moves so far, so any replica can take the next one.
 
-use serde::{Deserialize, Serialize};
 use shakmaty::Move;
-use utoipa::ToSchema;
 
-use super::{Player, Players};
+use super::{
+    Player, Players,
+    attempt_log::{AttemptFacts, PastResult, has_seen_answer},
+    attempt_types::{Attempt, AttemptRequest, AttemptResult, Step, go_on},
+};
 use crate::{
-    chess::{Line, MoveText, fen},
+    chess::{Line, MoveText},
     coach::{
         Analyst, Language,
         players::{
             attempt::{self, AttemptVerdict},
-            exercise::{Exercise, SolverTurn, worded},
-            hint::{self, Hint},
-            schedule::{self, Grade},
+            exercise::{Exercise, Goal, SolverTurn, worded},
+            hint,
         },
-        reason::Reason,
+        wording::player_texts::say,
     },
     service::{Code, Error, Result, bounded, pool::Class, position::read_move},
-    store::{
-        Body, now_ms,
-        players::{AttemptRecord, ExerciseRow},
-        timestamp,
-    },
+    store::{players::ExerciseRow, timestamp},
 };
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct AttemptRequest {
-    /// The solver's moves so far, without the replies, in UCI or SAN.
-    moves: Option<Vec<String>>,
-    give_up: Option<bool>,
-    /// Asks for this step of the hints to the move after `moves`.
-    #[schema(minimum = 1, maximum = 3)]
-    hint: Option<u64>,
-}
-
-#[derive(Clone, Copy, Serialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum AttemptResult {
-    Solved,
-    /// It is the solver's turn again.
-    Continue,
-    /// Also after giving up.
-    Wrong,
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct Attempt {
-    pub result: AttemptResult,
-    pub text: String,
-    /// The opponent's answer to the last move: with `continue` the next of the solution, with `wrong` the refutation's first.
-    #[schema(required)]
-    pub reply: Option<MoveText>,
-    /// With `continue`: where the solver is to move.
-    #[schema(required)]
-    pub fen: Option<String>,
-    /// What is wrong with a wrong move, or else the solution's idea, where there is something sure to say.
-    #[schema(required)]
-    pub reason: Option<Reason>,
-    /// With `wrong`: what is wrong with the move, as in a review. Where no reason is sure, it gives the reply and who then stands better.
-    #[schema(required)]
-    pub comment: Option<String>,
-    /// For a move that loses something: the opponent's best line after it.
-    #[schema(required)]
-    pub refutation: Option<Line>,
-    /// Once it is over: the solver's moves and the replies between them.
-    #[schema(required)]
-    pub solution: Option<Vec<MoveText>>,
-    #[schema(required)]
-    pub hint: Option<Hint>,
-    #[schema(format = DateTime)]
-    pub due_at: String,
-    /// The search was cut short, so the attempt did not count for the schedule.
-    pub degraded: bool,
-}
-
-impl Attempt {
-    fn new(result: AttemptResult, text: String, row: &ExerciseRow) -> Self {
-        let due_at = timestamp(row.due_at);
-        Self {
-            result,
-            text,
-            reply: None,
-            fen: None,
-            reason: None,
-            comment: None,
-            refutation: None,
-            solution: None,
-            hint: None,
-            due_at,
-            degraded: false,
-        }
-    }
-}
 
 /// Where the solver's moves lead.
 enum Stage {
@@ -132,57 +59,83 @@ impl Players {
         let row = self.exercise_row(player, id).await?;
         let (exercise, moves): (Exercise, _) = (row.exercise.read()?, request.moves.unwrap_or_default());
         let hint_step = bounded("hint", request.hint, 1, hint::LAST_STEP.into())?.map(|step| step as u8);
-        let invalid = |detail| Err(Error::new(Code::InvalidValue, detail));
-        match (follow(&exercise, &moves)?, request.give_up == Some(true), hint_step) {
-            (_, true, Some(_)) => invalid("give give_up or hint, not both"),
-            (_, true, None) => {
-                let attempt = Attempt {
-                    solution: Some(exercise.solution()),
-                    reason: worded(exercise.idea.or(exercise.fault), language),
-                    ..Attempt::new(AttemptResult::Wrong, attempt::text_for_giving_up(language), &row)
-                };
-                self.end_attempt(player, &row, Grade::Failed, attempt).await
-            }
-            (Stage::ToMove(_), _, None) if moves.is_empty() => invalid("give moves, give_up or hint"),
-            (Stage::ToMove(turn), _, step) => {
-                if let Some(step) = step {
-                    self.store.note_hint(player.key, row.position, step.into()).await?;
-                }
-                Ok(Attempt {
-                    reply: MoveText::along(turn.game.start(), turn.game.moves().iter().copied()).pop(),
-                    fen: Some(fen::write(turn.game.position())),
-                    hint: step.map(|step| hint::hint(&exercise, &turn, step, language)),
-                    ..Attempt::new(AttemptResult::Continue, attempt::text_for_going_on(language), &row)
-                })
-            }
-            (Stage::Ending(..), _, Some(_)) => {
-                invalid("hint: these moves end the attempt, so no move is left to hint at")
-            }
-            (Stage::Ending(turn, played), _, None) => {
-                let (goal, san) = (exercise.goal, MoveText::new(turn.game.position(), played).san);
-                let (verdict, degraded) = self.judge(player, exercise, turn, played).await?;
-                // Copying the last hint shows nothing of what the solver knows.
-                let (result, grade) = match (verdict.is_right(), row.hint) {
-                    (false, _) => (AttemptResult::Wrong, Grade::Failed),
-                    (true, 0) => (AttemptResult::Solved, Grade::Solved),
-                    (true, step) if step < hint::LAST_STEP.into() => {
-                        (AttemptResult::Solved, Grade::SolvedWithHelp)
-                    }
-                    (true, _) => (AttemptResult::Solved, Grade::Failed),
-                };
-                let blank = Attempt::new(result, verdict.text(goal, language), &row);
-                let attempt = Attempt {
-                    reply: verdict.refutation.as_ref().and_then(Line::first_move),
-                    comment: verdict.comment(&san, language),
-                    reason: worded(verdict.reason, language),
-                    refutation: verdict.refutation,
-                    solution: Some(verdict.solution),
-                    degraded,
-                    ..blank
-                };
-                if degraded { Ok(attempt) } else { self.end_attempt(player, &row, grade, attempt).await }
-            }
+        let (gave_up, invalid) =
+            (request.give_up == Some(true), |detail| Err(Error::new(Code::InvalidValue, detail)));
+        match (gave_up, hint_step) {
+            (true, Some(_)) => return invalid("give give_up or hint, not both"),
+            (false, None) if moves.is_empty() => return invalid("give moves, give_up or hint"),
+            _ => {}
         }
+        let (mut attempt, game) = match exercise.goal {
+            Goal::Win(rating) => {
+                self.convert(player, &row, &exercise, (moves, rating), hint_step, language).await?
+            }
+            _ => self.solve(player, &row, &exercise, &moves, (hint_step, gave_up), language).await?,
+        };
+        if gave_up {
+            let reason = worded(exercise.idea.clone().or(exercise.fault.clone()), language);
+            attempt = Attempt {
+                solution: Some(exercise.solution()),
+                reason,
+                ..Attempt::new(AttemptResult::Wrong, say(language, "attempt-given-up", &[]), &row)
+            };
+        }
+        // Seeing one move of a whole game is help, and no copying.
+        let is_whole_game = matches!(exercise.goal, Goal::Win(_));
+        let result = match (attempt.result, hint_step) {
+            (AttemptResult::Continue, None) => return Ok(attempt),
+            (AttemptResult::Continue, Some(step)) => {
+                self.store.note_hint(player.key, row.position, step.into()).await?;
+                return Ok(attempt);
+            }
+            (_, Some(_)) => {
+                return invalid("hint: these moves end the attempt, so no move is left to hint at");
+            }
+            _ if attempt.degraded => return Ok(attempt),
+            (AttemptResult::Solved, _) if has_seen_answer(&row) && !is_whole_game => PastResult::Copied,
+            (AttemptResult::Solved, _) => PastResult::Solved,
+            (AttemptResult::Wrong, _) => PastResult::Wrong,
+        };
+        if result == PastResult::Copied {
+            (attempt.copied, attempt.text) = (true, say(language, "attempt-copied", &[]));
+        }
+        let moves =
+            MoveText::along(game.start(), game.moves().iter().copied()).into_iter().step_by(2).collect();
+        let facts = AttemptFacts { result, gave_up, fen: exercise.fen, moves, hints: row.hint };
+        Ok(Attempt { due_at: timestamp(self.record_attempt(player, &row, facts).await?), ..attempt })
+    }
+
+    /// For an exercise that has a solution. With a hint or on giving up, the last move is not judged.
+    async fn solve(
+        &self,
+        player: &Player,
+        row: &ExerciseRow,
+        exercise: &Exercise,
+        moves: &[String],
+        (hint_step, gave_up): (Option<u8>, bool),
+        language: Language,
+    ) -> Result<Step> {
+        let (turn, played) = match follow(exercise, moves)? {
+            Stage::ToMove(turn) => return Ok((go_on(row, exercise, &turn, hint_step, language), turn.game)),
+            Stage::Ending(turn, played) => (turn, played),
+        };
+        let (game, san) = (turn.game.after(played), MoveText::new(turn.game.position(), played).san);
+        if gave_up || hint_step.is_some() {
+            return Ok((Attempt::new(AttemptResult::Wrong, String::new(), row), game));
+        }
+        let (verdict, degraded) = self.judge(player, exercise.clone(), turn, played).await?;
+        let result = if verdict.is_right() { AttemptResult::Solved } else { AttemptResult::Wrong };
+        let blank = Attempt::new(result, verdict.text(exercise.goal, language), row);
+        let attempt = Attempt {
+            reply: verdict.refutation.as_ref().and_then(Line::first_move),
+            comment: verdict.comment(&san, language),
+            reason: worded(verdict.reason, language),
+            refutation: verdict.refutation,
+            solution: Some(verdict.solution),
+            degraded,
+            ..blank
+        };
+        Ok((attempt, game))
     }
 
     async fn judge(
@@ -198,19 +151,5 @@ impl Players {
         let nodes = self.limits.attempt_nodes;
         let search = move |analyst: &mut Analyst| attempt::search(&exercise, &turn, played, nodes, analyst);
         self.with_analyst(player, Class::FixedEffort, nodes, search).await
-    }
-
-    async fn end_attempt(
-        &self,
-        player: &Player,
-        row: &ExerciseRow,
-        grade: Grade,
-        attempt: Attempt,
-    ) -> Result<Attempt> {
-        let before = row.memory.as_ref().map(Body::read).transpose()?;
-        let (memory, due_at) = schedule::reschedule(before, grade, now_ms()).map_err(Error::internal)?;
-        let record = AttemptRecord { memory: Body::new(&memory), due_at };
-        self.store.record_attempt(player.key, row.position, &record).await?;
-        Ok(Attempt { due_at: timestamp(due_at), ..attempt })
     }
 }

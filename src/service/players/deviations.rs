@@ -6,12 +6,16 @@ use std::{
 };
 
 use serde::Serialize;
-use shakmaty::Position;
+use shakmaty::{Chess, Move, Position};
 use utoipa::ToSchema;
 
-use super::{GameSelection, Page, Player, Players, history::PlayedLine, write_id};
+use super::{
+    GameSelection, Page, Player, Players,
+    history::{PlayedLine, Summary},
+    read_id, write_id,
+};
 use crate::{
-    chess::{MoveText, Side, Warning, fen, notation},
+    chess::{Line, MoveText, Side, Warning, fen, notation},
     coach::players::{
         exercise::position_key,
         repertoire::{Departure, Repertoire},
@@ -41,11 +45,20 @@ pub struct Deviation {
     pub count: usize,
     /// The ids of the latest 20, newest first.
     pub games: Vec<String>,
+    /// The moves that led there in the latest game.
+    pub line: Line,
+    /// The latest game's.
+    #[schema(required)]
+    pub opponent: Option<String>,
+    #[schema(required, format = Date)]
+    pub date: Option<String>,
 }
 
 /// The games that left a repertoire by one move from one position.
 struct Exit {
     latest: Departure,
+    /// The start of that game, and its moves up to there.
+    way: (Chess, Vec<Move>),
     count: usize,
     /// Newest first.
     games: VecDeque<i64>,
@@ -67,7 +80,10 @@ impl RepertoireComparison {
             self.exits.remove(&key).map(|exit| (exit.count, exit.games)).unwrap_or_default();
         games.push_front(row.id);
         games.truncate(GAMES_LISTED);
-        self.exits.insert(key, Exit { latest, count: count + 1, games });
+        self.exits.insert(
+            key,
+            Exit { way: (start, moves[..latest.ply - 1].to_vec()), latest, count: count + 1, games },
+        );
         Ok(())
     }
 
@@ -89,6 +105,9 @@ impl RepertoireComparison {
                 .map(|m| MoveText::new(position, m))
                 .collect(),
             count: exit.count,
+            line: Line::new(&exit.way.0, &exit.way.1, None),
+            opponent: None,
+            date: None,
             games: exit.games.iter().copied().map(write_id).collect(),
         }
     }
@@ -125,7 +144,7 @@ impl Players {
             comparisons.push(
                 self.fold_history(
                     player,
-                    &games.on_side(side),
+                    games.on_side(side).filter(),
                     GamePart::Line,
                     comparison,
                     RepertoireComparison::add,
@@ -146,6 +165,15 @@ impl Players {
                 warnings,
             ))
         };
-        self.pool.run_accepted(player, list).await
+        let (total, mut listed, warnings): (_, Vec<Deviation>, _) =
+            self.pool.run_accepted(player, list).await?;
+        for deviation in &mut listed {
+            let Some(latest) = deviation.games.first().and_then(|id| read_id(id)) else { continue };
+            if let Some(summary) = self.store.history_summary(player.key, latest).await? {
+                let game = summary.read::<Summary>()?.game;
+                (deviation.opponent, deviation.date) = (game.opponent, game.date);
+            }
+        }
+        Ok((total, listed, warnings))
     }
 }

@@ -42,13 +42,13 @@ impl DrillMaker {
             Entry::Occupied(made) => made.into_mut(),
             Entry::Vacant(place) => {
                 let expected = self.repertoire.expected(&left.position);
-                place.insert(setting::drill(&left, &expected, &write_id(game), &self.models.predictor)?)
+                place.insert(setting::drill(&left.position, &expected, &self.models.predictor)?)
             }
         };
         drill.fen = fen::write(&left.position);
         (drill.game, drill.ply, drill.played) =
-            (write_id(game), left.ply, MoveText::new(&left.position, left.played));
-        Ok(Some(NewDrill { game, position, drill: Body::new(drill) }))
+            (Some(write_id(game)), Some(left.ply), Some(MoveText::new(&left.position, left.played)));
+        Ok(Some(NewDrill { game, position, usefulness: drill.usefulness, drill: Body::new(drill) }))
     }
 
     fn drills(&mut self, rows: &[HistoryRow], context: &JobContext) -> Result<Vec<NewDrill>> {
@@ -67,7 +67,8 @@ impl Players {
     pub(super) async fn drill_history(&self, player: &Player, side: Side, revision: i64) -> Result<()> {
         let maker = self.drill_maker(player, side).await?;
         let Some(mut maker) = maker.filter(|maker| maker.revision == revision) else { return Ok(()) };
-        let (store, filter, mut after) = (&self.store, GameSelection::default().on_side(side).filter(), None);
+        let (store, filter, mut after) =
+            (&self.store, GameSelection::default().on_side(side).reviewed_filter(), None);
         loop {
             let rows = store.scan_history(player.key, &filter, GamePart::Line, after, PAGE).await?;
             let Some(last) = rows.last() else { return Ok(()) };

@@ -13,6 +13,7 @@ use crate::{
             study,
         },
         reason::{Motif, Theme},
+        review::Diagnosis,
     },
     service::{Error, JobContext, Result},
     store::{
@@ -22,17 +23,19 @@ use crate::{
     },
 };
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct ExerciseSelection {
     pub due: Option<bool>,
     pub kind: Option<ExerciseKind>,
     pub theme: Option<Theme>,
     pub motif: Option<Motif>,
+    pub diagnosis: Option<Diagnosis>,
 }
 
 impl ExerciseSelection {
     fn filter(self) -> ExerciseFilter {
         ExerciseFilter {
+            diagnosis: self.diagnosis.map(|diagnosis| diagnosis.as_ref().to_owned()),
             due: match self.due {
                 Some(true) => (i64::MIN, now_ms()),
                 Some(false) => (now_ms() + 1, i64::MAX),
@@ -63,21 +66,42 @@ pub struct ListedExercise {
     pub due_at: String,
     /// Those that have ended.
     pub attempts: i64,
-    /// The id of the game that it comes from, in which `played` was the move at `ply`.
-    pub game: String,
-    pub ply: usize,
-    pub played: MoveText,
+    /// The id of the game that it comes from, in which `played` was the move at `ply`. All three are `null` if a coach assigned it.
+    #[schema(required)]
+    pub game: Option<String>,
+    #[schema(required)]
+    pub ply: Option<usize>,
+    #[schema(required)]
+    pub played: Option<MoveText>,
+    /// The coach's words.
+    #[schema(required)]
+    pub note: Option<String>,
     /// Of the error.
     #[schema(required)]
     pub theme: Option<Theme>,
     pub motifs: Vec<Motif>,
+    pub diagnosis: Vec<Diagnosis>,
 }
 
 impl ListedExercise {
     pub(super) fn new(row: &ExerciseRow, language: Language) -> Result<Self> {
         let exercise: Exercise = row.exercise.read()?;
         let prompt = exercise.prompt(language);
-        let Exercise { fen, chess960, side, kind, rating, game, ply, played, theme, motifs, .. } = exercise;
+        let Exercise {
+            fen,
+            chess960,
+            side,
+            kind,
+            rating,
+            game,
+            ply,
+            played,
+            theme,
+            motifs,
+            diagnosis,
+            note,
+            ..
+        } = exercise;
         let (id, due_at, attempts) = (write_id(row.position), timestamp(row.due_at), row.attempts);
         Ok(Self {
             id,
@@ -94,12 +118,14 @@ impl ListedExercise {
             played,
             theme,
             motifs,
+            diagnosis,
+            note,
         })
     }
 }
 
 impl Players {
-    /// The longest due first, with their number in all.
+    /// Those that are due first, the most useful in front, with their number in all.
     pub async fn exercises(
         &self,
         player: &Player,
@@ -115,6 +141,16 @@ impl Players {
 
     pub async fn exercise(&self, player: &Player, id: &str, language: Language) -> Result<ListedExercise> {
         ListedExercise::new(&self.exercise_row(player, id).await?, language)
+    }
+
+    /// No later game brings it back.
+    pub async fn remove_exercise(&self, player: &Player, id: &str) -> Result<()> {
+        let key = read_id(id).ok_or_else(|| not_found("exercise", id))?;
+        if self.store.remove_exercise(player.key, key).await? {
+            Ok(())
+        } else {
+            Err(not_found("exercise", id))
+        }
     }
 
     pub(super) async fn exercise_row(&self, player: &Player, id: &str) -> Result<ExerciseRow> {

@@ -11,8 +11,8 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{
-    GameSelection, HistoryGame, ListedExercise, Player, Players, RepertoireSummary, history::StoredGame,
-    not_found, repertoires::no_repertoire, write_id,
+    GameSelection, HistoryGame, ListedExercise, PastAttempt, Player, Players, RepertoireSummary,
+    history::StoredGame, not_found, repertoires::no_repertoire, write_id,
 };
 use crate::{
     chess::{MoveText, Side},
@@ -50,8 +50,10 @@ pub struct PlayerExport {
     /// Oldest first.
     games: Vec<ExportedGame>,
     exercises: Vec<ExportedExercise>,
-    /// Of every exercise that has been tried, also one that no game gives any more.
+    /// Of every exercise that has been tried or removed, also one that no game gives any more.
     schedules: Vec<ExportedSchedule>,
+    /// Newest first.
+    attempts: Vec<PastAttempt>,
     repertoires: Vec<ExportedRepertoire>,
     /// The uploads that are still kept. They may hold other people's games, so a browser token gets none.
     reviews: Vec<ReviewSummary>,
@@ -65,7 +67,9 @@ struct ExportedGame {
     listed: HistoryGame,
     /// As it was uploaded.
     pgn: String,
-    analysis: ReviewedGame,
+    /// `null` for a game that was imported without a review.
+    #[schema(required)]
+    analysis: Option<ReviewedGame>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -90,6 +94,8 @@ struct ExportedSchedule {
     attempts: i64,
     /// The furthest hint since the last attempt ended.
     hint: i64,
+    /// Whether a coach has removed the exercise.
+    removed: bool,
     #[schema(required)]
     memory: Option<Recall>,
 }
@@ -114,10 +120,18 @@ fn to_json(value: &impl Serialize) -> Result<String> {
 }
 
 fn exercise_json(row: &StoredExercise, language: Language) -> Result<Option<String>> {
-    let Some(body) = row.drill.as_ref().or(row.task.as_ref()) else { return Ok(None) };
+    let Some(body) = row.exercise.as_ref().filter(|_| !row.is_removed) else { return Ok(None) };
     let (exercise, &StoredExercise { position, due_at, attempts, hint, .. }): (Exercise, _) =
         (body.read()?, row);
-    let row = ExerciseRow { position, due_at, attempts, hint, memory: None, exercise: body.clone() };
+    let row = ExerciseRow {
+        position,
+        due_at,
+        attempts,
+        hint,
+        revealed_at: None,
+        memory: None,
+        exercise: body.clone(),
+    };
     let (listed, solution) = (ListedExercise::new(&row, language)?, exercise.solution());
     let [fault, idea] = [exercise.fault, exercise.idea].map(|reason| worded(reason, language));
     to_json(&ExportedExercise { listed, solution, fault, idea }).map(Some)
@@ -129,19 +143,24 @@ fn schedule_json(row: &StoredExercise, _: Language) -> Result<Option<String>> {
         due_at: timestamp(row.due_at),
         attempts: row.attempts,
         hint: row.hint,
+        removed: row.is_removed,
         memory: row.memory.as_ref().map(Body::read).transpose()?,
     };
-    (row.attempts > 0 || row.hint > 0).then(|| to_json(&schedule)).transpose()
+    (row.attempts > 0 || row.hint > 0 || row.is_removed).then(|| to_json(&schedule)).transpose()
 }
 
 fn game_json(game: StoredGame, language: Language) -> Result<String> {
     let StoredGame { listed, mut reviewed, pgn } = game;
-    reviewed.word(language);
+    reviewed.iter_mut().for_each(|game| game.word(language));
     to_json(&ExportedGame { listed, pgn: pgn.to_string(), analysis: reviewed })
 }
 
 fn game_pgn(game: StoredGame, language: Language) -> Result<String> {
-    Ok(format!("{}\n", annotate_in(game.pgn, &game.reviewed, language)))
+    let pgn = match &game.reviewed {
+        Some(reviewed) => annotate_in(game.pgn, reviewed, language),
+        None => game.pgn,
+    };
+    Ok(format!("{pgn}\n"))
 }
 
 /// Some items of a list, and where the next ones start.
@@ -211,6 +230,12 @@ impl Exporter {
         let write_all =
             move |_: &JobContext| rows.iter().filter_map(|row| write(row, language).transpose()).collect();
         Ok((players.pool.run_accepted(&*player, write_all).await?, next))
+    }
+
+    async fn attempts(self, below: i64) -> Result<Chunk<i64>> {
+        let (_, rows) = self.players.store.attempts(self.player.key, None, below, 0, PIECE_EXERCISES).await?;
+        let items = rows.iter().map(|row| to_json(&PastAttempt::new(row)?)).collect::<Result<_>>()?;
+        Ok((items, rows.last().map(|last| last.number)))
     }
 
     async fn repertoire(self, side: Side) -> Result<Chunk<Side>> {
@@ -306,6 +331,7 @@ impl Players {
             all.list([r#","schedules":["#, ",\n", "]"], i64::MIN, |all, from| {
                 all.exercises(from, schedule_json)
             }),
+            all.list([r#","attempts":["#, ",\n", "]"], i64::MAX, Exporter::attempts),
             all.list([r#","repertoires":["#, ",\n", "]"], Side::White, Exporter::repertoire),
             all.list([r#","reviews":["#, ",\n", "]"], reviews.clone(), Exporter::review),
             all.list([r#","uploaded_games":["#, ",\n", "]}\n"], (reviews, 0), |all, (ids, after)| {

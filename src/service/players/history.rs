@@ -4,42 +4,33 @@ use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 use shakmaty::{Chess, Color, Move, Position, uci::UciMove};
-use strum::AsRefStr;
+
 use utoipa::ToSchema;
 
 use super::{GameSelection, Page, Player, Players, not_found, read_id};
 use crate::{
     chess::{
-        Side, fen,
+        Side, fen, notation,
         openings::Opening,
-        pgn::{Header, PgnGame, Speed},
+        pgn::{self, PgnGame, Speed},
         rating::Rating,
     },
     coach::{
         Language,
+        performance::RatingEstimate,
         players::rebuild,
-        report::{Pairing, kind, winner},
-        review::ReviewedGame,
+        report::{GameResult, Pairing},
+        review::{ReviewedGame, ReviewedMove},
     },
     service::{
-        Error, JobContext, Result,
+        Code, Error, JobContext, Result,
         reviews::{Source, is_review_id},
     },
-    store::players::{GamePart, HistoryRow, WholeGame},
+    store::players::{GameFilter, GamePart, HistoryRow, WholeGame},
 };
 
 /// Games held in memory at once while a whole history is read.
 const PAGE: i64 = 500;
-
-/// For the player.
-#[derive(Clone, Copy, Serialize, Deserialize, ToSchema, AsRefStr)]
-#[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-pub enum GameResult {
-    Win,
-    Draw,
-    Loss,
-}
 
 #[derive(Clone, Serialize, Deserialize, ToSchema)]
 pub struct HistoryGame {
@@ -76,47 +67,29 @@ pub struct HistoryGame {
     pub opening: Option<Opening>,
     /// The review that brought it, which may since have expired.
     pub review: String,
+    /// `false` for a game that was imported without a review. It has no figures until it is refreshed.
+    #[serde(default = "yes")]
+    #[schema(required)]
+    pub reviewed: bool,
+    /// The rating that the player's moves alone suggest.
+    #[schema(required)]
+    pub performance: Option<RatingEstimate>,
 }
 
-impl HistoryGame {
-    pub(super) fn new(id: String, review: &str, game: &ReviewedGame, color: Color) -> Self {
-        let (header, figures) = (Header(&game.tags), &game.summary(color).overall);
-        let result = |winner| match winner {
-            None => GameResult::Draw,
-            Some(side) if side == Side::from(color) => GameResult::Win,
-            Some(_) => GameResult::Loss,
-        };
-        let counts = !kind::is_aborted_game(game);
-        Self {
-            id,
-            date: header.date().map(|date| date.to_string()),
-            side: color.into(),
-            result: winner(game).map(result).filter(|_| counts),
-            accuracy: figures.accuracy.filter(|_| counts),
-            mistakes: figures.mistakes,
-            blunders: figures.blunders,
-            moves: figures.moves,
-            speed: header.speed(),
-            rated: kind::is_rated(header),
-            bot: kind::is_against_bot(header, color),
-            rating: game.ratings.get(color),
-            opponent: header.player(!color).map(str::to_owned),
-            opponent_rating: game.ratings.get(!color),
-            opening: game.opening.clone(),
-            review: review.to_owned(),
-        }
-    }
+fn yes() -> bool {
+    true
 }
 
 /// Like the other stored records here, it only gains fields, with defaults.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Summary {
     pub game: HistoryGame,
-    pub encounter: Pairing,
+    #[serde(rename = "encounter")]
+    pub pairing: Pairing,
 }
 
 /// A game's moves, to be laid beside a repertoire.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct PlayedLine {
     start_fen: String,
     chess960: bool,
@@ -125,6 +98,29 @@ pub(super) struct PlayedLine {
 }
 
 impl PlayedLine {
+    pub fn of_pgn(game: &PgnGame) -> Self {
+        let moves: Vec<String> = game.moves().map(|m| notation::uci(&game.start, m)).collect();
+        Self {
+            start_fen: fen::write(&game.start),
+            chess960: game.start.castles().mode().is_chess960(),
+            moves: moves.join(" "),
+        }
+    }
+
+    /// In UCI.
+    pub fn moves(&self) -> impl Iterator<Item = &str> {
+        self.moves.split_whitespace()
+    }
+
+    pub fn moves_of(&self, color: Color) -> usize {
+        let moves_first = self.start_fen.contains(" w ") == color.is_white();
+        (self.moves().count() + usize::from(moves_first)) / 2
+    }
+
+    pub fn moves_key(&self) -> String {
+        pgn::moves_key(&self.start_fen, self.moves.split_whitespace())
+    }
+
     pub fn of(game: &ReviewedGame) -> Self {
         let moves: Vec<&str> = game.moves.iter().map(|m| m.uci.as_str()).collect();
         Self { start_fen: game.start_fen.clone(), chess960: game.chess960, moves: moves.join(" ") }
@@ -137,6 +133,10 @@ impl PlayedLine {
     }
 
     pub fn replay(&self) -> Result<(Chess, Vec<Move>)> {
+        self.replay_start(usize::MAX)
+    }
+
+    pub fn replay_start(&self, plies: usize) -> Result<(Chess, Vec<Move>)> {
         let start = fen::parse(&self.start_fen, Some(self.chess960)).map_err(Error::internal)?.position;
         let mut position = start.clone();
         let play = |text: &str| {
@@ -148,24 +148,25 @@ impl PlayedLine {
             position.play_unchecked(m);
             Ok(m)
         };
-        Ok((start, self.moves.split_whitespace().map(play).collect::<Result<_>>()?))
+        Ok((start, self.moves.split_whitespace().take(plies).map(play).collect::<Result<_>>()?))
     }
 }
 
 /// All that a history holds of one game.
 pub(super) struct StoredGame {
     pub listed: HistoryGame,
-    pub reviewed: ReviewedGame,
+    pub reviewed: Option<ReviewedGame>,
     pub pgn: PgnGame,
 }
 
 impl StoredGame {
     pub fn read(row: &WholeGame, context: &JobContext) -> Result<Self> {
         context.checkpoint()?;
-        let reviewed = row.review.read()?;
+        let reviewed: Option<ReviewedGame> = row.review.read()?;
         let pgn = match &row.source {
             Some(source) => source.read::<Source>()?.into_game(context)?,
-            None => rebuild::game(&reviewed).map_err(Error::internal)?,
+            None => rebuild::game(reviewed.as_ref().ok_or_else(|| Error::internal("a game has no moves"))?)
+                .map_err(Error::internal)?,
         };
         Ok(Self { listed: row.summary.read::<Summary>()?.game, reviewed, pgn })
     }
@@ -185,12 +186,26 @@ impl Players {
         Ok((total, rows.iter().map(|row| Ok(row.body.read::<Summary>()?.game)).collect::<Result<_>>()?))
     }
 
-    pub async fn history_game(&self, player: &Player, id: &str, language: Language) -> Result<ReviewedGame> {
+    /// With `brief`, it has no lines and no facts.
+    pub async fn history_game(
+        &self,
+        player: &Player,
+        id: &str,
+        brief: bool,
+        language: Language,
+    ) -> Result<ReviewedGame> {
         let key = read_id(id).ok_or_else(|| not_found("game", id))?;
         let body = self.store.history_review(player.key, key).await?.ok_or_else(|| not_found("game", id))?;
         let read = move |_: &JobContext| {
-            let mut game: ReviewedGame = body.read()?;
+            let unreviewed = || {
+                Error::new(
+                    Code::NotReviewed,
+                    "this game was imported without a review; refresh the player's games to review it",
+                )
+            };
+            let mut game = body.read::<Option<ReviewedGame>>()?.ok_or_else(unreviewed)?;
             game.word(language);
+            game.moves.iter_mut().filter(|_| brief).for_each(ReviewedMove::abridge);
             Ok(game)
         };
         self.pool.run(player, read).await
@@ -214,12 +229,12 @@ impl Players {
     pub(super) async fn fold_history<State: Send + 'static>(
         &self,
         player: &Player,
-        games: &GameSelection,
+        filter: GameFilter,
         part: GamePart,
         mut state: State,
         step: fn(&mut State, &HistoryRow) -> Result<()>,
     ) -> Result<State> {
-        let (filter, mut after) = (games.filter(), None);
+        let mut after = None;
         loop {
             let rows = self.store.scan_history(player.key, &filter, part, after, PAGE).await?;
             let (is_first, is_last) = (after.is_none(), rows.len() < PAGE as usize);

@@ -10,14 +10,15 @@ use shakmaty::{Chess, Color};
 use super::{
     Player, Players, as_count,
     history::{PlayedLine, StoredGame},
-    records::{self, Quality},
+    records::{self, Outline, Quality},
     write_id,
 };
 use crate::{
     chess::{Warning, pgn::PgnGame, positions_along},
     coach::{
-        players::{exercise::position_key, setting},
-        report::{Pairing, color_of, winner},
+        performance::Evidence,
+        players::{conversion, exercise::position_key, setting},
+        report::color_of,
         review::{ReviewedGame, ReviewedMove},
     },
     service::{
@@ -27,7 +28,7 @@ use crate::{
     },
     store::{
         Body,
-        players::{Decision, Joined, KnownGame, Lookup, NewHistoryGame, NewTask, UploadedGame},
+        players::{Decision, GameFilter, Joined, KnownGame, Lookup, NewHistoryGame, NewTask, UploadedGame},
     },
 };
 
@@ -41,20 +42,21 @@ pub struct ReviewedUpload<'a> {
     pub pgn: &'a PgnGame,
     pub settings: Settings,
     pub refresh: Option<Refresh>,
+    pub evidence: Option<[[Evidence; 3]; 2]>,
 }
 
 /// Which of the things that a replacement must not lose a copy of a game has.
-fn details(pgn: &PgnGame, game: &ReviewedGame, color: Color) -> [bool; 7] {
-    let (occasion, nodes) = (Pairing::of(game, color).occasion, &pgn.main_line.nodes);
+fn details(pgn: &PgnGame, has_rating: bool) -> [bool; 7] {
+    let (occasion, nodes) = (pgn.header().occasion(), &pgn.main_line.nodes);
     // Commands such as `[%clk]` are no remarks.
     let has_remark =
         |comment: &String| !comment.trim_start().starts_with("[%") || !comment.trim_end().ends_with(']');
     [
         occasion.link.is_some(),
         occasion.date.is_some(),
-        game.ratings.get(color).is_some(),
+        has_rating,
         pgn.header().speed().is_some(),
-        game.moves.iter().any(|m| m.clock_ms.is_some()),
+        pgn.clocks_ms().iter().any(Option::is_some),
         nodes.iter().flat_map(|node| &node.comments).any(has_remark),
         nodes.iter().any(|node| !node.variations.is_empty()),
     ]
@@ -120,14 +122,18 @@ impl Players {
             return Ok((leave_out().await?, warning));
         };
 
-        let (identity, line) = (records::identity(game, color), PlayedLine::of(game));
+        let outline = Outline::of_review(game, color);
+        let (identity, line) = (outline.identity(), &outline.line);
         let is_other_stage = |known: &Body| known.read().is_ok_and(|known| line.compare(&known).is_some());
         let lookup = match reviewed.refresh {
             Some(refresh) => Lookup::Id(refresh.game),
             None => Lookup::Identity(&identity, &is_other_stage),
         };
         let known = store.find_history_game(player.key, lookup).await?;
-        let quality = Quality::new(uploaded.engine, reviewed.settings.effort(), game);
+        let quality = Quality {
+            evidence: reviewed.evidence,
+            ..Quality::new(uploaded.engine, reviewed.settings.effort(), game)
+        };
         let new;
         let decision = match &known {
             None if reviewed.refresh.is_some() => {
@@ -160,12 +166,17 @@ impl Players {
         new: &Quality,
         known: &KnownGame,
     ) -> Result<bool> {
+        // Any review is better than none, even of a copy that says less.
+        let is_unreviewed = known.engine.as_deref() == Some(GameFilter::NO_ENGINE);
         if let Some(stage) =
             PlayedLine::of(reviewed.game).compare(&known.line.read()?).filter(|stage| stage.is_ne())
         {
             return Ok(stage == Ordering::Greater);
         }
-        if known.has_result != winner(reviewed.game).is_some() {
+        if is_unreviewed {
+            return Ok(true);
+        }
+        if known.has_result != reviewed.game.winner().is_some() {
             return Ok(!known.has_result);
         }
         // A refresh asks for the known effort itself, and gets less only where the server's limit is lower now.
@@ -177,8 +188,10 @@ impl Players {
         }
         let Some(row) = self.store.whole_game(player.key, known.id).await? else { return Ok(true) };
         let stored = self.pool.run_accepted(player, move |context| StoredGame::read(&row, context)).await?;
-        let (had, has) =
-            (details(&stored.pgn, &stored.reviewed, color), details(reviewed.pgn, reviewed.game, color));
+        let (had, has) = (
+            details(&stored.pgn, stored.listed.rating.is_some()),
+            details(reviewed.pgn, reviewed.game.ratings.get(color).is_some()),
+        );
         Ok(had.into_iter().zip(has).all(|(had, has)| has || !had))
     }
 
@@ -201,11 +214,11 @@ impl Players {
             set_left_out(&mut game.warnings, None);
             set_left_out(&mut pgn.warnings, None);
             Ok(NewHistoryGame {
-                record: records::record(id, &upload, &game, color, quality),
+                record: Outline::of_review(&game, color).record(id, &upload, quality),
                 review: Body::new(&game),
                 source: Body::new(&Source::new(pgn)),
                 examples: records::examples(&review_id, &game, color),
-                opening: records::opening(&game, &positions),
+                opening: records::opening(&PlayedLine::of(&game), &positions),
                 tasks,
                 repertoire,
                 drill,
@@ -226,7 +239,10 @@ impl Players {
             .filter(|(_, m)| m.side == color.into() && setting::is_candidate(m))
             .map(|(position, m)| (position.clone(), m.clone()))
             .collect();
-        if errors.is_empty() {
+        let unconverted = conversion::starting_move(reviewed.game, color.into())
+            .map(|m| (positions[m.ply - 1].clone(), m.clone()));
+        let opponent_rating = reviewed.game.ratings.get(!color).map(|rating| rating.lichess_rapid);
+        if errors.is_empty() && unconverted.is_none() {
             return Ok(Vec::new());
         }
         let nodes = setting::nodes(reviewed.settings.nodes.unwrap_or(DEFAULT_NODES));
@@ -234,6 +250,10 @@ impl Players {
             let mut tasks = Vec::new();
             for (position, error) in &errors {
                 let exercise = setting::from_error(position, error, &write_id(id), nodes, analyst)?;
+                tasks.extend(exercise.map(|exercise| records::task(position_key(position), &exercise)));
+            }
+            if let Some((position, m)) = &unconverted {
+                let exercise = conversion::exercise(position, m, &write_id(id), opponent_rating, analyst)?;
                 tasks.extend(exercise.map(|exercise| records::task(position_key(position), &exercise)));
             }
             Ok(tasks)

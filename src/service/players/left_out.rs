@@ -49,6 +49,7 @@ fn judge(row: &UnjoinedGame, names: &OwnerNames, context: &JobContext) -> Result
                 return Ok(NextStep::NothingToDo);
             }
             set_left_out(&mut review.game.warnings, None);
+            review.game.diagnose();
             let result = Body::new(&review);
             NextStep::Joins(Box::new((pgn, review)), result)
         }
@@ -98,7 +99,7 @@ impl Players {
                         break;
                     }
                     NextStep::Joins(reviewed, result) => {
-                        let (pgn, Review { game, .. }) = &*reviewed;
+                        let (pgn, Review { game, evidence, .. }) = &*reviewed;
                         let (tenant, refresh) = (&player.tenant, None);
                         let reviewed = ReviewedUpload {
                             tenant,
@@ -108,6 +109,7 @@ impl Players {
                             pgn,
                             settings,
                             refresh,
+                            evidence: *evidence,
                         };
                         let engine = row.engine.as_deref().unwrap_or_default();
                         let uploaded = UploadedGame {

@@ -1,16 +1,24 @@
 //! Players: their profiles, histories, progress, homework and repertoires.
 
+mod assignments;
+mod attempt_log;
+mod attempt_types;
 mod attempts;
 mod chapters;
+mod conversions;
 mod deviations;
 mod drills;
 mod exercises;
 mod export;
+mod gaps;
+mod groups;
 mod history;
+mod import;
 mod jobs;
 mod joining;
 mod left_out;
 mod openings;
+mod opponents;
 mod profiles;
 mod progress;
 mod records;
@@ -22,13 +30,18 @@ mod upgrade;
 
 use std::sync::Arc;
 
-pub use attempts::{Attempt, AttemptRequest};
+pub use assignments::{AssignRequest, Assignment};
+pub use attempt_log::PastAttempt;
+pub use attempt_types::{Attempt, AttemptRequest};
 pub use deviations::Deviation;
 pub use exercises::{ExerciseSelection, ListedExercise};
 pub use export::PlayerExport;
+pub use gaps::{GapOptions, Gaps};
+pub use groups::Group;
 pub use history::HistoryGame;
 pub use joining::ReviewedUpload;
 pub use openings::OpeningTree;
+pub use opponents::OpponentPreparation;
 use profiles::{PlayerProfile, is_valid_id};
 pub use profiles::{ProfileChange, check_id};
 pub use repertoires::{RepertoireStatus, RepertoireSummary};
@@ -161,9 +174,17 @@ impl Players {
     }
 
     /// With their number in all.
-    pub async fn players(&self, tenant: &str, page: Page) -> Result<(i64, Vec<Player>)> {
-        let (total, rows) = self.store.players(tenant, page.offset, page.limit).await?;
+    pub async fn players(&self, tenant: &str, group: Option<&str>, page: Page) -> Result<(i64, Vec<Player>)> {
+        group.into_iter().try_for_each(|group| check_id("group", group))?;
+        let (total, rows) = self.store.players(tenant, group, page.offset, page.limit).await?;
         Ok((total, rows.into_iter().map(Player::new).collect::<Result<_>>()?))
+    }
+
+    /// The player with their stored data brought up to date, and with the work on it charged to `caller`.
+    pub async fn open(&self, caller: &Caller, id: &str) -> Result<Player> {
+        let player = self.player(&caller.tenant, id).await?;
+        self.upgrade_player(&player).await?;
+        Ok(player.read_by(caller))
     }
 
     pub async fn delete_player(&self, player: &Player) -> Result<()> {

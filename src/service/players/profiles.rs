@@ -11,7 +11,7 @@ use crate::{
     chess::{excerpt, rating::RatingScale},
     coach::report::{MAX_NAME_CHARS, name_key},
     service::{Code, Error, Result, bounded, counted},
-    store::Body,
+    store::{Body, players::NewProfile},
 };
 
 const MAX_ID_CHARS: usize = 128;
@@ -31,6 +31,12 @@ pub struct PlayerProfile {
     #[serde(default)]
     #[schema(required)]
     pub groups: Vec<String>,
+}
+
+impl PlayerProfile {
+    fn to_store(&self) -> NewProfile<'_> {
+        NewProfile { body: Body::new(self), groups: &self.groups }
+    }
 }
 
 /// A field that is `None` stays as it is.
@@ -118,8 +124,8 @@ impl Players {
         check_id("the id", id)?;
         change.check()?;
         let (store, most) = (&self.store, self.limits.max_players);
-        let profile = Body::new(&change.apply(&PlayerProfile::default()));
-        if store.create_player(tenant, id, &profile, as_count(most)).await? {
+        let profile = change.apply(&PlayerProfile::default());
+        if store.create_player(tenant, id, &profile.to_store(), as_count(most)).await? {
             return self.player(tenant, id).await;
         }
         if store.player(tenant, id).await?.is_none() {
@@ -144,7 +150,7 @@ impl Players {
             let old_names: IndexSet<String> =
                 player.profile.names.iter().map(|name| name_key(name)).collect();
             let has_new_names = profile.names.iter().any(|name| !old_names.contains(&name_key(name)));
-            let (old, new) = (&player.stored_profile, &Body::new(&profile));
+            let (old, new) = (&player.stored_profile, &profile.to_store());
             if self.store.change_profile(tenant, player.key, old, new, has_new_names).await? {
                 break player.key;
             }

@@ -4,16 +4,17 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::{GameSelection, Player, Players, read_id, selection::date_of, write_id};
 use crate::{
+    chess::rating::RatingScale,
     coach::{
         Language,
-        players::{
-            Bucket,
-            progress::{ProgressBuilder, ProgressReport},
-        },
+        progress::{Bucket, Homework, ProgressBuilder, ProgressReport},
         report::{ExamplePosition, StoredExample},
     },
     service::{JobContext, Result},
-    store::players::{GamePart, HistoryRow},
+    store::{
+        players::{GamePart, HistoryRow},
+        timestamp,
+    },
 };
 
 /// Examples are noted by their game and ply alone, and the few that last to the end are then looked up.
@@ -28,22 +29,50 @@ fn place(example: &ExamplePosition) -> Option<(i64, i64)> {
 }
 
 impl Players {
+    pub async fn homework(&self, player: &Player) -> Result<Homework> {
+        let row = self.store.homework(player.key).await?;
+        Ok(Homework {
+            set: row.total,
+            assigned: row.assigned,
+            due: row.due,
+            tried: row.tried,
+            solved: row.solved,
+            attempts: row.attempts,
+            last_attempt_at: row.last_attempt_at.map(timestamp),
+        })
+    }
+
+    /// The report without its examples and its summary, and without a trend unless there is a `bucket`. `scale` is the
+    /// profile's by default.
+    pub(super) async fn figures(
+        &self,
+        player: &Player,
+        games: &GameSelection,
+        bucket: Option<Bucket>,
+        scale: Option<RatingScale>,
+        language: Language,
+    ) -> Result<ProgressReport> {
+        let (rating, scale) = (player.lichess_rapid, scale.unwrap_or(player.profile.rating_scale));
+        let (_, dated) = self.store.count_history(player.key, &games.reviewed_filter()).await?;
+        let builder = ProgressBuilder::new(bucket, dated as usize);
+        let builder =
+            self.fold_history(player, games.reviewed_filter(), GamePart::Facts, builder, add_game).await?;
+        let report =
+            self.pool.run_accepted(player, move |_| Ok(builder.finish(rating, scale, language))).await?;
+        Ok(report.with_homework(self.homework(player).await?))
+    }
+
     pub async fn progress(
         &self,
         player: &Player,
         games: GameSelection,
         bucket: Bucket,
+        scale: Option<RatingScale>,
         language: Language,
     ) -> Result<ProgressReport> {
-        let (store, rating) = (&self.store, player.lichess_rapid);
-        let (_, dated) = store.count_history(player.key, &games.filter()).await?;
-        let builder = ProgressBuilder::new(bucket, dated as usize);
-        let builder = self.fold_history(player, &games, GamePart::Facts, builder, add_game).await?;
-        let mut report =
-            self.pool.run_accepted(player, move |_| Ok(builder.finish(rating, language))).await?;
-
+        let mut report = self.figures(player, &games, Some(bucket), scale, language).await?;
         let places: BTreeSet<_> = report.examples_mut().filter_map(|example| place(example)).collect();
-        let stored = store.history_examples(player.key, &Vec::from_iter(places)).await?;
+        let stored = self.store.history_examples(player.key, &Vec::from_iter(places)).await?;
         let fill_in = move |_: &JobContext| {
             let mut examples = HashMap::new();
             for (game, ply, body) in stored {
@@ -58,6 +87,7 @@ impl Players {
                     example.clone_from(whole);
                 }
             }
+            report.summarise(language);
             Ok(report)
         };
         self.pool.run_accepted(player, fill_in).await

@@ -2,7 +2,7 @@
 
 use super::{GameSelection, Player, Players, as_count, history::StoredGame};
 use crate::{
-    chess::Warning,
+    chess::{Side, Warning, rating::GameRatings},
     digest::fingerprint,
     service::{
         Error, JobContext, Limits, Result,
@@ -29,8 +29,19 @@ fn add_games(
             return Ok(false);
         }
         let StoredGame { listed, reviewed, pgn } = StoredGame::read(row, context)?;
-        let settings =
-            asked.for_refresh(&reviewed, &pgn, row.nodes.cast_unsigned().min(limits.max_review_nodes));
+        let (own, other) = (listed.rating, listed.opponent_rating);
+        let ratings = if listed.side == Side::White {
+            GameRatings { white: own, black: other }
+        } else {
+            GameRatings { white: other, black: own }
+        };
+        let has_side_lines = reviewed.is_some_and(|game| game.moves.iter().any(|m| !m.variations.is_empty()));
+        let settings = asked.for_refresh(
+            ratings,
+            has_side_lines,
+            &pgn,
+            row.nodes.cast_unsigned().min(limits.max_review_nodes),
+        );
         draft.add_refresh(pgn, Refresh { game: row.id, side: listed.side, settings });
     }
     Ok(true)

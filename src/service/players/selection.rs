@@ -87,7 +87,13 @@ impl GameSelection {
             is_against_bot: self.bots,
             opening: self.opening.as_ref().map(|text| text.trim().to_lowercase()),
             with_aborted: false,
+            only_reviewed: false,
         }
+    }
+
+    /// For the games that a report and homework come from.
+    pub(super) fn reviewed_filter(&self) -> GameFilter {
+        GameFilter { only_reviewed: true, ..self.filter() }
     }
 
     /// For the games that are listed and exported.

@@ -6,7 +6,7 @@ use shakmaty::Color;
 use super::{
     Player, Players,
     history::{PlayedLine, Summary},
-    records::{self, Quality},
+    records::{self, Outline, Quality},
     write_id,
 };
 use crate::{
@@ -43,10 +43,11 @@ struct OldGame {
 
 impl OldGame {
     fn read(row: &WholeGame) -> Result<Self> {
-        let (listed, game) = (row.summary.read::<Summary>()?.game, row.review.read::<ReviewedGame>()?);
+        let (listed, mut game) = (row.summary.read::<Summary>()?.game, row.review.read::<ReviewedGame>()?);
+        game.diagnose();
         let (start, moves) = PlayedLine::of(&game).replay()?;
         let errors = (positions_along(&start, &moves).iter().zip(&game.moves).enumerate())
-            .filter(|(_, (_, m))| m.side == listed.side && setting::is_candidate(m))
+            .filter(|(_, (_, m))| m.side == listed.side && setting::is_error(m))
             .map(|(index, (position, _))| (position_key(position), index))
             .collect();
         let color = Color::from(listed.side);
@@ -59,12 +60,16 @@ impl OldGame {
         for (position, body) in stored {
             let Some(&(_, index)) = self.errors.iter().find(|error| error.0 == position) else { continue };
             let (exercise, error): (Exercise, _) = (body.read()?, &self.game.moves[index]);
-            tasks.push(if exercise.game == game {
-                NewTask { task: body, ..records::task(position, &exercise) }
+            let usefulness = setting::usefulness(error, exercise.rating);
+            tasks.push(if exercise.game.as_ref() == Some(&game) {
+                NewTask { task: body, usefulness, ..records::task(position, &exercise) }
             } else {
                 let played = MoveText { uci: error.uci.clone(), san: error.san.clone() };
-                let (game, fault) = (game.clone(), error.reason.clone());
-                records::task(position, &Exercise { game, ply: error.ply, played, fault, ..exercise })
+                let fault = error.reason.clone();
+                records::task(
+                    position,
+                    &Exercise { fault, usefulness, ..exercise }.in_game(&game, error.ply, played),
+                )
             });
         }
         Ok(tasks)
@@ -122,7 +127,8 @@ impl Players {
         let upgrade = move |_: &JobContext| {
             let quality = Quality::new("", settings.map_or(DEFAULT_NODES, Settings::effort), &old.game);
             Ok(UpgradedGame {
-                record: records::record(old.id, &old.upload, &old.game, old.color, quality),
+                record: Outline::of_review(&old.game, old.color).record(old.id, &old.upload, quality),
+                examples: records::examples(&old.upload, &old.game, old.color),
                 source: uploaded.and_then(|row| row.source),
                 tasks: old.tasks(stored)?,
             })

@@ -63,7 +63,7 @@ impl GameSlot {
 
 /// `row` must have its source.
 pub fn annotated_game(row: &GameRow, language: Language, context: &JobContext) -> Result<String> {
-    // The first release kept no source for a refused game.
+    // An old review may hold no source for a refused game.
     let game = match row.source.as_ref().map(|body| body.read::<Source>()).transpose()? {
         Some(source @ Source { unread: None, .. }) => Ok(source.into_game(context)?),
         refused => Err(refused.and_then(|source| source.unread).unwrap_or_default()),

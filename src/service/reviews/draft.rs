@@ -119,6 +119,7 @@ impl ReviewDraft {
             players: Body::new(&players),
             warnings: Body::new(&[self.warnings, self.left_out.finish()].concat()),
             games: self.games,
+            imported: [0; 3],
         }
     }
 }

@@ -19,7 +19,7 @@ pub use left_out::{LEFT_OUT, LeftOutList, OwnerNames, set_left_out};
 pub use read::{GameSlot, NamedPlayer, Progress, ReviewStatus, ReviewSummary, is_review_id};
 pub use settings::{DEFAULT_NODES, ReviewOptions, Settings};
 pub use source::{Refresh, Source};
-pub use submit::{Owner, Submission};
+pub use submit::{Owner, Submission, prepare};
 
 use super::{Jobs, Limits, Pool};
 use crate::store::Store;

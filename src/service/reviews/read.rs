@@ -243,7 +243,7 @@ impl Reviews {
     /// With `player`, only those that this player had to solve.
     pub async fn puzzles(&self, review: &ReviewSummary, player: Option<&str>) -> Result<Vec<Puzzle>> {
         let wanted = player.map(name_key);
-        let add = move |found: &mut Vec<Puzzle>, Review { game, puzzles }| {
+        let add = move |found: &mut Vec<Puzzle>, Review { game, puzzles, .. }| {
             found.extend(puzzles.into_iter().filter(|puzzle| {
                 wanted.is_none() || game.player(Color::from(puzzle.side)).map(name_key) == wanted
             }));
@@ -260,7 +260,10 @@ impl Reviews {
         let mut builder = ReportBuilder::new(names).in_language(language);
         for review in reviews {
             let id = review.id.clone();
-            let add = move |builder: &mut ReportBuilder, reviewed: Review| builder.add(&id, &reviewed.game);
+            let add = move |builder: &mut ReportBuilder, mut reviewed: Review| {
+                reviewed.game.diagnose();
+                builder.add(&id, &reviewed.game);
+            };
             builder = self.fold_reviewed(review, builder, add).await?;
         }
         Ok(builder.finish())

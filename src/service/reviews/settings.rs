@@ -22,7 +22,7 @@ use crate::{
         self, Budget,
         earlier_review::without_earlier_review,
         rating,
-        review::{self, Ratings, Review, ReviewedGame},
+        review::{self, Ratings, Review},
     },
     digest::content_key,
     engines::{Provenance, Registry},
@@ -101,27 +101,33 @@ impl Settings {
         self.nodes.unwrap_or(self.movetime_ms.unwrap_or(0).saturating_mul(NODES_PER_MS))
     }
 
-    /// For reviewing a game again with this effort, or with `least_nodes` if that is more. It keeps the ratings and the
-    /// side lines that its `earlier` review had.
-    pub fn for_refresh(self, earlier: &ReviewedGame, game: &PgnGame, least_nodes: u64) -> Self {
+    /// For reviewing a game again with this effort, or with `least_nodes` if that is more. It keeps the `ratings` and the
+    /// `variations` that it had before.
+    pub fn for_refresh(
+        self,
+        ratings: GameRatings,
+        variations: bool,
+        game: &PgnGame,
+        least_nodes: u64,
+    ) -> Self {
         let effort = if least_nodes > self.effort() {
             Self { nodes: Some(least_nodes), movetime_ms: None, ..self }
         } else {
             self
         };
-        let GameRatings { white, black } = earlier.ratings;
+        let GameRatings { white, black } = ratings;
         let on_scale = |rating_scale| Self {
             white_rating: white.map(|rating| rating.given),
             black_rating: black.map(|rating| rating.given),
             rating_scale,
-            variations: earlier.moves.iter().any(|m| !m.variations.is_empty()),
+            variations,
             ..effort
         };
         let candidates =
             [None, white.map(|rating| rating.scale), black.map(|rating| rating.scale)].map(on_scale);
         candidates
             .into_iter()
-            .find(|settings| settings.given_ratings(game) == earlier.ratings)
+            .find(|settings| settings.given_ratings(game) == ratings)
             .unwrap_or(candidates[0])
     }
 
@@ -135,7 +141,7 @@ impl Settings {
         Import { on_error: self.on_error.unwrap_or_default(), ..Import::new(pgn) }
     }
 
-    fn given_ratings(&self, game: &PgnGame) -> GameRatings {
+    pub fn given_ratings(&self, game: &PgnGame) -> GameRatings {
         let scale = self.rating_scale.unwrap_or(RatingScale::Auto);
         let rating = |color, fallback: Option<i64>| {
             game.header().rating(color, scale).or(fallback.map(|given| Rating::new(given, scale)))
@@ -164,6 +170,7 @@ impl Settings {
             "chess960": game.to_game().is_chess960(),
             "moves": self.reviewed_moves(&game.start, &own.as_ref().unwrap_or(game).main_line),
             "ratings": [ratings.white, ratings.black],
+            "speed": game.header().speed(),
             "nodes": nodes,
             "versions": [engine.version, engine.fingerprint, coach::VERSION],
         });
@@ -189,6 +196,8 @@ impl Settings {
         let ratings = self.given_ratings(game);
         review.game.rating_scale = ratings.white.or(ratings.black).map(|rating| rating.scale);
         review.game.ratings = ratings;
+        let asked = self.rating_scale.filter(|&scale| scale != RatingScale::Auto);
+        review.rate_sides(asked.unwrap_or_else(|| game.header().rating_scale()));
     }
 
     /// Reviews one game in the background class. `searched` counts its plies as they are done.
@@ -206,13 +215,14 @@ impl Settings {
         let budget =
             Budget { nodes: self.nodes, time: self.movetime_ms.map(Duration::from_millis), depth: None };
         let spec = JobSpec { class: Class::Background, caller: tenant.into(), deadline: None };
-        let study = self.variations.then(|| pgn.clone());
+        let (study, speed) = (self.variations.then(|| pgn.clone()), pgn.header().speed());
         let work = pool.submit_accepted(spec, move |context, memory| -> Result<Review> {
             memory.reset(context.allow_table(budget.table_bytes()));
             let analyst = &mut models.analyst(memory, context, budget);
             let on_progress = |plies| searched.store(plies, Relaxed);
             let mut review =
                 review::review_game(&game, ratings, models.engine.clone(), analyst, on_progress)?;
+            review.weigh_moves(&game, speed, analyst)?;
             if let Some(study) = study {
                 review::review_side_lines(&mut review, &study, ratings, analyst)?;
             }

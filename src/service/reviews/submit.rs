@@ -88,7 +88,10 @@ impl Reviews {
         self.review(tenant, &review.id).await
     }
 
-    async fn earlier_attempt(&self, review: &NewReview) -> Result<Option<ReviewSummary>> {
+    pub(in crate::service) async fn earlier_attempt(
+        &self,
+        review: &NewReview,
+    ) -> Result<Option<ReviewSummary>> {
         let Some(key) = &review.idempotency_key else { return Ok(None) };
         let check = |earlier: ReviewRow| {
             if earlier.request_hash.as_ref().is_some_and(|hash| *hash != review.request_hash) {
@@ -103,7 +106,13 @@ impl Reviews {
     }
 }
 
-fn prepare(tenant: &str, submission: Submission, limits: &Limits, context: &JobContext) -> Result<NewReview> {
+/// Reads the games, and makes the review that would hold them.
+pub fn prepare(
+    tenant: &str,
+    submission: Submission,
+    limits: &Limits,
+    context: &JobContext,
+) -> Result<NewReview> {
     let Submission { files, settings, owner, idempotency_key } = submission;
     let mut draft = ReviewDraft::new(owner.as_ref().map(|owner| OwnerNames::new(&owner.names)));
     let import = Import { should_stop: &|| context.checkpoint().is_err(), ..settings.import(limits) };

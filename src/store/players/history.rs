@@ -17,10 +17,14 @@ pub struct GameFilter {
     pub opening: Option<String>,
     /// An earlier release let aborted games in. They are listed and exported, and count for nothing.
     pub with_aborted: bool,
+    /// Games that were imported without a review have no figures and give no homework.
+    pub only_reviewed: bool,
 }
 
 impl GameFilter {
     pub(super) const UNDATED: i64 = i64::MIN + 1;
+    /// The `engine` of a game that has not been reviewed.
+    pub const NO_ENGINE: &str = "none";
 
     fn times(&self) -> (i64, i64) {
         let earliest = if self.to.is_some() { Self::UNDATED + 1 } else { Self::UNDATED };
@@ -28,7 +32,7 @@ impl GameFilter {
     }
 }
 
-/// SQL around the condition that `filtered!` binds, as `$1` to `$9`.
+/// SQL around the condition that `filtered!` binds, as `$1` to `$9`. The last has a bit for each of the filter's flags.
 macro_rules! matching {
     ($before:expr, $after:literal) => {
         concat!(
@@ -37,7 +41,7 @@ macro_rules! matching {
             " AND ($4 IS NULL OR g.speed = $4) AND ($5 IS NULL OR g.side = $5)",
             " AND ($6 IS NULL OR g.is_rated = $6) AND ($7 IS NULL OR g.is_against_bot = $7)",
             " AND ($8 IS NULL OR lower(g.eco) = $8 OR substr(g.opening, 1, length($8)) = $8)",
-            " AND ($9 OR NOT g.is_aborted) ",
+            " AND ($9 & 1 = 1 OR NOT g.is_aborted) AND ($9 & 2 = 0 OR g.engine IS DISTINCT FROM 'none') ",
             $after
         )
     };
@@ -48,7 +52,10 @@ macro_rules! filtered {
         let (from, to) = $filter.times();
         let query = sqlx::query_as($sql).bind($player).bind(from).bind(to);
         let query = query.bind(&$filter.speed).bind(&$filter.side).bind($filter.is_rated);
-        query.bind($filter.is_against_bot).bind(&$filter.opening).bind($filter.with_aborted)
+        query
+            .bind($filter.is_against_bot)
+            .bind(&$filter.opening)
+            .bind(i64::from($filter.with_aborted) + 2 * i64::from($filter.only_reviewed))
     }};
 }
 
@@ -70,6 +77,7 @@ pub enum GamePart {
 pub struct HistoryRow {
     pub id: i64,
     played_at: i64,
+    pub result: Option<String>,
     pub body: Body,
 }
 
@@ -95,6 +103,7 @@ pub struct WholeGame {
     played_at: i64,
     pub nodes: i64,
     pub summary: Body,
+    /// It holds `null` for a game that has not been reviewed.
     pub review: Body,
     /// `None` if an earlier release stored the game, and its upload was gone by the upgrade.
     pub source: Option<Body>,
@@ -147,7 +156,7 @@ impl Store {
         limit: i64,
     ) -> Result<Vec<HistoryRow>> {
         let select = matching!(
-            "SELECT id, played_at, summary AS body FROM player_games g",
+            "SELECT id, played_at, result, summary AS body FROM player_games g",
             "ORDER BY played_at DESC, id DESC LIMIT $10 OFFSET $11"
         );
         let work = async {
@@ -169,11 +178,11 @@ impl Store {
     ) -> Result<Vec<HistoryRow>> {
         let select = match part {
             GamePart::Facts => matching!(
-                "SELECT id, played_at, facts AS body FROM player_games g",
+                "SELECT id, played_at, result, facts AS body FROM player_games g",
                 "AND (played_at > $10 OR id > $11) ORDER BY played_at, id LIMIT $12"
             ),
             GamePart::Line => matching!(
-                "SELECT id, played_at, line AS body FROM player_games g",
+                "SELECT id, played_at, result, line AS body FROM player_games g",
                 "AND (played_at > $10 OR id > $11) ORDER BY played_at, id LIMIT $12"
             ),
         };
@@ -215,6 +224,18 @@ impl Store {
         let select = concat!(select_whole_games!(), " WHERE g.player = $1 AND g.id = $2");
         let work = async {
             Ok(on_pool!(self, |pool| sqlx::query_as(select)
+                .bind(player)
+                .bind(game)
+                .fetch_optional(pool)
+                .await)?)
+        };
+        self.with_timeout(QUERY_TIMEOUT, work).await
+    }
+
+    pub async fn history_summary(&self, player: i64, game: i64) -> Result<Option<Body>> {
+        let select = "SELECT summary FROM player_games WHERE player = $1 AND id = $2";
+        let work = async {
+            Ok(on_pool!(self, |pool| sqlx::query_scalar(select)
                 .bind(player)
                 .bind(game)
                 .fetch_optional(pool)

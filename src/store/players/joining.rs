@@ -86,12 +86,10 @@ impl Store {
                 _ if upload.is_withdrawn => (HistoryOutcome::LeftOut, Joined::UploadWithdrawn),
                 Decision::Keep(..) => (HistoryOutcome::Known, Joined::AsDecided),
                 Decision::Add(_, new) => {
-                    let count = "UPDATE players SET games = games + 1 WHERE key = $1 AND games < $2";
-                    if execute!(&mut transaction, count, player, most) == 0 {
-                        (HistoryOutcome::LeftOut, Joined::HistoryFull)
-                    } else {
-                        transaction.write_game(player, new, true).await?;
+                    if transaction.add_game(player, new, most).await? {
                         (HistoryOutcome::Added, Joined::AsDecided)
+                    } else {
+                        (HistoryOutcome::LeftOut, Joined::HistoryFull)
                     }
                 }
                 Decision::Replace(_, _, new) => {
@@ -105,9 +103,47 @@ impl Store {
         };
         self.with_timeout(BULK_TIMEOUT, work).await
     }
+
+    /// Adds those of the unreviewed `games` that the history lacks, while it holds fewer than `most`. Returns how many were
+    /// added, and how many it knew.
+    pub async fn import_games(
+        &self,
+        player: i64,
+        games: &[(Lookup<'_>, &NewHistoryGame)],
+        most: i64,
+    ) -> Result<(i64, i64)> {
+        let work = async {
+            let Some(mut transaction) = self.lock_player(player).await? else { return Ok((0, 0)) };
+            let (mut added, mut known) = (0, 0);
+            for &(lookup, new) in games {
+                if transaction.find_game(player, lookup).await?.is_some() {
+                    known += 1;
+                } else if transaction.add_game(player, new, most).await? {
+                    added += 1;
+                }
+            }
+            transaction.commit().await?;
+            Ok((added, known))
+        };
+        self.with_timeout(BULK_TIMEOUT, work).await
+    }
 }
 
 impl Transaction {
+    /// `false` if the history holds `most` games already.
+    async fn add_game(&mut self, player: i64, new: &NewHistoryGame, most: i64) -> Result<bool> {
+        let fits = execute!(
+            self,
+            "UPDATE players SET games = games + 1 WHERE key = $1 AND games < $2",
+            player,
+            most
+        ) > 0;
+        if fits {
+            self.write_game(player, new, true).await?;
+        }
+        Ok(fits)
+    }
+
     async fn is_current(&mut self, player: i64, profile: &Body, decision: &Decision<'_>) -> Result<bool> {
         let same: Vec<(i64,)> =
             fetch!(self, "SELECT key FROM players WHERE key = $1 AND profile = $2", player, profile);
@@ -151,15 +187,8 @@ impl Transaction {
         self.write_record(player, &new.record).await?;
         let insert = "INSERT INTO player_reviews (player, game, review, source) VALUES ($1, $2, $3, $4)";
         execute!(self, insert, player, game, &new.review, &new.source);
+        self.write_examples(player, game, &new.examples).await?;
         on_connection!(self, |connection| {
-            for examples in new.examples.chunks(ROWS_PER_STATEMENT) {
-                let mut rows =
-                    sqlx::QueryBuilder::new("INSERT INTO player_examples (player, game, ply, body) ");
-                rows.push_values(examples, |mut row, (ply, body)| {
-                    row.push_bind(player).push_bind(game).push_bind(ply).push_bind(body);
-                });
-                rows.build().execute(&mut *connection).await?;
-            }
             for moves in new.opening.chunks(ROWS_PER_STATEMENT) {
                 let mut rows =
                     sqlx::QueryBuilder::new("INSERT INTO player_moves (player, game, position, uci) ");
@@ -175,6 +204,25 @@ impl Transaction {
         if let Some((revision, drill)) = new.repertoire.zip(new.drill.as_ref()) {
             self.set_drill(player, side, revision, drill, is_new).await?;
         }
+        Ok(())
+    }
+
+    pub(super) async fn write_examples(
+        &mut self,
+        player: i64,
+        game: i64,
+        examples: &[(i64, Body)],
+    ) -> Result<()> {
+        on_connection!(self, |connection| {
+            for examples in examples.chunks(ROWS_PER_STATEMENT) {
+                let mut rows =
+                    sqlx::QueryBuilder::new("INSERT INTO player_examples (player, game, ply, body) ");
+                rows.push_values(examples, |mut row, (ply, body)| {
+                    row.push_bind(player).push_bind(game).push_bind(ply).push_bind(body);
+                });
+                rows.build().execute(&mut *connection).await?;
+            }
+        });
         Ok(())
     }
 

@@ -6,6 +6,7 @@ mod transaction;
 #[macro_use]
 mod history;
 
+mod attempts;
 mod exercises;
 mod joining;
 mod lookup;
@@ -16,11 +17,12 @@ mod tasks;
 mod upgrade;
 mod uploads;
 
-pub use exercises::{AttemptRecord, ExerciseFilter, ExerciseRow, StoredExercise};
+pub use attempts::{AttemptRow, NewAttempt};
+pub use exercises::{ExerciseFilter, ExerciseRow, StoredExercise};
 pub use history::{Cursor, GameFilter, GamePart, HistoryRow, TreeRow, WholeGame};
 pub use joining::{Decision, GameRecord, Joined, NewHistoryGame};
 pub use lookup::{GameIdentity, KnownGame, Lookup, TagKey};
-pub use profiles::PlayerRow;
+pub use profiles::{NewProfile, PlayerRow};
 pub use repertoires::{NewRepertoire, RepertoireState};
 pub use tasks::{NewDrill, NewTask};
 use transaction::Transaction;

@@ -17,6 +17,11 @@ pub struct PlayerRow {
     pub is_outdated: bool,
 }
 
+pub struct NewProfile<'a> {
+    pub body: Body,
+    pub groups: &'a [String],
+}
+
 macro_rules! select_players {
     ($rest:literal) => {
         concat!(
@@ -30,6 +35,20 @@ macro_rules! select_players {
 }
 
 impl Transaction {
+    async fn set_groups(&mut self, tenant: &str, player: i64, groups: &[String]) -> Result<()> {
+        execute!(self, "DELETE FROM player_groups WHERE player = $1", player);
+        for group in groups {
+            execute!(
+                self,
+                "INSERT INTO player_groups (player, tenant, name) VALUES ($1, $2, $3)",
+                player,
+                tenant,
+                group
+            );
+        }
+        Ok(())
+    }
+
     pub(super) async fn push_player_job(&mut self, tenant: &str, job: PlayerJob) -> Result<()> {
         let queue = job.queue_suffix(tenant);
         on_connection!(self, |connection| connection.push_jobs(&queue, &[job]).await)
@@ -38,15 +57,25 @@ impl Transaction {
 
 impl Store {
     /// `false` if the tenant has the id already, or has `most` players.
-    pub async fn create_player(&self, tenant: &str, id: &str, profile: &Body, most: i64) -> Result<bool> {
+    pub async fn create_player(
+        &self,
+        tenant: &str,
+        id: &str,
+        profile: &NewProfile<'_>,
+        most: i64,
+    ) -> Result<bool> {
         let insert = "INSERT INTO players (key, tenant, id, profile, created_at) SELECT $1, $2, $3, $4, $5
             WHERE (SELECT COUNT(*) FROM players WHERE tenant = $2) < $6
             ON CONFLICT (tenant, id) DO NOTHING";
         let work = async {
-            Ok(on_pool!(self, |pool| {
-                let query = sqlx::query(insert).bind(rand::random::<i64>()).bind(tenant).bind(id);
-                query.bind(profile).bind(now_ms()).bind(most).execute(pool).await?.rows_affected() > 0
-            }))
+            let (mut transaction, key) = (self.begin().await?, rand::random::<i64>());
+            let is_created =
+                execute!(&mut transaction, insert, key, tenant, id, &profile.body, now_ms(), most) > 0;
+            if is_created {
+                transaction.set_groups(tenant, key, profile.groups).await?;
+            }
+            transaction.commit().await?;
+            Ok(is_created)
         };
         self.with_timeout(QUERY_TIMEOUT, work).await
     }
@@ -58,13 +87,16 @@ impl Store {
         tenant: &str,
         player: i64,
         old: &Body,
-        new: &Body,
+        new: &NewProfile<'_>,
         has_new_names: bool,
     ) -> Result<bool> {
         let update = "UPDATE players SET profile = $3 WHERE key = $1 AND profile = $2";
         let work = async {
             let mut transaction = self.begin().await?;
-            let is_changed = execute!(&mut transaction, update, player, old, new) > 0;
+            let is_changed = execute!(&mut transaction, update, player, old, &new.body) > 0;
+            if is_changed {
+                transaction.set_groups(tenant, player, new.groups).await?;
+            }
             if is_changed && has_new_names && transaction.has_incomplete_uploads(player).await? {
                 let job = PlayerJob::new(player, PlayerWork::JoinLeftOut);
                 execute!(
@@ -114,10 +146,45 @@ impl Store {
         self.with_timeout(QUERY_TIMEOUT, work).await
     }
 
-    /// How many the tenant has, and one page of them by id.
-    pub async fn players(&self, tenant: &str, offset: i64, limit: i64) -> Result<(i64, Vec<PlayerRow>)> {
-        let count = "SELECT COUNT(*) FROM players WHERE tenant = $1";
-        let select = select_players!("WHERE tenant = $1 ORDER BY id LIMIT $2 OFFSET $3");
+    /// How many the tenant has, or has in `group`, and one page of them by id.
+    pub async fn players(
+        &self,
+        tenant: &str,
+        group: Option<&str>,
+        offset: i64,
+        limit: i64,
+    ) -> Result<(i64, Vec<PlayerRow>)> {
+        let (count, select) = match group {
+            Some(_) => (
+                "SELECT COUNT(*) FROM player_groups WHERE tenant = $1 AND name = $2",
+                select_players!(
+                    "WHERE key IN (SELECT player FROM player_groups WHERE tenant = $1 AND name = $2) ORDER BY id LIMIT $3 OFFSET $4"
+                ),
+            ),
+            None => (
+                "SELECT COUNT(*) FROM players WHERE tenant = $1 AND $2 IS NULL",
+                select_players!("WHERE tenant = $1 AND $2 IS NULL ORDER BY id LIMIT $3 OFFSET $4"),
+            ),
+        };
+        let work = async {
+            Ok(on_pool!(self, |pool| (
+                sqlx::query_scalar(count).bind(tenant).bind(group).fetch_one(pool).await?,
+                sqlx::query_as(select)
+                    .bind(tenant)
+                    .bind(group)
+                    .bind(limit)
+                    .bind(offset)
+                    .fetch_all(pool)
+                    .await?,
+            )))
+        };
+        self.with_timeout(QUERY_TIMEOUT, work).await
+    }
+
+    /// How many groups the tenant has, and one page of them by name, each with its number of players.
+    pub async fn groups(&self, tenant: &str, offset: i64, limit: i64) -> Result<(i64, Vec<(String, i64)>)> {
+        let count = "SELECT COUNT(DISTINCT name) FROM player_groups WHERE tenant = $1";
+        let select = "SELECT name, COUNT(*) FROM player_groups WHERE tenant = $1 GROUP BY name ORDER BY name LIMIT $2 OFFSET $3";
         let work = async {
             Ok(on_pool!(self, |pool| (
                 sqlx::query_scalar(count).bind(tenant).fetch_one(pool).await?,

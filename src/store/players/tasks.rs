@@ -11,7 +11,9 @@ pub struct NewTask {
     pub position: i64,
     pub kind: String,
     pub theme: Option<String>,
+    /// With the error's diagnoses among them.
     pub motifs: Vec<String>,
+    pub usefulness: i64,
     pub task: Body,
 }
 
@@ -26,6 +28,7 @@ impl NewTask {
 pub struct NewDrill {
     pub game: i64,
     pub position: i64,
+    pub usefulness: i64,
     pub drill: Body,
 }
 
@@ -42,7 +45,7 @@ macro_rules! given {
 /// An exercise that nothing gives any more, and that has no schedule to keep.
 macro_rules! delete_unused {
     ($rest:literal) => {
-        concat!("DELETE FROM player_exercises WHERE player = $1 AND task IS NULL AND drill IS NULL AND attempts = 0", $rest)
+        concat!("DELETE FROM player_exercises WHERE player = $1 AND task IS NULL AND drill IS NULL AND attempts = 0 AND NOT is_assigned AND NOT is_removed", $rest)
     };
 }
 
@@ -55,9 +58,9 @@ impl Transaction {
         side: &str,
         new: &NewTask,
     ) -> Result<()> {
-        let insert = "INSERT INTO player_tasks (player, position, is_drill, game, side, kind, theme, motifs, body)
-            VALUES ($1, $2, FALSE, $3, $4, $5, $6, $7, $8)
-            ON CONFLICT (player, position, is_drill, game) DO UPDATE SET kind = $5, theme = $6, motifs = $7, body = $8";
+        let insert = "INSERT INTO player_tasks (player, position, is_drill, game, side, kind, theme, motifs, body, usefulness)
+            VALUES ($1, $2, FALSE, $3, $4, $5, $6, $7, $8, $9)
+            ON CONFLICT (player, position, is_drill, game) DO UPDATE SET kind = $5, theme = $6, motifs = $7, body = $8, usefulness = $9";
         execute!(
             self,
             insert,
@@ -68,8 +71,16 @@ impl Transaction {
             &new.kind,
             &new.theme,
             new.motifs(),
-            &new.task
+            &new.task,
+            new.usefulness
         );
+        Ok(())
+    }
+
+    pub(super) async fn add_up_usefulness(&mut self, player: i64, position: i64) -> Result<()> {
+        let update = "UPDATE player_exercises SET usefulness = (SELECT COALESCE(SUM(usefulness), 0) FROM player_tasks WHERE player = $1 AND position = $2)
+            WHERE player = $1 AND position = $2";
+        execute!(self, update, player, position);
         Ok(())
     }
 
@@ -85,7 +96,7 @@ impl Transaction {
         let upsert = "INSERT INTO player_exercises AS e (player, position, side, task_kind, theme, motifs, task, due_at)
             VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
             ON CONFLICT (player, position) DO UPDATE SET task_kind = $4, theme = $5, motifs = $6, task = $7,
-                due_at = CASE WHEN $9 AND e.due_at > $8 AND (e.task IS NOT NULL OR e.drill IS NOT NULL) THEN $8 ELSE e.due_at END";
+                due_at = CASE WHEN $9 AND NOT e.is_assigned AND e.due_at > $8 AND (e.task IS NOT NULL OR e.drill IS NOT NULL) THEN $8 ELSE e.due_at END";
         self.record_task(player, game, side, new).await?;
         let NewTask { position, kind, theme, task, .. } = new;
         execute!(
@@ -101,7 +112,7 @@ impl Transaction {
             now_ms(),
             is_made_again
         );
-        Ok(())
+        self.add_up_usefulness(player, *position).await
     }
 
     /// Does nothing if the game has been removed. A drill is due at once if it is new, or if it `is_missed_again`.
@@ -113,19 +124,19 @@ impl Transaction {
         new: &NewDrill,
         is_missed_again: bool,
     ) -> Result<()> {
-        let record = "INSERT INTO player_tasks (player, position, is_drill, game, side, body)
-            SELECT player, $2, TRUE, id, side, $4 FROM player_games WHERE player = $1 AND id = $3
+        let record = "INSERT INTO player_tasks (player, position, is_drill, game, side, body, usefulness)
+            SELECT player, $2, TRUE, id, side, $4, $5 FROM player_games WHERE player = $1 AND id = $3
             ON CONFLICT (player, position, is_drill, game) DO UPDATE SET body = $4";
         let upsert = "INSERT INTO player_exercises AS e (player, position, side, drill_revision, drill, due_at)
             VALUES ($1, $2, $3, $4, $5, $6)
             ON CONFLICT (player, position) DO UPDATE SET drill_revision = $4, drill = $5,
-                due_at = CASE WHEN e.due_at > $6 AND (CASE WHEN e.drill IS NULL THEN NOT e.was_drilled ELSE $7 END)
+                due_at = CASE WHEN e.due_at > $6 AND NOT e.is_assigned AND (CASE WHEN e.drill IS NULL THEN NOT e.was_drilled ELSE $7 END)
                     THEN $6 ELSE e.due_at END";
-        let NewDrill { game, position, drill } = new;
-        if execute!(self, record, player, position, game, drill) > 0 {
+        let NewDrill { game, position, usefulness, drill } = new;
+        if execute!(self, record, player, position, game, drill, usefulness) > 0 {
             execute!(self, upsert, player, position, side, revision, drill, now_ms(), is_missed_again);
         }
-        Ok(())
+        self.add_up_usefulness(player, *position).await
     }
 
     /// After tasks or drills at the position were deleted, the exercise shows those of another game, or none.
@@ -147,7 +158,7 @@ impl Transaction {
         for statement in [update_task, update_drill, delete_unused!(" AND position = $2")] {
             execute!(self, statement, player, position);
         }
-        Ok(())
+        self.add_up_usefulness(player, position).await
     }
 
     /// Withdraws the side's drills that no game gives.

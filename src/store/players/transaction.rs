@@ -52,12 +52,16 @@ impl Store {
     /// has been erased.
     pub(super) async fn lock_player(&self, player: i64) -> Result<Option<Transaction>> {
         let mut transaction = self.begin().await?;
-        let locked = execute!(&mut transaction, "UPDATE players SET games = games WHERE key = $1", player);
-        Ok((locked > 0).then_some(transaction))
+        Ok(transaction.lock(player).await?.then_some(transaction))
     }
 }
 
 impl Transaction {
+    /// Holds the player's row. `false` if they have been erased.
+    pub(super) async fn lock(&mut self, player: i64) -> Result<bool> {
+        Ok(execute!(self, "UPDATE players SET games = games WHERE key = $1", player) > 0)
+    }
+
     pub(super) async fn commit(self) -> Result<()> {
         match self {
             Self::Postgres(transaction) => Ok(transaction.commit().await?),

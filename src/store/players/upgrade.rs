@@ -6,6 +6,8 @@ use crate::store::{BULK_TIMEOUT, Body, QUERY_TIMEOUT, Result, Store};
 pub struct UpgradedGame {
     pub record: GameRecord,
     pub source: Option<Body>,
+    /// By ply.
+    pub examples: Vec<(i64, Body)>,
     /// The exercises that it gave.
     pub tasks: Vec<NewTask>,
 }
@@ -52,14 +54,22 @@ impl Store {
         let keep_source = "UPDATE player_reviews SET source = $3 WHERE player = $1 AND game = $2";
         let work = async {
             let Some(mut transaction) = self.lock_player(player).await? else { return Ok(()) };
-            for UpgradedGame { record, source, tasks } in games {
+            for UpgradedGame { record, source, examples, tasks } in games {
                 if execute!(&mut transaction, claim, player, record.id) == 0 {
                     continue;
                 }
                 transaction.write_record(player, record).await?;
                 execute!(&mut transaction, keep_source, player, record.id, source);
+                execute!(
+                    &mut transaction,
+                    "DELETE FROM player_examples WHERE player = $1 AND game = $2",
+                    player,
+                    record.id
+                );
+                transaction.write_examples(player, record.id, examples).await?;
                 for task in tasks {
                     transaction.record_task(player, record.id, &record.identity.side, task).await?;
+                    transaction.add_up_usefulness(player, task.position).await?;
                 }
             }
             transaction.commit().await

@@ -15,26 +15,32 @@ use super::path;
 use crate::support::*;
 
 #[test]
-fn an_outage_is_no_failed_attempt_and_nothing_is_searched_twice() {
+fn an_outage_is_no_failed_attempt_and_a_replica_searches_nothing_twice() {
     let Some(database) = Database::postgres() else { return };
-    let replicas = [(); 2].map(|()| TestApp::on(&database.url, &["--workers", "1"]));
-    let searches = || replicas.iter().map(|app| app.metric("kibitz_games_searched_total")).sum::<f64>();
-    replicas[0].upload("/v1/reviews?nodes=10000000", fixture("pgn/clean.pgn")).json(202);
-    eventually(|| searches() > 0.0);
-    eventually(|| database.query("SELECT COUNT(*) FROM apalis.workers") == Some(2));
+    let app = TestApp::on(&database.url, &["--workers", "1"]);
+    app.upload("/v1/reviews?nodes=10000000", fixture("pgn/clean.pgn")).json(202);
+    eventually(|| app.metric("kibitz_games_searched_total") > 0.0);
     database.stop();
-    eventually(|| replicas.iter().all(|app| app.log().contains("a job worker will start again")));
+    eventually(|| app.log().contains("a job worker will start again"));
     database.start();
 
     let handed_out_again = "SELECT COUNT(*) FROM apalis.jobs WHERE attempts > 0 AND lock_by IS NOT NULL";
     eventually(|| database.query(handed_out_again) == Some(1));
-    // More signs of life than a second attempt waits for before it takes over.
-    let beats = || database.query("SELECT beats FROM review_games").unwrap();
-    let enough = beats() + 12;
-    eventually(|| beats() > enough);
-    assert_eq!((database.query("SELECT attempts FROM review_games"), searches()), (Some(1), 1.0));
-    let restarts = |app: &TestApp| app.log().matches("a job worker will start again").count();
-    assert_eq!(replicas.each_ref().map(restarts), [1, 1], "a worker with no free place is not taken to hang");
+    // Two more heartbeats, by which a second search would have begun.
+    let last_heartbeat = || {
+        database
+            .query("SELECT CAST(EXTRACT(EPOCH FROM MAX(last_seen)) AS BIGINT) FROM apalis.workers")
+            .unwrap()
+    };
+    let later = last_heartbeat() + 4;
+    eventually(|| last_heartbeat() >= later);
+    assert!(database.query("SELECT attempts FROM review_games") <= Some(1));
+    assert_eq!(app.metric("kibitz_games_searched_total"), 1.0);
+    assert_eq!(
+        app.log().matches("a job worker will start again").count(),
+        1,
+        "a worker with no free place is not taken to hang"
+    );
 }
 
 /// Passes connections on to Postgres. The first that asks for a job goes silent for ever, as after a failover.

@@ -18,7 +18,7 @@ use crate::{
         extract::{Payload, Query, declared_length},
         language::LanguageQuery,
         problem::{Problem, Result},
-        routes::reviews::{Review, answer_with_review, idempotency_key, wait_time},
+        routes::reviews::{PageQuery, Review, answer_with_review, idempotency_key, wait_time},
     },
     coach::Language,
     service::{
@@ -129,5 +129,12 @@ pub async fn refresh_player_games(
     wait_time(wait_ms)?;
     let summary =
         players.refresh_history(&player, query.games()?, settings, idempotency_key(&headers)).await?;
-    Ok(answer_with_review(&reviews, &caller, summary, wait_ms, language).await)
+    Ok(answer_with_review(
+        &reviews,
+        &caller,
+        summary,
+        PageQuery { wait_ms, ..PageQuery::default() },
+        language,
+    )
+    .await)
 }

@@ -1,6 +1,6 @@
 use axum::{
     Json,
-    http::header,
+    http::{StatusCode, header},
     response::{IntoResponse, Response},
 };
 use serde::{Deserialize, Serialize};
@@ -9,7 +9,7 @@ use utoipa::{IntoParams, ToSchema};
 use super::{PGN, Path, page};
 use crate::{
     api::{
-        access::PlayerScope,
+        access::{KeyScope, PlayerScope},
         extract::{Payload, Query},
         language::LanguageQuery,
         problem::Result,
@@ -18,9 +18,13 @@ use crate::{
         Language,
         players::exercise::ExerciseKind,
         reason::{Motif, Theme},
+        review::Diagnosis,
     },
     service::Players,
-    service::players::{Attempt, AttemptRequest, ExerciseSelection, ListedExercise, Player},
+    service::players::{
+        AssignRequest, Assignment, Attempt, AttemptRequest, ExerciseSelection, ListedExercise, PastAttempt,
+        Player,
+    },
 };
 
 /// The most that a Lichess study holds.
@@ -38,6 +42,8 @@ pub struct ExercisesQuery {
     motif: Option<Motif>,
     #[param(inline)]
     theme: Option<Theme>,
+    #[param(inline)]
+    diagnosis: Option<Diagnosis>,
     offset: Option<u32>,
     /// 20 by default, and 64 for PGN.
     #[param(minimum = 1, maximum = 100)]
@@ -46,14 +52,20 @@ pub struct ExercisesQuery {
 
 impl ExercisesQuery {
     fn selection(&self) -> ExerciseSelection {
-        ExerciseSelection { due: self.due, kind: self.kind, theme: self.theme, motif: self.motif }
+        ExerciseSelection {
+            due: self.due,
+            kind: self.kind,
+            theme: self.theme,
+            motif: self.motif,
+            diagnosis: self.diagnosis,
+        }
     }
 }
 
 #[derive(Serialize, ToSchema)]
 pub struct ExerciseList {
     total: i64,
-    /// The longest due first.
+    /// Those that are due come first: a coach's own, and then the most useful. The others follow as they fall due.
     exercises: Vec<ListedExercise>,
     /// `null` on the last page.
     #[schema(required)]
@@ -133,4 +145,72 @@ pub async fn attempt_exercise(
     Payload(request): Payload<AttemptRequest>,
 ) -> Result<Json<Attempt>> {
     Ok(Json(players.attempt_exercise(&player, &path.exercise, request, language).await?))
+}
+
+/// Assign an exercise
+///
+/// A position, with the coach's solution or else the engine's. It replaces any exercise that the player has in that position.
+#[utoipa::path(post, path = "/v1/players/{id}/exercises", tag = "Players", request_body = AssignRequest, params(("id" = String, Path), LanguageQuery),
+    responses((status = 200, description = "The exercise, with its solution", body = Assignment)))]
+pub async fn assign_exercise(
+    _: KeyScope,
+    players: Players,
+    player: Player,
+    language: Language,
+    Payload(request): Payload<AssignRequest>,
+) -> Result<Json<Assignment>> {
+    Ok(Json(players.assign(&[player], request, language).await?))
+}
+
+/// Remove an exercise
+///
+/// A later upload does not bring it back. Assigning its position does.
+#[utoipa::path(delete, path = "/v1/players/{id}/exercises/{exercise}", tag = "Players", params(("id" = String, Path), ("exercise" = String, Path)),
+    responses((status = 204, description = "It is gone")))]
+pub async fn delete_exercise(
+    _: KeyScope,
+    players: Players,
+    player: Player,
+    Path(path): Path<ExercisePath>,
+) -> Result<StatusCode> {
+    players.remove_exercise(&player, &path.exercise).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct AttemptsQuery {
+    /// Only the attempts at the exercise with this id.
+    exercise: Option<String>,
+    offset: Option<u32>,
+    /// 20 by default.
+    #[param(minimum = 1, maximum = 100)]
+    limit: Option<u64>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct AttemptList {
+    total: i64,
+    /// Newest first.
+    attempts: Vec<PastAttempt>,
+    /// `null` on the last page.
+    #[schema(required)]
+    next_offset: Option<i64>,
+}
+
+/// List a player's attempts
+///
+/// The latest 50,000 that have ended.
+#[utoipa::path(get, path = "/v1/players/{id}/attempts", tag = "Players", params(("id" = String, Path), AttemptsQuery),
+    responses((status = 200, description = "One page", body = AttemptList)))]
+pub async fn list_attempts(
+    _: PlayerScope,
+    players: Players,
+    player: Player,
+    Query(query): Query<AttemptsQuery>,
+) -> Result<Json<AttemptList>> {
+    let page = page(query.offset, query.limit)?;
+    let (total, attempts) = players.attempts(&player, query.exercise.as_deref(), page).await?;
+    Ok(Json(AttemptList { total, attempts, next_offset: page.next_offset(total) }))
 }

@@ -1,6 +1,6 @@
 use axum::{Json, http::HeaderMap, response::Response};
-use serde::Serialize;
-use utoipa::ToSchema;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
 
 use super::{GamePath, PagedGamesQuery, Path, games_query, page};
 use crate::{
@@ -12,9 +12,10 @@ use crate::{
         routes::reviews::{Review, accept_upload},
         upload::{ReviewRequest, Upload},
     },
+    chess::rating::RatingScale,
     coach::{
         Language,
-        players::{Bucket, progress::ProgressReport},
+        progress::{Bucket, ProgressReport},
         review::ReviewedGame,
     },
     service::players::{HistoryGame, Player},
@@ -26,6 +27,9 @@ use crate::{
 /// As `POST /v1/reviews`. The games that one of the player's names played join their history, each once, and their
 /// errors become exercises. A better review of a known game replaces the old one. Any other game, and one that was
 /// aborted, gets the warning `left_out`. The answer's `history` counts each kind.
+///
+/// With `review=false` the games are only stored, for the opening tree and for preparation. The answer then comes at
+/// once, and holds the counts but no games.
 #[utoipa::path(post, path = "/v1/players/{id}/games", tag = "Players",
     params(("id" = String, Path), ReviewRequest, LanguageQuery,
         ("Idempotency-Key" = Option<String>, Header, nullable = false, description = "A retry with the same key and request gets the same review")),
@@ -41,8 +45,7 @@ pub async fn add_player_games(
     language: Language,
     upload: Upload,
 ) -> Result<Response> {
-    let owner = players.owner(&player);
-    accept_upload(&reviews, caller, &headers, language, upload, Some(owner)).await
+    accept_upload(&reviews, caller, &headers, language, upload, Some((&players, &player))).await
 }
 
 #[derive(Serialize, ToSchema)]
@@ -69,9 +72,16 @@ pub async fn list_player_games(
     Ok(Json(History { total, games, next_offset: page.next_offset(total) }))
 }
 
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct GameQuery {
+    /// Leave out the lines and the facts.
+    brief: Option<bool>,
+}
+
 /// Read a game of a player's history
 #[utoipa::path(get, path = "/v1/players/{id}/games/{game}", tag = "Players",
-    params(("id" = String, Path), ("game" = String, Path), LanguageQuery),
+    params(("id" = String, Path), ("game" = String, Path), GameQuery, LanguageQuery),
     responses((status = 200, description = "The reviewed game", body = ReviewedGame)))]
 pub async fn get_player_game(
     _: PlayerScope,
@@ -79,20 +89,24 @@ pub async fn get_player_game(
     player: Player,
     Path(path): Path<GamePath>,
     language: Language,
+    Query(query): Query<GameQuery>,
 ) -> Result<Json<ReviewedGame>> {
-    Ok(Json(players.history_game(&player, &path.game, language).await?))
+    Ok(Json(players.history_game(&player, &path.game, query.brief == Some(true), language).await?))
 }
 
 games_query!(ReportQuery {
     /// `week` by default.
     #[param(inline)]
     bucket: Option<Bucket>,
+    /// The scale of `strength`; the player's own by default.
+    #[param(inline)]
+    rating_scale: Option<RatingScale>,
 });
 
 /// A player's progress
 ///
-/// The findings of `/v1/reports`, their trend, whether they changed by more than noise, the same figures for players
-/// of that rating, and what to work on.
+/// A summary, what to work on and what goes well, a rating from the moves, the findings of `/v1/reports`, the clock,
+/// repeated errors, endings and homework, the trend, and the same figures for players of that rating.
 #[utoipa::path(get, path = "/v1/players/{id}/report", tag = "Players", params(("id" = String, Path), ReportQuery, LanguageQuery),
     responses((status = 200, description = "The report", body = ProgressReport)))]
 pub async fn player_report(
@@ -102,5 +116,9 @@ pub async fn player_report(
     language: Language,
     Query(query): Query<ReportQuery>,
 ) -> Result<Json<ProgressReport>> {
-    Ok(Json(players.progress(&player, query.games()?, query.bucket.unwrap_or_default(), language).await?))
+    Ok(Json(
+        players
+            .progress(&player, query.games()?, query.bucket.unwrap_or_default(), query.rating_scale, language)
+            .await?,
+    ))
 }

@@ -1,10 +1,12 @@
-//! The routes under `/v1/players`, and what they read from a request's path.
+//! The routes under `/v1/players` and `/v1/groups`, and what they read from a request's path.
 
 mod corrections;
 mod exercises;
 mod export;
 mod games;
+mod groups;
 mod openings;
+mod preparation;
 mod profiles;
 
 use std::{sync::Arc, time::Duration};
@@ -53,11 +55,19 @@ pub(super) fn routes() -> Routes {
         exercises::exercises_pgn,
         exercises::get_exercise,
         exercises::attempt_exercise,
+        exercises::assign_exercise,
+        exercises::delete_exercise,
+        exercises::list_attempts,
         openings::put_repertoire,
         openings::get_repertoire,
         openings::delete_repertoire,
         openings::list_deviations,
         openings::opening_tree,
+        preparation::repertoire_gaps,
+        preparation::prepare_for_opponent,
+        groups::list_groups,
+        groups::group_report,
+        groups::assign_to_group,
     ]
 }
 
@@ -112,9 +122,7 @@ impl FromRequestParts<Arc<App>> for Player {
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self> {
         let caller = Caller::from_request_parts(parts, app).await?;
         let Path(PlayerPath { id }) = Path::from_request_parts(parts, app).await?;
-        let player = app.service.players.player(&caller.tenant, &id).await?;
-        app.service.players.upgrade_player(&player).await?;
-        Ok(player.read_by(&caller))
+        Ok(app.service.players.open(&caller, &id).await?)
     }
 }
 

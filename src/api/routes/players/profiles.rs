@@ -111,6 +111,8 @@ pub async fn get_player(
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub struct PlayersQuery {
+    /// Only the players of this group.
+    group: Option<String>,
     offset: Option<u32>,
     /// 20 by default.
     #[param(minimum = 1, maximum = 100)]
@@ -136,7 +138,7 @@ pub async fn list_players(
     Query(query): Query<PlayersQuery>,
 ) -> Result<Json<PlayerList>> {
     let page = page(query.offset, query.limit)?;
-    let (total, listed) = players.players(&caller.tenant, page).await?;
+    let (total, listed) = players.players(&caller.tenant, query.group.as_deref(), page).await?;
     Ok(Json(PlayerList { total, players: listed, next_offset: page.next_offset(total) }))
 }
 

@@ -300,7 +300,10 @@ zugzwang = { opening }, wonach { $loser-name } im Zugzwang ist und weichen muss.
 
 ## The comment on a move
 
-outlook = Nach { $played } { $reply } { $standing ->
+outlook = { $lead ->
+    [reply] Die beste Antwort ist { $reply }, und dann
+   *[both] Nach { $played } { $reply }
+} { $standing ->
     [winning] steht { $leader-name } auf Gewinn
     [better] steht { $leader-name } klar besser
     [slightly-better] steht { $leader-name } etwas besser
@@ -310,6 +313,9 @@ was_better = Besser war { $move }.
 rarely_found = Nur wenige Spieler dieser Stärke finden { $move }.
 only_move = Jeder Zug außer { $move } ist viel schlechter.
 sound_sacrifice = { $move } ist ein korrektes Opfer.
+candidate_best = { $move } ist der beste Zug.
+candidate_equal = { $move } ist etwa so gut wie { $best }.
+candidate_second = { $move } ist spielbar, aber { $best } ist etwas stärker.
 
 ## The annotated PGN
 

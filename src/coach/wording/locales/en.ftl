@@ -267,7 +267,10 @@ zugzwang = { opening }, when { $loser-name } is in zugzwang and must give way.
 
 ## The comment on a move. $leader is the side that stands better.
 
-outlook = After { $played } { $reply }, { $standing ->
+outlook = { $lead ->
+    [reply] The best reply is { $reply }, and then
+   *[both] After { $played } { $reply },
+} { $standing ->
     [winning] { $leader-name } is winning
     [better] { $leader-name } is clearly better
     [slightly-better] { $leader-name } is slightly better
@@ -277,6 +280,9 @@ was_better = Better was { $move }.
 rarely_found = Few players at this level find { $move }.
 only_move = Every move but { $move } is much worse.
 sound_sacrifice = { $move } is a sound sacrifice.
+candidate_best = { $move } is the best move.
+candidate_equal = { $move } is about as good as { $best }.
+candidate_second = { $move } is playable, but { $best } is a little stronger.
 
 ## The annotated PGN
 

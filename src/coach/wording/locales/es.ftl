@@ -303,7 +303,10 @@ zugzwang = { opening }, y { $loser-name } quedan en zugzwang y deben ceder.
 
 ## The comment on a move
 
-outlook = Tras { $played } { $reply }, { $standing ->
+outlook = { $lead ->
+    [reply] La mejor respuesta es { $reply }, y entonces
+   *[both] Tras { $played } { $reply },
+} { $standing ->
     [winning] { $leader-name } tienen ventaja decisiva
     [better] { $leader-name } están claramente mejor
     [slightly-better] { $leader-name } están algo mejor
@@ -313,6 +316,9 @@ was_better = Era mejor { $move }.
 rarely_found = Pocos jugadores de este nivel encuentran { $move }.
 only_move = Cualquier jugada que no sea { $move } es mucho peor.
 sound_sacrifice = { $move } es un sacrificio correcto.
+candidate_best = { $move } es la mejor jugada.
+candidate_equal = { $move } es más o menos tan buena como { $best }.
+candidate_second = { $move } es jugable, pero { $best } es algo más fuerte.
 
 ## The annotated PGN
 

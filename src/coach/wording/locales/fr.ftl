@@ -295,7 +295,10 @@ zugzwang = { opening }, et { $loser-name } sont en zugzwang et doivent céder.
 
 ## The comment on a move
 
-outlook = Après { $played } { $reply }, { $standing ->
+outlook = { $lead ->
+    [reply] La meilleure réponse est { $reply }, après quoi
+   *[both] Après { $played } { $reply },
+} { $standing ->
     [winning] { $leader-name } ont une position gagnante
     [better] { $leader-name } sont nettement mieux
     [slightly-better] { $leader-name } sont un peu mieux
@@ -305,6 +308,9 @@ was_better = Il valait mieux jouer { $move }.
 rarely_found = Peu de joueurs de ce niveau trouvent { $move }.
 only_move = Tout autre coup que { $move } est bien moins bon.
 sound_sacrifice = { $move } est un sacrifice correct.
+candidate_best = { $move } est le meilleur coup.
+candidate_equal = { $move } vaut à peu près { $best }.
+candidate_second = { $move } est jouable, mais { $best } est un peu plus fort.
 
 ## The annotated PGN
 

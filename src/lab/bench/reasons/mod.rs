@@ -3,25 +3,22 @@
 pub mod ideas;
 mod referee;
 
-use std::{
-    path::PathBuf,
-    time::{Duration, Instant},
-};
+use std::{path::PathBuf, time::Duration};
 
 use anyhow::Result;
 use referee::Referee;
-use serde::{Deserialize, Serialize};
-use shakmaty::{ByColor, Chess};
+
+use shakmaty::Chess;
 
 use super::{Source, percent};
 use crate::{
     chess::{Game, fen, notation, pgn::PgnGame},
     coach::{
-        self, Budget, arithmetic, rating,
+        arithmetic,
         reason::{Reason, ReasonKind},
-        review::{self, ReviewedGame, ReviewedMove},
+        review::ReviewedMove,
     },
-    lab::{files, parallel_coach::ParallelCoach, uci_client::EngineSpec},
+    lab::{files, parallel_coach::ParallelCoach, review_cache::review_all, uci_client::EngineSpec},
     service::reviews::DEFAULT_NODES,
 };
 
@@ -55,18 +52,12 @@ pub struct Options {
     list: bool,
 }
 
-#[derive(Serialize, Deserialize)]
-struct TimedReview {
-    game: ReviewedGame,
-    time: Duration,
-}
-
 pub fn run(options: &Options) -> Result<()> {
     let Source { file, models, .. } = &options.source;
     let games: Vec<PgnGame> =
         files::games(file)?.skip(options.skip).take(options.source.most()).collect::<Result<_>>()?;
     let parallel = ParallelCoach::open(models)?;
-    let reviews = review_all(&games, &parallel, options)?;
+    let reviews = review_all(&Vec::from_iter(&games), options.nodes, &options.cache, &parallel)?;
     let moves: Vec<&ReviewedMove> = reviews.iter().flat_map(|review| &review.game.moves).collect();
     let serious: Vec<&ReviewedMove> = moves.iter().copied().filter(|m| m.label.is_serious()).collect();
     serious.iter().filter(|_| options.list).for_each(|m| print_move(m));
@@ -122,26 +113,6 @@ fn print_move(m: &ReviewedMove) {
         m.refutation.as_ref().map_or(String::new(), |line| moves(&line.san))
     );
     m.reasons.iter().chain(&m.idea).for_each(|reason| println!("  {}", reason.text));
-}
-
-fn review_all(games: &[PgnGame], parallel: &ParallelCoach, options: &Options) -> Result<Vec<TimedReview>> {
-    let engine = &parallel.models.engine;
-    let folder = format!(
-        "{}-{}-{}-{}",
-        files::stem(&options.source.file),
-        engine.fingerprint,
-        coach::VERSION,
-        options.nodes
-    );
-    let numbered: Vec<_> = (options.skip + 1..).zip(games).collect();
-    parallel.analyse(&numbered, Budget::nodes(options.nodes), |&(number, pgn), analyst| {
-        files::cached(&options.cache.join(&folder).join(format!("{number}.json")), || {
-            let ratings = ByColor::new_with(|color| Some(rating::clamp(pgn.rating(color)?, &mut Vec::new())));
-            let started = Instant::now();
-            let game = review::review_game(&pgn.to_game(), ratings, engine.clone(), analyst, |_| {})?.game;
-            Ok(TimedReview { game, time: started.elapsed() })
-        })
-    })
 }
 
 fn position(text: &str) -> Result<Chess> {

@@ -107,7 +107,11 @@ fn candidate(concept: Concept, contrast: &Contrast, found: Finding) -> Candidate
     };
     facts.set_threat(found.threat);
     let is_ending = concept == Concept::PassedPawn && Phase::of(board) == Phase::Endgame;
-    let theme = if is_ending { Theme::Endgame } else { concept.theme() };
+    let theme = match found.claim {
+        Claim::StopsMate => Theme::Mate,
+        _ if is_ending => Theme::Endgame,
+        _ => concept.theme(),
+    };
     let is_about_the_key_move = found.ply == key + 1
         && facts.threat.is_none()
         && !matches!(found.claim, Claim::MateThreat | Claim::ForkThreat);

@@ -1,0 +1,76 @@
+//! Each side's story of a game, and the rating that their moves suggest.
+
+use serde_json::{Value, json};
+
+use crate::support::*;
+
+fn point<'a>(game: &'a Value, side: &str, kind: &str) -> &'a Value {
+    let summary = &game[side]["summary"];
+    items(&summary["points"])
+        .iter()
+        .find(|point| point["kind"] == kind)
+        .unwrap_or_else(|| panic!("no {kind}: {summary}"))
+}
+
+#[test]
+fn each_side_hears_how_the_game_turned_and_ended() {
+    let app = TestApp::start(&[]);
+    let game = &app.review(SCHOLARS_MATE)["games"][0];
+    assert_eq!(["white", "black"].map(|side| &point(game, side, "turning_point")["ply"]), [6, 6]);
+    assert!(text(&point(game, "white", "turning_point")["text"]).contains("your opponent's 3... Nf6"));
+    assert!(text(&point(game, "black", "turning_point")["text"]).contains("after it you were losing"));
+    assert_eq!(
+        ["white", "black"].map(|side| &point(game, side, "ending")["text"]),
+        ["You gave checkmate with 4. Qxf7#.", "You were checkmated by 4. Qxf7#."]
+    );
+    assert_eq!(point(game, "black", "takeaway")["ply"], 6);
+}
+
+#[test]
+fn a_game_that_the_clock_decided_has_no_turning_point_on_the_board() {
+    let app = TestApp::start(&[]);
+    let review = app.review(
+        "[Result \"1-0\"]\n[Termination \"Time forfeit\"]\n\n1. e4 e5 2. Qh5 Nc6 3. Qxe5+ Nxe5 4. a3 1-0",
+    );
+    let points = &review["games"][0]["black"]["summary"]["points"];
+    assert_eq!(pluck(points, "kind"), json!(["ending", "takeaway"]));
+    assert_eq!(points[0]["text"], "You lost on time after 4. a3, when you were winning.");
+}
+
+#[test]
+fn a_story_is_told_in_every_language_and_a_brief_review_keeps_it() {
+    let app = TestApp::start(&[]);
+    let review = app.review(fixture("pgn/clean.pgn"));
+    let read = |query: &str| app.get(&format!("/v1/reviews/{}?{query}", text(&review["id"])));
+    let story = |query: &str| read(query).ok()["games"][0]["black"]["summary"].clone();
+    for language in ["lang=es", "lang=de", "lang=fr"] {
+        assert_ne!(story(language)["text"], story("")["text"]);
+        assert_eq!(pluck(&story(language)["points"], "ply"), pluck(&story("")["points"], "ply"));
+    }
+    let (whole, brief) = (read(""), read("brief=true"));
+    assert!(
+        whole.text.contains("\"claim\"")
+            && !brief.text.contains("\"claim\"")
+            && brief.text.len() < whole.text.len()
+    );
+    assert_eq!(story("brief=true"), story(""));
+    assert_eq!(
+        pluck(&brief.ok()["games"][0]["moves"], "comment"),
+        pluck(&whole.ok()["games"][0]["moves"], "comment")
+    );
+}
+
+#[test]
+fn performance_comes_from_the_moves_and_never_from_the_tags() {
+    let app = TestApp::start(&[]);
+    let theory = "1. e4 c5 2. Nf3 d6 3. d4 cxd4 4. Nxd4 Nf6 5. Nc3 a6 6. Be3 e5 7. Nb3 Be6 8. f3 Be7 9. Qd2 O-O 10. O-O-O Nbd7 11. g4 b5";
+    let beginners =
+        "1. e4 e5 2. Qh5 Qf6 3. h4 h6 4. a4 a5 5. Ra3 g6 6. Qf3 Qxf3 7. gxf3 Bxa3 8. bxa3 Ra6 9. Bxa6 bxa6";
+    let whites = |pgn: &str| app.review(pgn)["games"][0]["white"]["performance"].clone();
+    let strong = whites(theory);
+    assert_eq!(whites(&format!("[WhiteElo \"700\"]\n[BlackElo \"700\"]\n\n{theory}")), strong);
+    let [low, rating, high] = [&strong["interval"][0], &strong["rating"], &strong["interval"][1]]
+        .map(|value| value.as_i64().unwrap());
+    assert!(low < rating && rating < high && strong["scale"] == "lichess_rapid");
+    assert!(whites(beginners)["rating"].as_i64().unwrap() + 500 < rating, "{strong}");
+}
