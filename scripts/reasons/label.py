@@ -1,4 +1,4 @@
-"""Labels faults for the ranking of reasons, and measures reviews in the same way. docs/reasons.md has the steps.
+"""Labels faults for the ranking of reasons, and measures reviews in the same way. See docs/contributing/reasons.md.
 
 It needs PyPI's `chess` and `zstandard`. Readers follow reader.md.
 """
