@@ -1,4 +1,7 @@
--- Games that still wait in the queue that all tenants shared move to their tenant's.
+-- Games that still wait in the queue that all tenants shared move to their tenant's. Those that a stopped
+-- replica held are freed, since nobody looks for that queue's lost replicas any more.
+UPDATE apalis.jobs SET status = 'Pending', lock_by = NULL, lock_at = NULL
+    WHERE job_type = 'kibitz.games' AND status IN ('Queued', 'Running');
 UPDATE apalis.jobs
     SET job_type = 'kibitz.games/' || (SELECT tenant FROM reviews WHERE reviews.id = substr(jobs.idempotency_key, 1, 32))
     WHERE job_type = 'kibitz.games' AND substr(idempotency_key, 1, 32) IN (SELECT id FROM reviews);

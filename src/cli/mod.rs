@@ -52,7 +52,7 @@ enum Command {
     Review(review::Options),
     /// Be a UCI engine
     Uci(uci::Options),
-    /// Train a model, and write it with its card
+    /// Train or fit a model, and write it. A network also gets a card that describes it
     #[command(subcommand)]
     Train(train::Model),
     /// Evolve the weights of `classic` from a collection of games

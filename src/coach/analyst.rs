@@ -108,7 +108,7 @@ pub struct Analyst<'a> {
 
 impl<'a> Analyst<'a> {
     /// No search gets more than this part of what is left, so that those after it get something too.
-    const LARGEST_BITE: f64 = 0.5;
+    const MAX_FRACTION_PER_SEARCH: f64 = 0.5;
     /// Reasons are the same for every player, so what is natural is judged at one rating.
     const CLUB_RATING: u16 = 1_500;
 
@@ -176,7 +176,7 @@ impl<'a> Analyst<'a> {
 
     /// The best `lines` among `moves`, or among all if that is empty, at `share` times the budget.
     pub fn lines(&mut self, game: &Game, share: f64, lines: usize, moves: &[Move]) -> Vec<RankedLine> {
-        let share = (self.scale * share).min(Self::LARGEST_BITE * self.left());
+        let share = (self.scale * share).min(Self::MAX_FRACTION_PER_SEARCH * self.left());
         let task = Task {
             lines,
             root_moves: moves,

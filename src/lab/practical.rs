@@ -48,7 +48,7 @@ pub struct Options {
     /// Other games, to measure the fit on
     #[arg(long)]
     test: Option<PathBuf>,
-    #[arg(long, default_value_t = 11, value_parser = crate::positive)]
+    #[arg(long, default_value_t = 13, value_parser = crate::positive)]
     test_stride: usize,
     /// Keeps the assessments, so that a run can be resumed
     #[arg(long, default_value = "target/practical")]
@@ -64,6 +64,8 @@ pub struct Options {
 #[derive(Serialize, Deserialize)]
 struct Example {
     game: usize,
+    /// The moves before it.
+    ply: usize,
     risk_features: [f64; RISK_FEATURES],
     score_features: [f64; SCORE_FEATURES],
     has_choice: bool,
@@ -88,8 +90,7 @@ fn examples_of(number: usize, pgn: &PgnGame, stride: usize, analyst: &mut Analys
         return Ok(Vec::new());
     };
     let mut examples = Vec::new();
-    let plies =
-        evaluated.stages().into_iter().zip(evaluated.verdicts()).skip(FIRST_COUNTED_PLY + number % stride);
+    let plies = evaluated.stages().into_iter().zip(evaluated.verdicts()).skip(number % stride);
     for (game, verdict) in plies.step_by(stride) {
         let turn = game.position().turn();
         let rated = |color| {
@@ -109,6 +110,7 @@ fn examples_of(number: usize, pgn: &PgnGame, stride: usize, analyst: &mut Analys
         let points = result.winner().map_or(0.5, |winner| f64::from(winner == turn));
         examples.push(Example {
             game: number,
+            ply: game.moves().len(),
             risk_features,
             score_features,
             has_choice: game.position().legal_moves().len() > 1,
@@ -173,7 +175,14 @@ fn fit_all(examples: &[&Example]) -> Result<(Model, [f64; BASELINE_FEATURES])> {
     Ok((model, fit(examples.iter().map(|it| (it.baseline_features(), it.points)))?))
 }
 
-fn measure(name: &str, (model, baseline): &(Model, [f64; BASELINE_FEATURES]), examples: &[&Example]) {
+fn measure(name: &str, fitted: &(Model, [f64; BASELINE_FEATURES]), examples: &[&Example]) {
+    let (early, late): (Vec<&Example>, Vec<&Example>) =
+        examples.iter().partition(|it| it.ply < FIRST_COUNTED_PLY);
+    print_figures(&format!("{name}, to ply {FIRST_COUNTED_PLY}"), fitted, &early);
+    print_figures(&format!("{name}, after it"), fitted, &late);
+}
+
+fn print_figures(name: &str, (model, baseline): &(Model, [f64; BASELINE_FEATURES]), examples: &[&Example]) {
     let mut risks = Vec::from_iter(examples.iter().map(|it| (it.risk(&model.risk), it.erred)));
     risks.sort_by(|a, b| a.0.total_cmp(&b.0));
     let (mut sound, mut ordered_pairs) = (0, 0);

@@ -212,7 +212,7 @@ pub fn train(family: Family, options: &Options) -> Result<()> {
     ));
     let first_layers = match family {
         Family::Convolutional => {
-            "Two convolutions are summed over the move's squares, the opponent's king and each side's men"
+            "Two convolutions are summed over the move's squares, the opponent's king and each side's pieces"
         }
         Family::Flat => "One fully connected layer reads them all",
     };

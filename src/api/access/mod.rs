@@ -41,7 +41,7 @@ const PLAYER_LOOKUP_TIMEOUT: Duration = Duration::from_millis(100);
 
 #[derive(Clone, clap::Args)]
 pub struct AccessOptions {
-    /// Comma-separated KEY or TENANT:KEY; when set, /v1 and /api need one as a bearer
+    /// Comma-separated KEY or TENANT:KEY; when set, /v1, /api and /mcp need one as a bearer
     #[arg(long, env = "KIBITZ_API_KEYS", value_delimiter = ',', hide_env_values = true)]
     api_keys: Vec<String>,
     /// Listen beyond loopback although there are no keys; anyone who can reach the address can then read and erase everything

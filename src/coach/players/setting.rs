@@ -105,10 +105,13 @@ pub fn from_error(
         searched_move::idea(&game, &first, analyst)
     };
     let (turns, solution) = play_out(&game, first, goal, is_chance, analyst);
-    let (kind, rating) = (
-        if is_chance { ExerciseKind::Find } else { ExerciseKind::Avoid },
-        rate(&game, &solution, analyst.predictor)?,
-    );
+    let kind = if is_chance { ExerciseKind::Find } else { ExerciseKind::Avoid };
+    let mut rating = rate(&game, &solution, analyst.predictor)?;
+    // Any sound move avoids an error, so that is only as hard as finding the most natural one.
+    let natural = error.human.as_ref().and_then(|human| human.natural_move.as_ref()).filter(|_| !is_chance);
+    if let Some(natural) = natural.and_then(|natural| notation::parse_move(position, &natural.uci).ok()) {
+        rating = rating.min(rate(&game, &[natural], analyst.predictor)?);
+    }
     let exercise = Exercise {
         rating,
         nodes,

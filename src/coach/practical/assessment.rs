@@ -1,6 +1,6 @@
 //! What a player of some rating is likely to do in one position, and what each such move would cost.
 
-use shakmaty::{Move, Position};
+use shakmaty::{Board, Move, Position};
 
 use super::model::{RISK_FEATURES, SCORE_FEATURES};
 use crate::{
@@ -89,6 +89,11 @@ impl Assessment {
             (mean(&|loss| loss.min(LARGEST_LOSS)), (1.0 - mean(&|_| 1.0)).max(0.0));
         // Far from level, a pawn is worth few points of win percent, so there is less to lose.
         let sharpness = best.win_percent() * (100.0 - best.win_percent()) / 2_500.0;
+        // In the first moves the two armies hardly touch, so a move that looks doubtful seldom loses much.
+        let at_home = Board::new()
+            .into_iter()
+            .filter(|&(square, piece)| position.board().piece_at(square) == Some(piece));
+        let undeveloped = at_home.count().saturating_sub(20) as f64 / 12.0;
         let risk_features = [
             1.0,
             log_odds(share_losing(10.0)),
@@ -108,6 +113,8 @@ impl Assessment {
             f64::from(position.board().queens().any()),
             (position.legal_moves().len() as f64).ln(),
             log_odds(share_losing(10.0)) * sharpness,
+            undeveloped,
+            undeveloped * log_odds(share_losing(10.0)),
         ];
         let (lead, gap) = (
             pawns.signum() * pawns.abs().sqrt(),

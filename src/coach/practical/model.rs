@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::coach::reason::logistic;
 
-pub const RISK_FEATURES: usize = 18;
+pub const RISK_FEATURES: usize = 20;
 pub const SCORE_FEATURES: usize = 10;
 
 /// Written by `kibitz train practical`.

@@ -18,6 +18,12 @@ impl ProgressReport {
         self.repeats.iter_mut().for_each(|repeat| repeat.complete());
         let sentences = [
             Some(self.overview(language)),
+            self.change.significant.then(|| self.change.text.clone()),
+            self.weaknesses(language),
+            self.strengths
+                .first()
+                .map(|strength| say(language, "summary-strong-point", &[("text", &strength.text)])),
+            // After the peers, so that their rating is not taken for this one.
             self.strength.as_ref().map(|strength| {
                 // Tens are as exact as an estimate from moves can be.
                 let [low, high] = strength.overall.interval;
@@ -25,11 +31,6 @@ impl ProgressReport {
                     [strength.overall.rating, low, high].map(|rating| ((rating + 5) / 10 * 10).to_string());
                 say(language, "summary-strength", &[("rating", &rating), ("low", &low), ("high", &high)])
             }),
-            self.change.significant.then(|| self.change.text.clone()),
-            self.weaknesses(language),
-            self.strengths
-                .first()
-                .map(|strength| say(language, "summary-strong-point", &[("text", &strength.text)])),
             self.causes(language),
             self.repeat(language),
             self.worst_opening(language),

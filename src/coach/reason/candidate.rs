@@ -24,7 +24,7 @@ pub enum Basis {
     /// A tactic that takes something, though the line comes out about even.
     Motif(Box<Tactic>),
     /// The centipawns by which a side is ahead after an exchange, in every line.
-    Lead(i32),
+    MaterialLead(i32),
     /// A fact about the board, and how much of it there is in its own unit, such as squares or ranks.
     Concept { claim: Claim, size: i32 },
 }
@@ -50,7 +50,7 @@ impl Candidate {
     pub(super) fn tactic(&self) -> Option<&Tactic> {
         match &self.basis {
             Basis::Gain { tactic, .. } | Basis::Motif(tactic) => Some(tactic),
-            Basis::Forced | Basis::Lead(_) | Basis::Concept { .. } => None,
+            Basis::Forced | Basis::MaterialLead(_) | Basis::Concept { .. } => None,
         }
     }
 }

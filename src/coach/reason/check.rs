@@ -19,7 +19,7 @@ pub fn keep_sound(mut candidates: Vec<Candidate>, evidence: &Evidence) -> Vec<Ca
     candidates.retain_mut(|candidate| {
         let branch = &evidence.branches[candidate.branch];
         let holds_in = |index: usize| match &candidate.basis {
-            Basis::Forced | Basis::Lead(_) => true,
+            Basis::Forced | Basis::MaterialLead(_) => true,
             Basis::Gain { credit, .. } => candidate.reason.material > 0 || wins_in(branch, index, *credit),
             // A motif of the first move stands on the board whatever follows.
             Basis::Motif(tactic) => {
@@ -96,7 +96,7 @@ fn comes_anyway(evidence: &Evidence, branch: &Branch) -> bool {
 
 fn wins_in(branch: &Branch, index: usize, credit: i32) -> bool {
     let line = &branch.settled[index];
-    let gain = line.gain(branch.winner()).max(line.gain_at(line.soon(), branch.winner()));
+    let gain = line.gain(branch.winner()).max(line.gain_at(line.first_quiet_ply(), branch.winner()));
     gain + credit >= PAWN || Tactic::whole(&branch.game, &branch.lines[index]).mates()
 }
 

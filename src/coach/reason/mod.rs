@@ -26,7 +26,7 @@ pub use rank::{
     features::names as feature_names,
     model::{Model, Row, Tree, logistic},
 };
-pub use sentence::Lead;
+pub use sentence::SentenceStart;
 pub use settled::settled_gain;
 pub use threats::{loose_pieces, threats};
 pub use topics::{Concept, Motif, Theme};

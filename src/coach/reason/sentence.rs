@@ -13,18 +13,21 @@ use crate::{
 /// How a sentence brings in the moves that it quotes.
 #[derive(Clone, Copy, PartialEq, Eq, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
-pub enum Lead {
+pub enum SentenceStart {
     Allowed,
     Missed,
     Threat,
     Idea,
     /// The idea of the move that was played.
     Found,
+    /// The same, told to the player who found it.
+    Own,
+
     /// What the player should have done instead.
     Better,
 }
 
-impl Lead {
+impl SentenceStart {
     pub fn of(kind: ReasonKind, facts: &Facts) -> Self {
         match kind {
             ReasonKind::Allowed => Self::Allowed,
@@ -37,12 +40,12 @@ impl Lead {
 }
 
 /// The claim, what comes next, what it wins, and how the move brought it about: a sentence each.
-pub fn text(lead: Lead, facts: &Facts, language: Language) -> String {
-    let args = arguments(lead, facts, language);
+pub fn text(start: SentenceStart, facts: &Facts, language: Language) -> String {
+    let args = arguments(start, facts, language);
     let is_mate = matches!(facts.claim, Claim::Mate | Claim::BackRankMate);
     // The piece that an in-between move then takes back is no gain.
     let only_takes_back =
-        facts.claim == Claim::InBetweenMove && lead != Lead::Allowed && facts.sequel.is_empty();
+        facts.claim == Claim::InBetweenMove && start != SentenceStart::Allowed && facts.sequel.is_empty();
     let gain = match facts.sequel.is_empty() || shows_its_gain(facts) {
         _ if is_mate => (!facts.sequel.is_empty()).then_some("mating_line"),
         _ if facts.won.is_empty() || names_its_gain(facts) || only_takes_back => None,
@@ -73,12 +76,12 @@ pub fn text(lead: Lead, facts: &Facts, language: Language) -> String {
 }
 
 /// The claim alone, in one sentence. A move that is only named is told by what it wins.
-pub fn summary(lead: Lead, facts: &Facts, language: Language) -> String {
+pub fn summary(start: SentenceStart, facts: &Facts, language: Language) -> String {
     let id = match facts.claim {
         Claim::KeyMove if !facts.won.is_empty() && !facts.avoidable => "wins",
         claim => claim.into(),
     };
-    TEXTS.say(language, id, &arguments(lead, facts, language))
+    TEXTS.say(language, id, &arguments(start, facts, language))
 }
 
 /// Whether the claim's own sentence already says all that is won.
@@ -103,9 +106,9 @@ fn name(value: impl Into<&'static str>) -> &'static str {
     value.into()
 }
 
-fn arguments(lead: Lead, facts: &Facts, language: Language) -> FluentArgs<'static> {
+fn arguments(start: SentenceStart, facts: &Facts, language: Language) -> FluentArgs<'static> {
     let mut args = FluentArgs::new();
-    args.set("kind", name(lead));
+    args.set("kind", name(start));
     args.set("played", language.san(facts.played.as_deref().unwrap_or_default()));
     args.set("moves", language.san(&facts.moves.join(" ")));
     let threat = Vec::from_iter(facts.threat.iter().chain(&facts.threat_sequel).map(String::as_str));
@@ -235,7 +238,7 @@ mod tests {
     #[test]
     fn a_fork_in_four_languages() {
         assert_eq!(
-            Language::ALL.map(|language| text(Lead::Allowed, &facts(Claim::Fork), language)),
+            Language::ALL.map(|language| text(SentenceStart::Allowed, &facts(Claim::Fork), language)),
             [
                 "Ke1 allows Nc2+, forking the king and the rook on a1. Black wins a rook.",
                 "Re1 permite Cc2+, con un ataque doble al rey y a la torre de a1. Las negras ganan una torre.",
@@ -252,7 +255,15 @@ mod tests {
         let causes: Vec<Cause> =
             serde_json::from_value(serde_json::to_value(Cause::schema()).unwrap()["enum"].take()).unwrap();
         for (index, (claim, cause)) in claims.into_iter().zip(causes.into_iter().cycle()).enumerate() {
-            for kind in [Lead::Allowed, Lead::Missed, Lead::Threat, Lead::Idea, Lead::Found, Lead::Better] {
+            for kind in [
+                SentenceStart::Allowed,
+                SentenceStart::Missed,
+                SentenceStart::Threat,
+                SentenceStart::Idea,
+                SentenceStart::Found,
+                SentenceStart::Own,
+                SentenceStart::Better,
+            ] {
                 // The claims take turns at the sentences that can follow one.
                 let moves = |bit: usize| vec!["Kd2".to_owned(); 4 * (index >> bit & 1)];
                 let piece = facts(claim).targets.pop();

@@ -55,7 +55,7 @@ impl SettledLine {
     }
 
     /// The moves after which the line first settles, once both sides have had a few.
-    pub fn soon(&self) -> usize {
+    pub fn first_quiet_ply(&self) -> usize {
         self.quiet.iter().copied().find(|&ply| ply >= SOON_PLIES).unwrap_or(self.moves.len())
     }
 
@@ -77,5 +77,5 @@ impl SettledLine {
 /// The material that the side to move has won once `line` has first settled, in centipawns.
 pub fn settled_gain(start: &Chess, line: &[Move]) -> i32 {
     let settled = SettledLine::new(start, line);
-    settled.gain_at(settled.soon(), start.turn())
+    settled.gain_at(settled.first_quiet_ply(), start.turn())
 }

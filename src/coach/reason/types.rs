@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 
 use super::{
     facts::{Facts, ReasonKind},
-    sentence::{self, Lead},
+    sentence::{self, SentenceStart},
     topics::{Concept, Motif, Theme},
 };
 use crate::{
@@ -125,13 +125,13 @@ impl Reason {
     /// Rewrites `text` from the facts. A reason that was stored without any keeps its English.
     pub fn word(&mut self, language: Language) {
         if let Some(facts) = &self.facts {
-            self.text = sentence::text(Lead::of(self.kind, facts), facts, language);
+            self.text = sentence::text(SentenceStart::of(self.kind, facts), facts, language);
         }
     }
 
-    /// The claim alone, in one sentence that starts as `lead` says.
-    pub fn summary(&self, lead: Lead, language: Language) -> Option<String> {
-        self.facts.as_ref().map(|facts| sentence::summary(lead, facts, language))
+    /// The claim alone, in one sentence that starts as `start` says.
+    pub fn summary(&self, start: SentenceStart, language: Language) -> Option<String> {
+        self.facts.as_ref().map(|facts| sentence::summary(start, facts, language))
     }
 
     /// Makes an idea speak of its move as one that was played.

@@ -16,7 +16,7 @@ use crate::{
     chess::{Game, Line, MoveText, Outcome, Score, openings},
     coach::{
         Analyst, Language, Phase, arithmetic, best_line,
-        reason::{self, Lead, Reason},
+        reason::{self, Reason, SentenceStart},
         round_to,
         wording::TEXTS,
     },
@@ -147,6 +147,6 @@ fn describe_sound_move(m: &ReviewedMove, idea: Option<&Reason>, loss: f64, langu
         TEXTS.say(language, id, &FluentArgs::from_iter([("move", language.san(&m.san)), ("best", best)]));
     let outlook =
         BadMove { played: &m.san, reasons: &[], refutation: m.refutation.as_ref() }.best_reply(language);
-    let purpose = idea.and_then(|idea| idea.summary(Lead::Found, language));
+    let purpose = idea.and_then(|idea| idea.summary(SentenceStart::Found, language));
     [Some(rank), purpose, outlook].into_iter().flatten().collect::<Vec<_>>().join(" ")
 }

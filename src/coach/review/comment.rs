@@ -7,7 +7,7 @@ use crate::{
     chess::{Line, Score},
     coach::{
         Language,
-        reason::{Certainty, Lead, Reason, ReasonKind},
+        reason::{Certainty, Reason, ReasonKind, SentenceStart},
         wording::TEXTS,
     },
 };
@@ -42,13 +42,13 @@ impl BadMove<'_> {
         self.say_outlook("reply", language)
     }
 
-    fn say_outlook(&self, lead: &str, language: Language) -> Option<String> {
+    fn say_outlook(&self, start: &str, language: Language) -> Option<String> {
         let refutation = self.refutation?;
         let whites = refutation.score.map(Score::win_percent)?;
         let standing = STANDINGS.into_iter().find(|(least, _)| whites.max(100.0 - whites) >= *least);
         let side = FluentArgs::from_iter([("side", if whites >= 50.0 { "white" } else { "black" })]);
         let mut args = FluentArgs::from_iter([
-            ("lead", lead.to_owned()),
+            ("start", start.to_owned()),
             ("played", language.san(self.played)),
             ("reply", language.san(refutation.san.first()?)),
             ("standing", standing.map_or("level", |(_, name)| name).to_owned()),
@@ -65,7 +65,11 @@ impl ReviewedMove {
     /// `None` for a move that needs no word.
     pub fn comment_in(&self, language: Language) -> Option<String> {
         let is_criticised = self.label.is_fault() || !self.reasons.is_empty();
-        if is_criticised { Some(criticism(self, language)) } else { praise(self, language) }
+        if is_criticised {
+            Some(criticism(self, language))
+        } else {
+            praise(self, SentenceStart::Found, language)
+        }
     }
 }
 
@@ -76,7 +80,7 @@ fn criticism(m: &ReviewedMove, language: Language) -> String {
     let names_the_better_move = first_facts.is_some_and(|facts| facts.prevention.is_some());
     // A missed move is the better move, so what remains to be said is what the played one leads to.
     let second = match m.reasons.iter().find(|reason| reason.kind == ReasonKind::Allowed) {
-        Some(allowed) if was_missed => allowed.summary(Lead::Allowed, language),
+        Some(allowed) if was_missed => allowed.summary(SentenceStart::Allowed, language),
         None if was_missed => bad.outlook(language),
         _ if names_the_better_move => None,
         _ => better_move(m, language),
@@ -95,10 +99,10 @@ fn better_move(m: &ReviewedMove, language: Language) -> Option<String> {
         let better = natural.or(m.best.san.first()).filter(|&better| *better != m.san)?;
         Some(TEXTS.say(language, "was_better", &FluentArgs::from_iter([("move", language.san(better))])))
     };
-    purpose.and_then(|purpose| purpose.summary(Lead::Better, language)).or_else(plain)
+    purpose.and_then(|purpose| purpose.summary(SentenceStart::Better, language)).or_else(plain)
 }
 
-fn praise(m: &ReviewedMove, language: Language) -> Option<String> {
+pub(super) fn praise(m: &ReviewedMove, start: SentenceStart, language: Language) -> Option<String> {
     let is_rare = m.human.as_ref().is_some_and(|human| human.good_move_probability < RARELY_FOUND);
     let own_chances = m.chances().1;
     let why = match m.label {
@@ -108,7 +112,7 @@ fn praise(m: &ReviewedMove, language: Language) -> Option<String> {
         _ => return None,
     };
     let is_this_move = m.best.san.first() == Some(&m.san);
-    let idea = m.idea.as_ref().filter(|_| is_this_move).and_then(|idea| idea.summary(Lead::Found, language));
+    let idea = m.idea.as_ref().filter(|_| is_this_move).and_then(|idea| idea.summary(start, language));
     // That few find a move says nothing by itself.
     let what = idea.or_else(|| (m.label != Label::Best).then(String::new))?;
     let why = TEXTS.say(language, why, &FluentArgs::from_iter([("move", language.san(&m.san))]));

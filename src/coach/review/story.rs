@@ -3,7 +3,7 @@
 use fluent_bundle::FluentArgs;
 
 use super::{
-    comment::STANDINGS,
+    comment::{STANDINGS, praise},
     diagnosis::Diagnosis,
     types::{Label, ReviewedGame, ReviewedMove, Story, StoryPoint, StoryPointKind},
 };
@@ -11,7 +11,7 @@ use crate::{
     chess::{Outcome, Side},
     coach::{
         Language, Phase,
-        reason::{Certainty, Lead, Motif, ReasonKind, Theme},
+        reason::{Certainty, Motif, ReasonKind, SentenceStart, Theme},
         wording::STORY_TEXTS,
     },
 };
@@ -40,8 +40,8 @@ pub fn tell(game: &ReviewedGame, side: Side, language: Language) -> Story {
     .into_iter()
     .flatten()
     .collect();
-    points.sort_by_key(|point| point.ply);
-    points.extend(teller.takeaway(turning_point));
+    points.sort_by_key(|point| (point.kind != StoryPointKind::Opening, point.ply));
+    points.extend(teller.takeaway(turning_point, &points));
     Story { text: Vec::from_iter(points.iter().map(|point| point.text.as_str())).join(" "), points }
 }
 
@@ -204,13 +204,12 @@ impl<'a> Teller<'a> {
             .filter(|m| m.outcome.is_none())
             .filter_map(merit)
             .max_by(|a, b| a.0.total_cmp(&b.0))?;
-        let detail = m.comment.clone().or_else(|| proved_idea(m)?.summary(Lead::Found, self.language));
-        Some(Self::point(
-            StoryPointKind::BestMove,
-            m,
-            self.say("best-move", &[("move", &self.name(m))]),
-            detail,
-        ))
+        let detail = praise(m, SentenceStart::Own, self.language)
+            .or_else(|| proved_idea(m)?.summary(SentenceStart::Own, self.language));
+        // The detail names the move.
+        let id = if detail.is_some() { "best-move-at" } else { "best-move" };
+        let sentence = self.say(id, &[("move", &self.name(m)), ("number", &m.move_number.to_string())]);
+        Some(Self::point(StoryPointKind::BestMove, m, sentence, detail))
     }
 
     fn ending(&self) -> Option<StoryPoint> {
@@ -221,12 +220,18 @@ impl<'a> Teller<'a> {
             Some(None) => "drawn",
             None => "open",
         };
+        // How the player stood is worth saying only if the result does not show it.
+        let is_expected = matches!(
+            (result, standing(last.win_percent_of(self.side))),
+            ("won", "winning") | ("lost", "losing")
+        );
         let id = match (last.outcome, self.game.flagged_side()) {
             (Some(Outcome::Checkmate), _) if last.side == self.side => "ending-mated",
             (Some(Outcome::Checkmate), _) => "ending-was-mated",
             (Some(Outcome::Stalemate), _) => "ending-stalemate",
             (Some(_), _) => "ending-no-material",
             (None, Some(_)) => "ending-time",
+            (None, None) if is_expected => "ending-expected",
             (None, None) => "ending",
         };
         let arguments = [
@@ -238,10 +243,17 @@ impl<'a> Teller<'a> {
     }
 
     /// One thing to do differently, from the error that mattered most and was within the player's reach.
-    fn takeaway(&self, turning_point: Option<&ReviewedMove>) -> Option<StoryPoint> {
+    fn takeaway(&self, turning_point: Option<&ReviewedMove>, told: &[StoryPoint]) -> Option<StoryPoint> {
         let last = self.game.moves.last()?;
         let advise = |m: &ReviewedMove, id: &str, topic: &str| {
-            let advice = self.say("advice", &[("name", topic)]);
+            let mut advice = self.say("advice", &[("name", topic)]);
+            let is_told = told.iter().any(|point| {
+                point.ply == m.ply
+                    && matches!(point.kind, StoryPointKind::TurningPoint | StoryPointKind::MissedChance)
+            });
+            if let Some(reason) = m.reason.as_ref().filter(|_| id == "takeaway-move" && !is_told) {
+                advice = format!("{} {advice}", reason.text);
+            }
             Some(Self::point(
                 StoryPointKind::Takeaway,
                 m,

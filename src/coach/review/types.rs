@@ -292,7 +292,7 @@ pub struct ReviewedGame {
     #[schema(required)]
     pub start_clock_ms: StartClocks,
     pub engine: Provenance,
-    /// Whether a search got less work than was asked for.
+    /// Whether a search could not finish, as when a network fails. Load never causes this.
     #[serde(default)]
     #[schema(required)]
     pub degraded: bool,

@@ -46,7 +46,7 @@ const THEMES: [(Motif, &str); 15] = [
 /// What makes a puzzle: a win of this many centipawns, by a move this many points of win percent ahead.
 const WINNING_CP: i32 = 200;
 const LEAD: f64 = 35.0;
-const PATIENCE: Duration = Duration::from_secs(600);
+const ENGINE_TIMEOUT: Duration = Duration::from_secs(600);
 
 #[derive(Debug, clap::Args)]
 pub struct MotifOptions {
@@ -128,7 +128,7 @@ fn is_confirmed(puzzle: &Puzzle, options: &MinedOptions) -> Result<bool> {
     };
     for (turn, alternatives) in puzzle.solution.chunks(2).zip(&puzzle.alternatives) {
         judge.set_option("MultiPV", &(alternatives.len() + 2).to_string())?;
-        let lines = judge.go(&game, &format!("nodes {}", options.judge_nodes), PATIENCE)?.lines;
+        let lines = judge.go(&game, &format!("nodes {}", options.judge_nodes), ENGINE_TIMEOUT)?.lines;
         let is_accepted =
             |uci: String| alternatives.iter().chain(&turn[..1]).any(|accepted| accepted.uci == uci);
         let best_of = |accepted: bool| {

@@ -19,7 +19,7 @@ use crate::{
     },
 };
 
-const PATIENCE: Duration = Duration::from_secs(600);
+const ENGINE_TIMEOUT: Duration = Duration::from_secs(600);
 /// A score that says a position is won.
 const WON_CP: i32 = 1_000;
 
@@ -56,7 +56,7 @@ impl Solvers {
             let one = |item| {
                 engine.new_game()?;
                 bar.inc(1);
-                solve(item, &mut |game| Ok(engine.go(game, &limits, PATIENCE)?))
+                solve(item, &mut |game| Ok(engine.go(game, &limits, ENGINE_TIMEOUT)?))
             };
             items.iter().map(one).collect::<Result<Vec<O>>>()
         };

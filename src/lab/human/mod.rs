@@ -183,7 +183,7 @@ pub fn train(options: &Options) -> Result<()> {
     let (loss, agreement) = trainer.validate()?;
     let card = Card { model: NAME, test: bench::human_agreement,
         summary: "The probability that a person of a given rating plays each legal move. A trunk reads the board, the last moves and \
-                  the rating, and modulates a sum of embeddings for each move, among them the first impression of a frozen copy of the first `nnue`."
+                  the rating, and modulates a sum of embeddings for each move, among them a shallow score from a small, frozen evaluation network."
             .to_owned(),
         facts: vec![
             ("Data", format!("{pretraining} positions once, then {} positions {} times", main.len(), options.epochs)),

@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// How long past its time an engine may stay silent before it counts as hung.
-const PATIENCE: Duration = Duration::from_secs(5);
+const GRACE_PERIOD: Duration = Duration::from_secs(5);
 const TIMEOUT_WITHOUT_CLOCK: Duration = Duration::from_secs(120);
 /// A game is given up when both engines see this much for this many plies in a row.
 const RESIGN: (i32, usize) = (700, 6);
@@ -66,9 +66,9 @@ impl Pace {
             (Some(control), _) => {
                 let (white, black, step) =
                     (clocks.white.as_millis(), clocks.black.as_millis(), control.increment.as_millis());
-                (format!("wtime {white} btime {black} winc {step} binc {step}"), clocks[turn] + PATIENCE)
+                (format!("wtime {white} btime {black} winc {step} binc {step}"), clocks[turn] + GRACE_PERIOD)
             }
-            (_, Some(ms)) => (format!("movetime {ms}"), Duration::from_millis(ms) + PATIENCE),
+            (_, Some(ms)) => (format!("movetime {ms}"), Duration::from_millis(ms) + GRACE_PERIOD),
             _ => (format!("nodes {}", self.nodes.unwrap_or(1)), TIMEOUT_WITHOUT_CLOCK),
         }
     }

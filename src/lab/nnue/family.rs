@@ -96,9 +96,9 @@ fn majority(boards: [&Board; 3]) -> Board {
         (a & b) | (a & c) | (b & c)
     };
     let by_role = ByRole::new_with(|role| agreed(role.of(Color::White)) | agreed(role.of(Color::Black)));
-    let men = by_role.into_iter().fold(Bitboard::EMPTY, |all, squares| all | squares);
+    let occupied = by_role.into_iter().fold(Bitboard::EMPTY, |all, squares| all | squares);
     let [a, b, c] = boards.map(Board::white);
-    let white = ((a & b) | (a & c) | (b & c)) & men;
-    let board = Board::try_from_bitboards(by_role, ByColor { white, black: men & !white });
-    board.ok().filter(|_| men.count() <= MAX_PIECES).unwrap_or_else(|| boards[0].clone())
+    let white = ((a & b) | (a & c) | (b & c)) & occupied;
+    let board = Board::try_from_bitboards(by_role, ByColor { white, black: occupied & !white });
+    board.ok().filter(|_| occupied.count() <= MAX_PIECES).unwrap_or_else(|| boards[0].clone())
 }

@@ -149,7 +149,7 @@ pub fn train(options: &Options) -> Result<()> {
         model: NAME,
         test: bench::static_error,
         summary: format!(
-            "Scores a quiet position. 768 inputs in {} king buckets feed {} neurons for each side, and threat features about attacks, mobility and pawns feed the first {THREAT_WIDTH}. Their products in pairs feed {HIDDEN} neurons, then {SECOND}, then the output; the number of pieces chooses among {} sets of the last two layers.",
+            "Scores a quiet position. 768 inputs in {} king buckets feed {} neurons for each side, and threat features about attacks, mobility and pawns feed the first {THREAT_WIDTH}. Their products in pairs feed {HIDDEN} neurons, then {SECOND}, then the output; the number of pieces chooses among {} sets of the last two layers. In the weights file, the threat features' tensor is named `clues`.",
             layout.king_buckets, layout.width, layout.output_buckets
         ),
         facts: vec![

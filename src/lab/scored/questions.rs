@@ -188,11 +188,11 @@ fn random_endgame(rng: &mut impl Rng) -> Option<Chess> {
     let mut board = Board::empty();
     let pawns: usize = rng.random_range(0..=4);
     for color in Color::ALL {
-        let mut men = vec![Role::Pawn; pawns + rng.random_range(0..=1)];
+        let mut roles = vec![Role::Pawn; pawns + rng.random_range(0..=1)];
         let pieces = [Role::Knight, Role::Bishop, Role::Rook, Role::Rook, Role::Queen];
         let count = rng.random_range(0..=2);
-        men.extend(pieces.choose_multiple(rng, count));
-        for role in men.into_iter().chain([Role::King]) {
+        roles.extend(pieces.choose_multiple(rng, count));
+        for role in roles.into_iter().chain([Role::King]) {
             let index = if role == Role::Pawn { rng.random_range(8..48) } else { rng.random_range(0..64) };
             board.set_piece_at(Square::new(index ^ color.fold_wb(0, 56)), role.of(color));
         }

@@ -163,7 +163,8 @@ pub fn jumbled_file() -> Vec<u8> {
     let tensors = Nnue::shapes(layout).map(|(name, shape)| {
         // Positive biases keep most of the later neurons active.
         let mean = if name.ends_with("_bias") { 0.1 } else { 0.0 };
-        let values = (0..shape.iter().product()).map(|_: usize| mean + rng.random_range(-0.2..0.2_f32));
+        let spread: f32 = if matches!(name, "second" | "head") { 0.32 } else { 0.22 };
+        let values = (0..shape.iter().product()).map(|_: usize| mean + rng.random_range(-spread..spread));
         (name.to_owned(), Tensor::from_vec(values.collect(), shape, &Device::Cpu).unwrap())
     });
     Nnue { layout, is_layered: true, weights: Weights(tensors.into_iter().collect()) }.to_bytes().unwrap()

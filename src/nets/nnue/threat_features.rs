@@ -24,7 +24,7 @@ pub const THREAT_WIDTH: usize = 128;
 
 /// What one side attacks.
 struct SideAttacks {
-    men: Bitboard,
+    occupied: Bitboard,
     king: Square,
     attacks: ByRole<Bitboard>,
     once: Bitboard,
@@ -42,7 +42,7 @@ impl SideAttacks {
             ..ByRole::default()
         };
         let (once, twice) = (attacks.pawn | attacks.king, attacks.pawn & attacks.king);
-        Self { men: board.by_color(color), king, attacks, once, twice, pieces: ArrayVec::new() }
+        Self { occupied: board.by_color(color), king, attacks, once, twice, pieces: ArrayVec::new() }
     }
 
     #[inline(always)]
@@ -55,7 +55,7 @@ impl SideAttacks {
 
     #[inline(always)]
     fn enlist(&mut self, board: &Board, role: Role) {
-        for square in self.men & board.by_role(role) {
+        for square in self.occupied & board.by_role(role) {
             let attacked = reach(role, square, board.occupied());
             self.attacks[role] |= attacked;
             self.twice |= self.once & attacked;
@@ -135,7 +135,7 @@ impl<F: FnMut(usize)> Finder<'_, F> {
     fn mobility(&mut self) {
         const GRADES: [[u8; 32]; 4] = grades();
         let (ours, theirs) = (self.attacker, self.defender);
-        let for_minors = !ours.men & !theirs.attacks.pawn & (!theirs.once | ours.twice);
+        let for_minors = !ours.occupied & !theirs.attacks.pawn & (!theirs.once | ours.twice);
         let for_rooks = for_minors & !theirs.attacks.knight & !theirs.attacks.bishop;
         let safe = [for_minors, for_minors, for_rooks, for_rooks & !theirs.attacks.rook];
         for &(role, square, attacked) in &ours.pieces {
@@ -148,7 +148,7 @@ impl<F: FnMut(usize)> Finder<'_, F> {
     fn threats(&mut self) {
         let (board, ours, theirs) = (self.board, self.attacker, self.defender);
         let outnumbered = ours.twice & !theirs.twice;
-        for square in ours.once & theirs.men & !board.kings() {
+        for square in ours.once & theirs.occupied & !board.kings() {
             let has = |squares: Bitboard| usize::from(squares.contains(square));
             let victim = has(board.knights())
                 + 2 * has(board.bishops())
@@ -171,8 +171,8 @@ impl<F: FnMut(usize)> Finder<'_, F> {
         let diagonal = attacks::bishop_attacks(king, self.board.occupied());
         let straight = attacks::rook_attacks(king, self.board.occupied());
         let checks = [knight & attacks::knight_attacks(king), bishop & diagonal, rook & straight];
-        let safe = !theirs.once & !ours.men;
-        let flights = (ring & !theirs.men & !ours.once).count();
+        let safe = !theirs.once & !ours.occupied;
+        let flights = (ring & !theirs.occupied & !ours.once).count();
         let king_if = |holds: bool| Bitboard(u64::from(holds) << king as u32);
         [
             ring & pawn,
@@ -186,7 +186,7 @@ impl<F: FnMut(usize)> Finder<'_, F> {
             checks[1] & safe,
             checks[2] & safe,
             queen & (diagonal | straight) & safe,
-            (checks[0] | checks[1] | checks[2]) & !ours.men & theirs.once,
+            (checks[0] | checks[1] | checks[2]) & !ours.occupied & theirs.once,
             king_if(flights == 0),
             king_if(flights == 1),
         ]
@@ -199,15 +199,16 @@ impl<F: FnMut(usize)> Finder<'_, F> {
         let snipers = (attacks::bishop_attacks(king, Bitboard::EMPTY) & board.bishops_and_queens())
             | (attacks::rook_attacks(king, Bitboard::EMPTY) & board.rooks_and_queens());
         let mut shields = Bitboard::EMPTY;
-        for sniper in snipers & ours.men {
+        for sniper in snipers & ours.occupied {
             let between = attacks::between(king, sniper) & board.occupied();
             shields |= if between.more_than_one() { Bitboard::EMPTY } else { between };
         }
-        let steps = ahead(ours.men & board.pawns(), self.us) & !board.occupied() & (ours.once | !theirs.once);
-        let (pieces, loose) = (theirs.men & !board.pawns(), theirs.men & !ours.once & !theirs.once);
+        let steps =
+            ahead(ours.occupied & board.pawns(), self.us) & !board.occupied() & (ours.once | !theirs.once);
+        let (pieces, loose) = (theirs.occupied & !board.pawns(), theirs.occupied & !ours.once & !theirs.once);
         [
-            shields & ours.men,
-            shields & theirs.men & board.pawns(),
+            shields & ours.occupied,
+            shields & theirs.occupied & board.pawns(),
             shields & pieces,
             beside(ahead(steps, self.us)) & pieces,
             loose & board.knights(),
@@ -220,27 +221,29 @@ impl<F: FnMut(usize)> Finder<'_, F> {
     #[inline(always)]
     fn structure(&self) -> [Bitboard; 11] {
         let (board, ours, theirs, us) = (self.board, self.attacker, self.defender, self.us);
-        let (pawns, their_pawns) = (ours.men & board.pawns(), theirs.men & board.pawns());
+        let (pawns, their_pawns) = (ours.occupied & board.pawns(), theirs.occupied & board.pawns());
         let (front, their_front) = (onwards(pawns, us), onwards(their_pawns, !us));
         let (files, their_files) = (onwards(front, !us), onwards(their_front, us));
         let within_their_reach = beside(ahead(their_front, !us));
         let passed = pawns & !their_front & !within_their_reach;
-        let (stops, rooks, king) = (ahead(passed, us), ours.men & board.rooks(), Bitboard::from(theirs.king));
+        let (stops, rooks, king) =
+            (ahead(passed, us), ours.occupied & board.rooks(), Bitboard::from(theirs.king));
         let [light, dark] =
             [Bitboard::LIGHT_SQUARES, Bitboard::DARK_SQUARES].map(|half| half & board.bishops());
-        let are_opposite = [light, dark].contains(&(ours.men & board.bishops())) && light.any() && dark.any();
+        let are_opposite =
+            [light, dark].contains(&(ours.occupied & board.bishops())) && light.any() && dark.any();
         [
             passed,
             stops & !board.occupied() & !theirs.once,
-            stops & theirs.men,
+            stops & theirs.occupied,
             stops & ours.once,
             pawns & !beside(files),
             pawns & ahead(front, us),
             rooks & !files & their_files,
             rooks & !files & !their_files,
-            ours.men & (board.knights() | board.bishops()) & ours.attacks.pawn & !within_their_reach,
+            ours.occupied & (board.knights() | board.bishops()) & ours.attacks.pawn & !within_their_reach,
             (king | beside(king)) & !their_files,
-            if are_opposite { ours.men & board.bishops() } else { Bitboard::EMPTY },
+            if are_opposite { ours.occupied & board.bishops() } else { Bitboard::EMPTY },
         ]
     }
 }

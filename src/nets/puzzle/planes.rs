@@ -22,7 +22,7 @@ impl Planes {
         after.play_unchecked(m);
         let (board, to) = (after.board(), Bitboard::from(m.to()));
         let from = Bitboard::from(m.from().unwrap_or(m.to()));
-        let men = |color: Color| Role::ALL.map(|role| board.by_piece(role.of(color)));
+        let pieces = |color: Color| Role::ALL.map(|role| board.by_piece(role.of(color)));
         let taken = [Role::Pawn, Role::Knight, Role::Bishop, Role::Rook, Role::Queen]
             .map(|role| if m.capture() == Some(role) { to } else { Bitboard::EMPTY });
 
@@ -36,7 +36,7 @@ impl Planes {
         let mated = if is_check && ways_out.is_empty() { king } else { Bitboard::EMPTY };
         let facts = [ours, theirs, board.attacks_from(m.to()), hanging, after.checkers(), ways_out, mated];
 
-        let all = [&men(us)[..], &men(!us), &[!board.occupied(), from, to], &taken, &facts].concat();
+        let all = [&pieces(us)[..], &pieces(!us), &[!board.occupied(), from, to], &taken, &facts].concat();
         let orient = |squares: Bitboard| us.fold_wb(squares, squares.flip_vertical());
         Self {
             bits: std::array::from_fn(|plane| orient(all[plane])),

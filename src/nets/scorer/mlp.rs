@@ -14,7 +14,7 @@ use crate::nets::{
 pub const MLP: Design = Design {
     name: "mlp",
     summary: "Scores a quiet position in pawns, within ±15. 808 input bits, seen from the side to move, feed three \
-        hidden layers of 808 ReLUs. 768 bits place the men. For each side, 16 count them, 2 give its bishops' colours, \
+        hidden layers of 808 ReLUs. 768 bits place the pieces. For each side, 16 count them, 2 give its bishops' colours, \
         and 2 say that king and rook stand ready to castle.",
     tensors,
     forward,
@@ -35,14 +35,14 @@ fn tensors() -> Vec<Spec> {
 
 /// 20 bits.
 fn side_bits(board: &Board, color: Color) -> impl Iterator<Item = bool> {
-    let men = move |role: Role| board.by_piece(role.of(color));
+    let pieces = move |role: Role| board.by_piece(role.of(color));
     let counts = [(Role::Pawn, 8), (Role::Knight, 2), (Role::Bishop, 2), (Role::Rook, 2), (Role::Queen, 2)];
     let counts = counts
         .into_iter()
-        .flat_map(move |(role, most)| (0..most).map(move |count| men(role).count() > count));
-    let bishops =
-        [Bitboard::DARK_SQUARES, Bitboard::LIGHT_SQUARES].map(|squares| (men(Role::Bishop) & squares).any());
-    let at_home = |role, file| men(role).contains(Square::from_coords(file, color.backrank()));
+        .flat_map(move |(role, most)| (0..most).map(move |count| pieces(role).count() > count));
+    let bishops = [Bitboard::DARK_SQUARES, Bitboard::LIGHT_SQUARES]
+        .map(|squares| (pieces(Role::Bishop) & squares).any());
+    let at_home = |role, file| pieces(role).contains(Square::from_coords(file, color.backrank()));
     let castling = [File::A, File::H].map(|file| at_home(Role::King, File::E) && at_home(Role::Rook, file));
     counts.chain(bishops).chain(castling)
 }

@@ -17,7 +17,7 @@ use super::text::Message;
 use crate::{service::webhooks::http_client, store::now_ms};
 
 pub const TOKEN_LIFE_MS: i64 = 15 * 60_000;
-pub const PATIENCE: Duration = Duration::from_secs(5);
+pub const REQUEST_TIMEOUT: Duration = Duration::from_secs(5);
 /// A call can overtake the answer to its interaction, and Discord then does not know the token yet.
 const UNKNOWN_FOR_MS: i64 = 5_000;
 /// After a failure that names no wait of its own.
@@ -128,7 +128,7 @@ impl Client {
             .extend(["webhooks", &address.application.to_string(), &address.token])
             .extend(tail);
         let request =
-            self.http.request(method, url).timeout(PATIENCE).header(CONTENT_TYPE, "application/json");
+            self.http.request(method, url).timeout(REQUEST_TIMEOUT).header(CONTENT_TYPE, "application/json");
         request
             .header(USER_AGENT, user_agent(address.application))
             .body(json!(message).to_string())

@@ -25,7 +25,7 @@ use crate::{
 
 const LINES: u64 = 3;
 const PLIES_OF_A_LINE: usize = 8;
-const KEY_MOMENTS: usize = 5;
+
 const WARNINGS: usize = 3;
 
 impl Bot {
@@ -111,8 +111,7 @@ fn summary(game: &ReviewedGame) -> String {
         );
     }
     content += &notes(&game.warnings);
-    let moments = game.key_moments.iter().take(KEY_MOMENTS).collect::<Vec<_>>();
-    content.extend(game.moves.iter().filter(|reviewed| moments.contains(&&reviewed.ply)).map(moment));
+    content.extend(game.moves.iter().filter(|reviewed| game.key_moments.contains(&reviewed.ply)).map(moment));
     content
 }
 

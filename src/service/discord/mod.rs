@@ -178,7 +178,7 @@ impl Bot {
         };
         let last_chance = async {
             self.service.jobs.shutdown.cancelled().await;
-            tokio::time::sleep(client::PATIENCE).await;
+            tokio::time::sleep(client::REQUEST_TIMEOUT).await;
         };
         tokio::select! {
             () = self.client.deliver(call, &origin.address, &message) => {}

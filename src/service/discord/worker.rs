@@ -49,7 +49,7 @@ impl Bot {
 
     /// When a step that starts now counts as lost. One that is merely late does no harm, as only one can be stored.
     fn lease_end(&self) -> i64 {
-        now_ms() + (self.move_time + 2 * client::PATIENCE).as_millis() as i64
+        now_ms() + (self.move_time + 2 * client::REQUEST_TIMEOUT).as_millis() as i64
     }
 
     async fn claim(&self) -> Result<Vec<ChannelRow>> {

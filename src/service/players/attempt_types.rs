@@ -66,7 +66,7 @@ pub struct Attempt {
     pub hint: Option<Hint>,
     #[schema(format = DateTime)]
     pub due_at: String,
-    /// The search was cut short, so the attempt did not count for the schedule.
+    /// The search could not finish, so the attempt did not count for the schedule. Load never causes this.
     pub degraded: bool,
 }
 

@@ -24,10 +24,8 @@ impl Players {
         side_name: &str,
         revision: i64,
     ) -> Result<()> {
-        let (store, side) = (
-            &self.store,
-            if side_name == Side::White.as_ref().to_owned() { Side::White } else { Side::Black },
-        );
+        let (store, side) =
+            (&self.store, if side_name == Side::White.as_ref() { Side::White } else { Side::Black });
         let saved = self.saved_repertoire(player, side).await?;
         let Some(saved) = saved.filter(|saved| saved.revision == revision) else { return Ok(()) };
         match saved.state {

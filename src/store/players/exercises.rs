@@ -9,8 +9,8 @@ pub struct ExerciseFilter {
     pub due: (i64, i64),
     pub kind: Option<String>,
     pub theme: Option<String>,
-    /// Both are looked for among a task's `motifs`.
     pub motif: Option<String>,
+    /// In any of the games that had the error. It is stored among a task's `motifs`.
     pub diagnosis: Option<String>,
 }
 
@@ -65,7 +65,7 @@ macro_rules! is_listed {
     };
 }
 
-/// The condition that `filtered!` binds, as `$1` to `$7`. The index on due times answers it alone.
+/// The condition that `filtered!` binds, as `$1` to `$7`. The index on due times answers all but the last.
 macro_rules! matching {
     () => {
         concat!(
@@ -74,7 +74,8 @@ macro_rules! matching {
             "AND ($4 IS NULL OR $4 = CASE WHEN is_assigned THEN 'assigned' WHEN drill_revision IS NULL THEN task_kind ELSE 'repertoire' END)
             AND (COALESCE($5, $6, $7) IS NULL OR (drill_revision IS NULL AND NOT is_assigned))
             AND ($5 IS NULL OR theme = $5)
-            AND ($6 IS NULL OR motifs LIKE '%,' || $6 || ',%') AND ($7 IS NULL OR motifs LIKE '%,' || $7 || ',%') "
+            AND ($6 IS NULL OR motifs LIKE '%,' || $6 || ',%')
+            AND ($7 IS NULL OR position IN (SELECT position FROM player_tasks WHERE player = $1 AND motifs LIKE '%,' || $7 || ',%')) "
         )
     };
 }

@@ -125,7 +125,7 @@ fn a_comment_says_what_went_wrong_and_what_was_better_or_only_what_is_sure() {
         "{missed}"
     );
     let found = explain(&app, fork, "Nc7+");
-    assert!(text(&found["idea"]["text"]).starts_with("White finds Nc7+"), "{found}");
+    assert!(text(&found["idea"]["text"]).starts_with("White plays Nc7+"), "{found}");
     assert!(!found["comment"].to_string().contains("Best is"), "{found}");
 
     let request = |lang: &str| {

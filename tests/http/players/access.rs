@@ -37,7 +37,9 @@ fn every_route_refuses_other_tenants_and_other_players_tokens() {
                 _ => "",
             };
             let status = |key: &str| call(key, &method, &path, body).status;
-            let is_open_to_the_player = method == "GET" || path.ends_with("attempts");
+            // Preparation reads another player's games too.
+            let is_open_to_the_player =
+                (method == "GET" || path.ends_with("attempts")) && !path.ends_with("preparation");
             let expected = if is_open_to_the_player { [200, 404, 403, 401] } else { [403, 403, 403, 401] };
             assert_eq!(
                 [&anns, &bobs, text(&for_positions["token"]), "no-key"].map(status),

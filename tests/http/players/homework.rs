@@ -96,21 +96,21 @@ fn a_removed_exercise_stays_away_until_it_is_assigned() {
 fn an_error_that_was_made_twice_comes_first() {
     let app = with_ann(TestApp::start(&CHEAP));
     let twice = [6, 7].map(|day| game("black", &format!("2025.01.0{day}"), MATED, "1-0")).concat();
-    add_games(&app, &game("black", "2025.01.05", "1. e4 e5 2. Nf3 Qh4 3. Nxh4", "1-0"));
+    add_games(&app, &game("black", "2025.01.05", "1. e4 d5 2. exd5 Qxd5 3. Nc3 e6 4. Nxd5", "1-0"));
     add_games(&app, &twice);
     assert_eq!(
         pluck(&pluck(&get(&app, "/exercises?due=true")["exercises"], "played"), "san"),
-        json!(["Nf6", "Qh4"])
+        json!(["Nf6", "e6"])
     );
 }
 
 #[test]
 fn a_tactic_runs_until_it_has_won() {
     let app = with_ann(TestApp::start(&CHEAP));
-    let fen = "r3k3/pp3ppp/8/3N4/8/8/PP3PPP/6K1 w - - 0 25";
-    add_games(&app, &format!("[FEN \"{fen}\"]\n{}", game("white", "2025.01.06", "25. h3", "*")));
+    let fen = "2r3k1/pp3ppp/8/3N4/8/7P/PP3PP1/6K1 w - - 0 25";
+    add_games(&app, &format!("[FEN \"{fen}\"]\n{}", game("white", "2025.01.06", "25. Kh2 Kf8", "0-1")));
     let solution = attempt(&app, &get(&app, "/exercises")["exercises"][0], json!({"give_up": true})).ok();
-    assert_eq!([&solution["solution"][0]["san"], &solution["solution"][2]["san"]], ["Nc7+", "Nxa8"]);
+    assert_eq!([&solution["solution"][0]["san"], &solution["solution"][2]["san"]], ["Ne7+", "Nxc8"]);
 }
 
 #[test]

@@ -93,6 +93,7 @@ fn deleting_a_player_leaves_nothing_in_any_table() {
         put_repertoire(&app, "black", "1. e4 c5").ok();
         let review = add_games(&app, &game("black", "2025.01.06", MATED, "1-0"));
         attempt(&app, &get(&app, "/exercises")["exercises"][0], json!({"give_up": true})).ok();
+        patch(&app, json!({"groups": ["juniors"]})).ok();
         let filled = census(database);
         assert!(filled.iter().all(|(name, rows)| *rows > 0 || !name.contains("player")), "{filled:?}");
 

@@ -92,12 +92,12 @@ fn a_shutdown_during_a_claim_leaves_the_game_free_and_uncounted() {
     app.upload("/v1/reviews?nodes=10000000", fixture("pgn/clean.pgn")).json(202);
     let claims_under_way =
         || database.query("SELECT COUNT(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep'");
-    let has_landed = || database.query("SELECT beats FROM review_games") > Some(0);
+    let has_landed = || database.query("SELECT COUNT(*) FROM review_games WHERE state = 'running'") > Some(0);
     eventually(|| claims_under_way() == Some(1) || has_landed());
     app.terminate();
     assert!(app.wait().success());
     eventually(has_landed);
-    assert_eq!(database.query("SELECT attempts FROM review_games WHERE holder IS NULL"), Some(0));
+    assert_eq!(database.query("SELECT attempts FROM review_games"), Some(0));
 }
 
 #[test]

@@ -114,8 +114,7 @@ impl FromRequest<Arc<App>> for RefreshRequest {
         (status = 202, description = "It is under way", body = Review, headers(("Location" = String, description = "Where to read it")))))]
 pub async fn refresh_player_games(
     KeyScope(caller): KeyScope,
-    reviews: Reviews,
-    players: Players,
+    (reviews, players): (Reviews, Players),
     player: Player,
     headers: HeaderMap,
     language: Language,

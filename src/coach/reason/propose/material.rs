@@ -124,7 +124,7 @@ fn lead(evidence: &Evidence, branch: &Branch) -> Option<Candidate> {
     let (line, key, winner) = (&branch.settled[0], branch.key_index(), branch.winner());
     let ply = line.quiet.iter().copied().find(|&ply| ply > key).filter(|&ply| ply <= key + 5)?;
     let lead = |line: &SettledLine, ply: usize| exchange::balance(line.positions[ply].board(), winner);
-    let is_kept = branch.settled.iter().all(|other| lead(other, other.soon()) >= lead(line, ply));
+    let is_kept = branch.settled.iter().all(|other| lead(other, other.first_quiet_ply()) >= lead(line, ply));
     let follows_a_capture = line.moves[..ply].iter().any(|m| m.is_capture());
     (lead(line, ply) >= PAWN
         && is_kept
@@ -132,7 +132,7 @@ fn lead(evidence: &Evidence, branch: &Branch) -> Option<Candidate> {
         && evidence.material_edge(branch) >= f64::from(PAWN / 2))
     .then(|| {
         let reason = tactical::lead(branch.kind, &branch.game, &line.moves[key..ply], branch.score);
-        Candidate::new(reason, Basis::Lead(lead(line, ply)))
+        Candidate::new(reason, Basis::MaterialLead(lead(line, ply)))
     })
 }
 

@@ -44,7 +44,7 @@ const FEATURES: &[Feature] = &[
     ("about_the_king", |it| flag(it.candidate.reason.theme == Theme::KingSafety)),
     ("size", |it| match it.candidate.basis {
         Basis::Concept { size, .. } => size as f32,
-        Basis::Lead(lead) => (lead / PAWN) as f32,
+        Basis::MaterialLead(lead) => (lead / PAWN) as f32,
         _ => MISSING,
     }),
     ("support", |it| it.candidate.support as f32),
@@ -112,7 +112,8 @@ const FEATURES: &[Feature] = &[
         it.branch.settled.iter().map(|line| line.gain(it.branch.winner()) / PAWN).min().unwrap_or(0) as f32
     }),
     ("early_line_gain", |it| {
-        (it.branch.settled[0].gain_at(it.branch.settled[0].soon(), it.branch.winner()) / PAWN) as f32
+        (it.branch.settled[0].gain_at(it.branch.settled[0].first_quiet_ply(), it.branch.winner()) / PAWN)
+            as f32
     }),
     ("material_edge", |it| it.edge()),
     ("edge_for_drop", |it| it.edge() / it.drop()),

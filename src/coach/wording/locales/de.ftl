@@ -67,7 +67,8 @@ opening = { $kind ->
     [allowed] { $played } erlaubt { $moves }
     [missed] { $played } verpasst { $moves }
     [threat] { $winner-name } droht { $moves }
-    [found] { $winner-name } findet { $moves }
+    [found] { $winner-name } spielt { $moves }
+    [own] Du fandest { $moves }
     [better] Besser war { $moves }
    *[idea] Am besten ist { $moves }
 }
@@ -300,7 +301,7 @@ zugzwang = { opening }, wonach { $loser-name } im Zugzwang ist und weichen muss.
 
 ## The comment on a move
 
-outlook = { $lead ->
+outlook = { $start ->
     [reply] Die beste Antwort ist { $reply }, und dann
    *[both] Nach { $played } { $reply }
 } { $standing ->

@@ -41,7 +41,8 @@ opening = { $kind ->
     [allowed] { $played } allows { $moves }
     [missed] { $played } misses { $moves }
     [threat] { $winner-name } threatens { $moves }
-    [found] { $winner-name } finds { $moves }
+    [found] { $winner-name } plays { $moves }
+    [own] You found { $moves }
     [better] Better was { $moves }
    *[idea] Best is { $moves }
 }
@@ -267,7 +268,7 @@ zugzwang = { opening }, when { $loser-name } is in zugzwang and must give way.
 
 ## The comment on a move. $leader is the side that stands better.
 
-outlook = { $lead ->
+outlook = { $start ->
     [reply] The best reply is { $reply }, and then
    *[both] After { $played } { $reply },
 } { $standing ->

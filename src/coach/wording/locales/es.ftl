@@ -71,7 +71,8 @@ opening = { $kind ->
     [allowed] { $played } permite { $moves }
     [missed] { $played } deja pasar { $moves }
     [threat] { $winner-start } amenazan { $moves }
-    [found] { $winner-start } encuentran { $moves }
+    [found] { $winner-start } juegan { $moves }
+    [own] Encontraste { $moves }
     [better] Era mejor { $moves }
    *[idea] Lo mejor es { $moves }
 }
@@ -303,7 +304,7 @@ zugzwang = { opening }, y { $loser-name } quedan en zugzwang y deben ceder.
 
 ## The comment on a move
 
-outlook = { $lead ->
+outlook = { $start ->
     [reply] La mejor respuesta es { $reply }, y entonces
    *[both] Tras { $played } { $reply },
 } { $standing ->

@@ -63,7 +63,8 @@ opening = { $kind ->
     [allowed] { $played } permet { $moves }
     [missed] { $played } laisse passer { $moves }
     [threat] { $winner-start } menacent { $moves }
-    [found] { $winner-start } trouvent { $moves }
+    [found] { $winner-start } jouent { $moves }
+    [own] Vous avez trouvé { $moves }
     [better] Il valait mieux jouer { $moves }
    *[idea] Le mieux est { $moves }
 }
@@ -295,7 +296,7 @@ zugzwang = { opening }, et { $loser-name } sont en zugzwang et doivent céder.
 
 ## The comment on a move
 
-outlook = { $lead ->
+outlook = { $start ->
     [reply] La meilleure réponse est { $reply }, après quoi
    *[both] Après { $played } { $reply },
 } { $standing ->

@@ -17,7 +17,7 @@ use crate::{
     },
 };
 
-const PATIENCE: Duration = Duration::from_secs(600);
+const ENGINE_TIMEOUT: Duration = Duration::from_secs(600);
 /// For each move while a claim of material is played out.
 const PLAYING_NODES: u64 = 40_000;
 /// The defender leaves a line for a move that is better by more than this.
@@ -52,7 +52,8 @@ impl Referee {
         let path = self.folder.join(format!("{nodes}-{}.json", fingerprint(fen::write(position).as_bytes())));
         let (score, best): (Score, String) = files::cached(&path, || {
             self.engine.new_game()?;
-            let reply = self.engine.go(&Game::new(position.clone()), &format!("nodes {nodes}"), PATIENCE)?;
+            let reply =
+                self.engine.go(&Game::new(position.clone()), &format!("nodes {nodes}"), ENGINE_TIMEOUT)?;
             Ok((
                 reply.lines.first().context("the referee gave no score")?.score,
                 notation::uci(position, reply.best),

@@ -264,8 +264,8 @@ pub fn train(options: &Options) -> Result<()> {
     let card = Card {
         model: NAME,
         test: bench::human_agreement,
-        summary: "The second network of [`human`](human.md). It shares out afresh the probability that the first gives its \
-                  likeliest moves. It also reads the men around each move, both sides' checks and forks, the other candidates, \
+        summary: "The second network of [`human`](human.md). It divides the probability anew among the first network's \
+                  likeliest moves. It also reads the pieces around each move, both sides' checks and forks, the other candidates, \
                   and what the player passed over on their last turn."
             .to_owned(),
         facts: vec![

@@ -62,7 +62,8 @@ fn control(played: &Played, rows: &mut Rows) {
     let (us, before, board, now) = (scene.us, &scene.tension, played.after.board(), &played.tension);
     let [friends, foes] = [us, !us].map(|color| attacks::attackers(board, m.to(), color));
     rows.one([(role, 6), (friends.count(), 4), (foes.count(), 4), (usize::from(m.is_capture()), 2)]);
-    let cheapest = |men: Bitboard| kind_or_none(men.into_iter().filter_map(|at| board.role_at(at)).min());
+    let cheapest =
+        |pieces: Bitboard| kind_or_none(pieces.into_iter().filter_map(|at| board.role_at(at)).min());
     rows.many([6, 6, 7], m.capture().map(|victim| [role, kind(victim), cheapest(friends)]));
     for color in [us, !us] {
         let gain = now.attacked_by[color].count() as i32 - before.attacked_by[color].count() as i32;

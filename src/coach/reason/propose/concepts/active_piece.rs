@@ -24,5 +24,5 @@ fn goes_forward(contrast: &Contrast) -> Option<Finding> {
         _ => return None,
     };
     is_safe(after.board(), m.to())
-        .then(|| Finding::new(claim).sized(gained).by([m.to()]).at(contrast.key + 1))
+        .then(|| Finding::new(claim).with_size(gained).with_actors([m.to()]).at(contrast.key + 1))
 }

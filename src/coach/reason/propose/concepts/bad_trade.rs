@@ -34,7 +34,13 @@ fn takes_first(contrast: &Contrast) -> Option<Finding> {
         && was_in_reach
         && before.board().role_at(theirs.to()) == theirs.capture()
         && theirs.to() != played.moves[0].to())
-    .then(|| Finding::new(Claim::TakesFirst).against([taking.to()]).about(theirs.to()).at(1).targets_at(0))
+    .then(|| {
+        Finding::new(Claim::TakesFirst)
+            .with_targets([taking.to()])
+            .with_square(theirs.to())
+            .at(1)
+            .targets_at(0)
+    })
 }
 
 /// The fault is a trade, and the piece that takes back comes out or finds more squares.
@@ -45,7 +51,7 @@ fn develops_by_recapturing(contrast: &Contrast) -> Option<Finding> {
         played.is_capture() && m.to() == played.to() && contrast.shown.gain_at(2, contrast.winner) == 0;
     let comes_out = rank_of(m.to(), contrast.winner) > rank_of(m.from()?, contrast.winner) && gained >= 0;
     (is_trade && pieces(after.board()).contains(m.to()) && comes_out)
-        .then(|| Finding::new(Claim::RecaptureDevelops).sized(gained).by([m.to()]).at(2))
+        .then(|| Finding::new(Claim::RecaptureDevelops).with_size(gained).with_actors([m.to()]).at(2))
 }
 
 /// The queens, the last rooks or the last pieces come off soon, and the other line keeps them.
@@ -56,11 +62,15 @@ fn changes_the_game(contrast: &Contrast) -> Option<Finding> {
         role @ (Role::Queen | Role::Rook) => board.by_role(role),
         _ => pieces(board),
     };
-    let elsewhere = other.positions[other.soon()].board();
+    let elsewhere = other.positions[other.first_quiet_ply()].board();
     let is_kept = Color::ALL.iter().all(|&color| (of_its_kind(elsewhere) & elsewhere.by_color(color)).any());
     let lead = exchange::balance(line.positions[index + 2].board(), contrast.winner) / PAWN;
     (of_its_kind(line.positions[index + 2].board()).is_empty() && is_kept).then(|| {
-        Finding::new(Claim::TradesOff).sized(lead).against([taking.to()]).at(index + 2).targets_at(index)
+        Finding::new(Claim::TradesOff)
+            .with_size(lead)
+            .with_targets([taking.to()])
+            .at(index + 2)
+            .targets_at(index)
     })
 }
 
@@ -74,24 +84,24 @@ fn suits_the_winner(contrast: &Contrast) -> Option<Finding> {
         (taking.to(), taking.from()?)
     };
     let is_as_dear = |m: &Move| m.capture().map(exchange::value) == Some(exchange::value(role));
-    if contrast.other.is_some_and(|other| other.moves[..other.soon()].iter().any(is_as_dear)) {
+    if contrast.other.is_some_and(|other| other.moves[..other.first_quiet_ply()].iter().any(is_as_dear)) {
         return None;
     }
     let lead = |ply: usize| exchange::balance(line.positions[ply].board(), winner) / PAWN;
     let (lead, is_queen) =
-        (lead(ply).min(lead(line.soon())).min(lead(line.moves.len())), role == Role::Queen);
+        (lead(ply).min(lead(line.first_quiet_ply())).min(lead(line.moves.len())), role == Role::Queen);
     let livelier = safe_moves(board, losers) as i32 - safe_moves(board, winners) as i32;
     let was_attacked = !attack(contrast.before(), !winner).is_empty();
     let trade = if is_queen && was_attacked && line.positions[ply].board().queens().is_empty() {
         Finding::new(Claim::TradesAttacker)
     } else if lead >= 1 {
-        Finding::new(Claim::TradeWhenAhead).sized(lead)
+        Finding::new(Claim::TradeWhenAhead).with_size(lead)
     } else if !is_queen && livelier >= 0 && contrast.other.is_some() {
-        Finding::new(Claim::TradesPiece).sized(livelier).against([losers])
+        Finding::new(Claim::TradesPiece).with_size(livelier).with_targets([losers])
     } else {
         return None;
     };
-    Some(trade.about(taking.to()).at(ply).targets_at(index))
+    Some(trade.with_square(taking.to()).at(ply).targets_at(index))
 }
 
 /// The first capture among `plies` moves of a piece by one as dear, which is taken back at once.

@@ -8,7 +8,7 @@ use crate::coach::reason::{facts::Claim, settled::PAWN};
 pub fn detect(contrast: &Contrast) -> Vec<Finding> {
     // A bishop that is simply lost is a matter of material.
     all([contrast
-        .arises(edge)
+        .new_or_grown_fact(edge)
         .filter(|found| contrast.shown.gain_at(found.ply, contrast.winner).abs() <= PAWN)])
 }
 
@@ -22,10 +22,12 @@ fn edge(position: &Chess, winner: Color) -> Vec<Finding> {
     let board = position.board();
     match (has_pair(board, winner), has_pair(board, !winner)) {
         (false, true) => Vec::new(),
-        (true, false) => vec![Finding::new(Claim::BishopPair).sized(2).by(board.by_piece(winner.bishop()))],
-        (true, true) => vec![Finding::new(Claim::BishopPair).by(board.by_piece(winner.bishop()))],
+        (true, false) => {
+            vec![Finding::new(Claim::BishopPair).with_size(2).with_actors(board.by_piece(winner.bishop()))]
+        }
+        (true, true) => vec![Finding::new(Claim::BishopPair).with_actors(board.by_piece(winner.bishop()))],
         (false, false) => {
-            vec![Finding::new(Claim::BishopPairGone).against(board.by_piece((!winner).bishop()))]
+            vec![Finding::new(Claim::BishopPairGone).with_targets(board.by_piece((!winner).bishop()))]
         }
     }
 }

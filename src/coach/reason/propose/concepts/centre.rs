@@ -11,7 +11,7 @@ use crate::coach::{Phase, reason::facts::Claim};
 pub fn detect(contrast: &Contrast) -> Vec<Finding> {
     let has_pieces = Phase::of(contrast.before().board()) != Phase::Endgame;
     all([
-        contrast.arises(pawn_centre).filter(|_| has_pieces),
+        contrast.new_or_grown_fact(pawn_centre).filter(|_| has_pieces),
         advance(contrast).filter(|_| has_pieces),
         central_piece(contrast),
     ])
@@ -20,7 +20,9 @@ pub fn detect(contrast: &Contrast) -> Vec<Finding> {
 fn pawn_centre(position: &Chess, winner: Color) -> Vec<Finding> {
     let central = |color| pawns(position.board(), color) & Bitboard::CENTER;
     let lead = central(winner).count() as i32 - central(!winner).count() as i32;
-    Vec::from_iter((lead > 0).then(|| Finding::new(Claim::PawnCentre).sized(lead).by(central(winner))))
+    Vec::from_iter(
+        (lead > 0).then(|| Finding::new(Claim::PawnCentre).with_size(lead).with_actors(central(winner))),
+    )
 }
 
 /// A pawn crosses into the opponent's half, or goes to a central square.
@@ -37,7 +39,7 @@ fn advance(contrast: &Contrast) -> Option<Finding> {
         _ => return None,
     };
     (!contrast.comes_anyway(m, 1))
-        .then(|| Finding::new(claim).sized(rank).by([m.to()]).against(kicked).at(ply))
+        .then(|| Finding::new(claim).with_size(rank).with_actors([m.to()]).with_targets(kicked).at(ply))
 }
 
 fn central_piece(contrast: &Contrast) -> Option<Finding> {
@@ -45,5 +47,5 @@ fn central_piece(contrast: &Contrast) -> Option<Finding> {
     let centralises =
         matches!(m.role(), Role::Knight | Role::Bishop | Role::Queen) && Bitboard::CENTER.contains(m.to());
     (centralises && is_safe(after.board(), m.to()))
-        .then(|| Finding::new(Claim::CentralPiece).by([m.to()]).at(1))
+        .then(|| Finding::new(Claim::CentralPiece).with_actors([m.to()]).at(1))
 }

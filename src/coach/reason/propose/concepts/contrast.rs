@@ -54,19 +54,19 @@ impl Finding {
         Self { targets_ply, ..self }
     }
 
-    pub fn sized(self, size: impl TryInto<i32>) -> Self {
+    pub fn with_size(self, size: impl TryInto<i32>) -> Self {
         Self { size: size.try_into().unwrap_or(i32::MAX), ..self }
     }
 
-    pub fn by(self, actors: impl IntoIterator<Item = Square>) -> Self {
+    pub fn with_actors(self, actors: impl IntoIterator<Item = Square>) -> Self {
         Self { actors: actors.into_iter().collect(), ..self }
     }
 
-    pub fn against(self, targets: impl IntoIterator<Item = Square>) -> Self {
+    pub fn with_targets(self, targets: impl IntoIterator<Item = Square>) -> Self {
         Self { targets: targets.into_iter().collect(), ..self }
     }
 
-    pub fn about(self, square: Square) -> Self {
+    pub fn with_square(self, square: Square) -> Self {
         Self { square: Some(square), ..self }
     }
 
@@ -117,7 +117,7 @@ impl<'a> Contrast<'a> {
     }
 
     /// The move that starts the other line: the best one if the shown line starts with the fault, and else the fault.
-    pub fn instead(&self) -> Option<Step<'a>> {
+    pub fn other_first_move(&self) -> Option<Step<'a>> {
         let other = self.other?;
         Some((&other.positions[0], *other.moves.first()?, &other.positions[1]))
     }
@@ -140,7 +140,7 @@ impl<'a> Contrast<'a> {
 
     /// The best move, if it is `like` that and the played move is not.
     pub fn chosen_move(&self, like: impl Fn(Move) -> bool) -> Option<Step<'a>> {
-        let was_played_too = self.instead().is_some_and(|(_, played, _)| like(played));
+        let was_played_too = self.other_first_move().is_some_and(|(_, played, _)| like(played));
         self.key_move().filter(|&(_, m, _)| self.key == 0 && like(m) && !was_played_too)
     }
 
@@ -162,27 +162,32 @@ impl<'a> Contrast<'a> {
     }
 
     /// A fact that is new in the shown line, comes soon, lasts, and is missing from the other.
-    /// `gauge` lists the facts of one kind that favour a side.
-    pub fn arises(&self, gauge: impl Fn(&Chess, Color) -> Vec<Finding>) -> Option<Finding> {
-        let total = |position: &Chess| gauge(position, self.winner).iter().map(|it| it.size).sum::<i32>();
-        let (line, end) = (self.shown, self.shown.soon());
-        let elsewhere =
-            || self.other.map(|other| &other.positions[other.soon()]).into_iter().chain([self.before()]);
+    /// `find_facts` lists the facts of one kind that favour a side.
+    pub fn new_or_grown_fact(&self, find_facts: impl Fn(&Chess, Color) -> Vec<Finding>) -> Option<Finding> {
+        let total =
+            |position: &Chess| find_facts(position, self.winner).iter().map(|it| it.size).sum::<i32>();
+        let (line, end) = (self.shown, self.shown.first_quiet_ply());
+        let elsewhere = || {
+            self.other
+                .map(|other| &other.positions[other.first_quiet_ply()])
+                .into_iter()
+                .chain([self.before()])
+        };
         let base = elsewhere().map(total).max()?;
         let first = (1..=end).rev().take_while(|&ply| total(&line.positions[ply]) > base).last()?;
         let ply = (first..=end.min(self.key + 1 + LATEST_PLY)).find(|&ply| !self.is_mid_trade(ply))?;
-        let old: Vec<Finding> = elsewhere().flat_map(|position| gauge(position, self.winner)).collect();
+        let old: Vec<Finding> = elsewhere().flat_map(|position| find_facts(position, self.winner)).collect();
         let growth = |new: &Finding| {
             new.size - old.iter().filter(|old| old.is_same(new)).map(|old| old.size).max().unwrap_or(0)
         };
-        let found = gauge(&line.positions[ply], self.winner).into_iter().max_by_key(growth)?;
+        let found = find_facts(&line.positions[ply], self.winner).into_iter().max_by_key(growth)?;
         self.follows_from_the_move(&found, ply).then(|| found.at(ply))
     }
 
-    /// As [`Self::arises`], for a fact that is no news if it only grows, such as a weak pawn.
-    pub fn appears(&self, gauge: impl Fn(&Chess, Color) -> Vec<Finding>) -> Option<Finding> {
-        let old = gauge(self.before(), self.winner);
-        self.arises(gauge).filter(|found| !old.iter().any(|old| old.is_same(found)))
+    /// As [`Self::new_or_grown_fact`], for a fact that is no news if it only grows, such as a weak pawn.
+    pub fn new_fact(&self, find_facts: impl Fn(&Chess, Color) -> Vec<Finding>) -> Option<Finding> {
+        let old = find_facts(self.before(), self.winner);
+        self.new_or_grown_fact(find_facts).filter(|found| !old.iter().any(|old| old.is_same(found)))
     }
 
     /// Whether a fact at `ply` comes from the first moves: at once, by a series of captures, or by one piece's walk.

@@ -23,15 +23,20 @@ fn keeps_out(contrast: &Contrast) -> Option<Finding> {
         && exchange::gain(after_played.board(), loser, reply) >= 0
         && contrast.shown.moves_of(loser).take(3).all(|m| m.to() != reply.to());
     let attacks = newly_attacked(after_played, reply).len();
-    (!reply.is_capture() && !reply.is_castle() && is_stopped)
-        .then(|| Finding::new(Claim::KeepsOut).sized(attacks).against(reply.from()).about(reply.to()).at(1))
+    (!reply.is_capture() && !reply.is_castle() && is_stopped).then(|| {
+        Finding::new(Claim::KeepsOut)
+            .with_size(attacks)
+            .with_targets(reply.from())
+            .with_square(reply.to())
+            .at(1)
+    })
 }
 
 fn meets_threat(contrast: &Contrast) -> Option<Finding> {
     let (before, m, after) = contrast.key_move().filter(|_| contrast.key == 0)?;
     // A mate that the played move lets through is proved, and told as such.
     if let Some(mate) = mate_threat(before).filter(|_| !after.is_check() && contrast.other.is_none()) {
-        return Some(Finding::new(Claim::StopsMate).about(mate.to()).at(1));
+        return Some(Finding::new(Claim::StopsMate).with_square(mate.to()).at(1));
     }
     let loss_on = |position: &Chess, square| exchange::loss_on(position.board(), square);
     let attacked = before.us().into_iter().max_by_key(|&square| loss_on(before, square))?;
@@ -42,9 +47,9 @@ fn meets_threat(contrast: &Contrast) -> Option<Finding> {
     });
     let at_stake = loss_on(before, attacked) / PAWN;
     let is_saved_anyway =
-        contrast.instead().is_some_and(|(_, _, after_played)| loss_on(after_played, attacked) == 0);
+        contrast.other_first_move().is_some_and(|(_, _, after_played)| loss_on(after_played, attacked) == 0);
     (at_stake > 0 && is_saved && is_lost_otherwise && !is_saved_anyway)
-        .then(|| Finding::new(Claim::Saves).sized(at_stake).against([attacked]).at(1).targets_at(0))
+        .then(|| Finding::new(Claim::Saves).with_size(at_stake).with_targets([attacked]).at(1).targets_at(0))
 }
 
 /// The reply takes a piece away that the best line wins where it stands.
@@ -58,5 +63,5 @@ fn escapes(contrast: &Contrast) -> Option<Finding> {
         && newly_attacked(before, m).is_empty()
         && m.role() != Role::Pawn
         && other.gain(!contrast.winner) > contrast.shown.gain(!contrast.winner))
-    .then(|| Finding::new(Claim::Escapes).against(m.from()).at(2).targets_at(1))
+    .then(|| Finding::new(Claim::Escapes).with_targets(m.from()).at(2).targets_at(1))
 }

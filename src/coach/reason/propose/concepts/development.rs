@@ -17,5 +17,7 @@ fn develops(contrast: &Contrast) -> Option<Finding> {
     let home = undeveloped(contrast.before().board(), contrast.winner);
     let (_, m, _) =
         contrast.chosen_move(|m: Move| m.is_castle() || m.from().is_some_and(|from| home.contains(from)))?;
-    contrast.quiet_key_move().map(|_| Finding::new(Claim::Develops).sized(home.count()).by([m.to()]).at(1))
+    contrast
+        .quiet_key_move()
+        .map(|_| Finding::new(Claim::Develops).with_size(home.count()).with_actors([m.to()]).at(1))
 }

@@ -31,7 +31,7 @@ fn rook_behind_pawn(contrast: &Contrast) -> Option<Finding> {
     };
     let pawn = pawn_ahead(after.board(), m.to())
         .filter(|_| m.from().and_then(|from| pawn_ahead(before.board(), from)).is_none())?;
-    Some(Finding::new(Claim::RookBehindPawn).by([m.to()]).against([pawn]).at(contrast.key + 1))
+    Some(Finding::new(Claim::RookBehindPawn).with_actors([m.to()]).with_targets([pawn]).at(contrast.key + 1))
 }
 
 /// The rook takes the file or the rank between the king and a passed pawn, with nothing in its way beside the king.
@@ -52,7 +52,10 @@ fn cuts_off(contrast: &Contrast) -> Option<Finding> {
     };
     let is_passer = |&pawn: &Square| board.color_at(pawn).is_some_and(|owner| is_passed(board, pawn, owner));
     let pawn = board.pawns().into_iter().filter(is_passer).find(|&pawn| by_file(pawn) || by_rank(pawn))?;
-    let found = Finding::new(Claim::CutsOff).sized(board.occupied().count()).by([rook]).against([king, pawn]);
+    let found = Finding::new(Claim::CutsOff)
+        .with_size(board.occupied().count())
+        .with_actors([rook])
+        .with_targets([king, pawn]);
     Some(found.at(contrast.key + 1))
 }
 
@@ -67,7 +70,7 @@ fn key_square(contrast: &Contrast) -> Option<Finding> {
             m.to().file().distance(pawn.file()) <= 1 && (king == rank + 2 || (rank >= 4 && king == rank + 1));
         let applies =
             pawns(after.board(), winner).contains(pawn) && !matches!(pawn.file(), File::A | File::H);
-        (is_key && applies).then(|| Finding::new(Claim::KeySquare).by([m.to(), pawn]).at(index + 1))
+        (is_key && applies).then(|| Finding::new(Claim::KeySquare).with_actors([m.to(), pawn]).at(index + 1))
     };
     (contrast.key..)
         .step_by(2)
@@ -82,5 +85,5 @@ fn zugzwang(contrast: &Contrast) -> Option<Finding> {
     (score - if_passed >= ZUGZWANG_CP
         && if_passed <= PAWN
         && pieces(passed.game.position().board()).count() <= 2)
-        .then(|| Finding::new(Claim::Zugzwang).by([m.to()]).at(contrast.key + 1))
+        .then(|| Finding::new(Claim::Zugzwang).with_actors([m.to()]).at(contrast.key + 1))
 }

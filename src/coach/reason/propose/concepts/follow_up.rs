@@ -25,7 +25,7 @@ fn threat(contrast: &Contrast) -> Option<Finding> {
     } else {
         ((tactic.moves.len() == 1 && first.is_capture()).then(|| first.to()), tactic.gain / PAWN)
     };
-    let found = Finding::new(Claim::Threat).sized(size).by([m.to()]).against(target);
+    let found = Finding::new(Claim::Threat).with_size(size).with_actors([m.to()]).with_targets(target);
     Some(Finding { threat: side_line::quoted(&tactic), ..found.at(contrast.key + 1) })
 }
 
@@ -33,5 +33,5 @@ fn threat(contrast: &Contrast) -> Option<Finding> {
 fn natural_reply_fails(contrast: &Contrast) -> Option<Finding> {
     let ((_, m, _), tactic) = (contrast.key_move()?, side_line::punishment(contrast.branch)?);
     let size = if tactic.mates() { 10 } else { tactic.gain / PAWN };
-    Some(Finding::new(Claim::KeyMove).sized(size).by([m.to()]).at(contrast.key + 1))
+    Some(Finding::new(Claim::KeyMove).with_size(size).with_actors([m.to()]).at(contrast.key + 1))
 }

@@ -49,9 +49,9 @@ fn attacks(contrast: &Contrast, index: usize) -> Option<Finding> {
     let at_stake = exchange::loss_on(board, attacked[count - 1]) / PAWN;
     Some(
         Finding::new(claim)
-            .sized(at_stake)
-            .by([m.to()])
-            .against(attacked.into_iter().take(count))
+            .with_size(at_stake)
+            .with_actors([m.to()])
+            .with_targets(attacked.into_iter().take(count))
             .at(index + 1),
     )
 }
@@ -73,7 +73,11 @@ fn fork_threat(contrast: &Contrast, index: usize) -> Option<Finding> {
         let mut prey = newly_attacked(&passed, next);
         prey.retain(|&square| reach.contains(square) && !board.pawns().contains(square));
         (prey.len() > 1).then(|| {
-            Finding::new(Claim::ForkThreat).by([m.to()]).against(prey).about(next.to()).at(index + 1)
+            Finding::new(Claim::ForkThreat)
+                .with_actors([m.to()])
+                .with_targets(prey)
+                .with_square(next.to())
+                .at(index + 1)
         })
     })
 }
@@ -86,6 +90,10 @@ fn pin(contrast: &Contrast, index: usize) -> Option<Finding> {
     let (shield, behind) = new_pin(after, m).filter(is_new)?;
     let pressure = attackers(after.board(), shield, contrast.winner).count();
     (pressure > 1 || !after.board().pawns().contains(shield)).then(|| {
-        Finding::new(Claim::Pin).sized(pressure).by([m.to()]).against([shield, behind]).at(index + 1)
+        Finding::new(Claim::Pin)
+            .with_size(pressure)
+            .with_actors([m.to()])
+            .with_targets([shield, behind])
+            .at(index + 1)
     })
 }

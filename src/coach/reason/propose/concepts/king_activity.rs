@@ -26,11 +26,14 @@ fn distance(square: Square, goals: Bitboard) -> i32 {
 fn approaches(contrast: &Contrast) -> Option<Finding> {
     let ((_, m, after), line) =
         (contrast.key_move().filter(|(_, m, _)| m.role() == Role::King && !m.is_capture())?, contrast.shown);
-    let (from, end) = (m.from()?, line.positions[line.soon()].board().king_of(contrast.winner)?);
+    let (from, end) = (m.from()?, line.positions[line.first_quiet_ply()].board().king_of(contrast.winner)?);
     let prey = pawns(after.board(), !contrast.winner).into_iter().min_by_key(|pawn| pawn.distance(end));
     let prey = prey.filter(|pawn| pawn.distance(end) <= 2 && pawn.distance(m.to()) < pawn.distance(from));
     let comes_in = distance(m.to(), Bitboard::CENTER) < distance(from, Bitboard::CENTER);
-    let found = Finding::new(Claim::KingApproaches).sized(from.distance(end)).by([m.to()]).against(prey);
+    let found = Finding::new(Claim::KingApproaches)
+        .with_size(from.distance(end))
+        .with_actors([m.to()])
+        .with_targets(prey);
     ((comes_in || prey.is_some()) && !contrast.comes_anyway(m, 1)).then(|| found.at(contrast.key + 1))
 }
 
@@ -46,19 +49,19 @@ fn helped_by_check(contrast: &Contrast) -> Option<Finding> {
         && step.role() == Role::King
         && !step.is_capture()
         && gained > 0)
-        .then(|| Finding::new(Claim::CheckHelpsKing).sized(gained / 5).by([step.to()]).at(2))
+        .then(|| Finding::new(Claim::CheckHelpsKing).with_size(gained / 5).with_actors([step.to()]).at(2))
 }
 
 /// Both lines start with the king, and the played move takes it further from the centre and the pawns.
 fn strays(contrast: &Contrast) -> Option<Finding> {
-    let ((before, played, _), (_, best, _)) = (contrast.fault()?, contrast.instead()?);
+    let ((before, played, _), (_, best, _)) = (contrast.fault()?, contrast.other_first_move()?);
     let is_step = |m: Move| m.role() == Role::King && !m.is_capture() && !m.is_castle();
     let further = |goals| distance(played.to(), goals) - distance(best.to(), goals);
     (is_step(played)
         && is_step(best)
         && further(Bitboard::CENTER) >= 5
         && further(before.board().pawns()) > 0)
-        .then(|| Finding::new(Claim::KingStrays).against([played.to()]).about(best.to()).at(1))
+        .then(|| Finding::new(Claim::KingStrays).with_targets([played.to()]).with_square(best.to()).at(1))
 }
 
 /// The kings face each other one square apart, and the one that must move gives way.
@@ -69,5 +72,5 @@ fn opposition(contrast: &Contrast) -> Option<Finding> {
         m.to().distance(other) == 2 && (m.to().file() == other.file() || m.to().rank() == other.rank());
     let gives_way = contrast.step(ply).is_some_and(|(_, reply, _)| reply.role() == Role::King);
     (m.role() == Role::King && is_pawn_ending(after.board()) && face && gives_way)
-        .then(|| Finding::new(Claim::Opposition).by([m.to()]).against([other]).at(ply))
+        .then(|| Finding::new(Claim::Opposition).with_actors([m.to()]).with_targets([other]).at(ply))
 }

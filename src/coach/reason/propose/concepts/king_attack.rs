@@ -14,13 +14,14 @@ use crate::{
 pub fn detect(contrast: &Contrast) -> Vec<Finding> {
     let mate_threat = contrast.forcing_indices().find_map(|index| threatens_mate(contrast, index));
     let checks = chase(contrast).or_else(|| ends_castling(contrast));
-    all([mate_threat, checks, breaks_cover(contrast), contrast.arises(attack)])
+    all([mate_threat, checks, breaks_cover(contrast), contrast.new_or_grown_fact(attack)])
 }
 
 fn threatens_mate(contrast: &Contrast, index: usize) -> Option<Finding> {
     let (_, m, after) = contrast.step(index)?;
-    let found = Finding::new(Claim::MateThreat).by([m.to()]).against(after.our(Role::King));
-    Some(found.about(mate_threat(after)?.to()).at(index + 1)).filter(|_| contrast.survives(m.to(), index + 1))
+    let found = Finding::new(Claim::MateThreat).with_actors([m.to()]).with_targets(after.our(Role::King));
+    Some(found.with_square(mate_threat(after)?.to()).at(index + 1))
+        .filter(|_| contrast.survives(m.to(), index + 1))
 }
 
 /// Two or more pieces that bear on the squares round the king, where they outnumber its guards.
@@ -36,11 +37,12 @@ pub fn attack(position: &Chess, winner: Color) -> Vec<Finding> {
     };
     let weak = king_attacks(king).into_iter().filter(is_weak).count();
     let has_the_means = attacking.len() >= 2 && weak > 0 && has_queen(board, winner);
-    Vec::from_iter(
-        has_the_means.then(|| {
-            Finding::new(Claim::KingAttack).sized(attacking.len() + weak).by(attacking).against([king])
-        }),
-    )
+    Vec::from_iter(has_the_means.then(|| {
+        Finding::new(Claim::KingAttack)
+            .with_size(attacking.len() + weak)
+            .with_actors(attacking)
+            .with_targets([king])
+    }))
 }
 
 /// One of the winner's first moves takes a pawn in front of the king, or draws it away by a capture.
@@ -64,13 +66,14 @@ fn breaks_cover(contrast: &Contrast) -> Option<Finding> {
     };
     let ply = [contrast.key, contrast.key + 2].into_iter().find_map(breaks)?;
     let left = |position: &Chess| (pawns(position.board(), loser) & cover).count();
-    let is_kept_otherwise =
-        contrast.other.is_none_or(|other| left(&other.positions[other.soon()]) > left(&line.positions[ply]));
+    let is_kept_otherwise = contrast
+        .other
+        .is_none_or(|other| left(&other.positions[other.first_quiet_ply()]) > left(&line.positions[ply]));
     let now = line.positions[ply].board().king_of(loser);
     is_kept_otherwise.then(|| {
         Finding::new(Claim::BreaksCover)
-            .sized(-line.gain_at(ply, contrast.winner) / PAWN)
-            .against(now)
+            .with_size(-line.gain_at(ply, contrast.winner) / PAWN)
+            .with_targets(now)
             .at(ply)
     })
 }
@@ -81,8 +84,9 @@ fn ends_castling(contrast: &Contrast) -> Option<Finding> {
     let (after, reply, _) = contrast.step(ply)?;
     let (is_driven, king) =
         (after.is_check() && reply.role() == Role::King && !reply.is_capture(), reply.from()?);
-    (is_driven && after.castles().has_color(after.turn()) && contrast.other.is_some())
-        .then(|| Finding::new(Claim::EndsCastling).by([m.to()]).against([king]).about(king).at(ply))
+    (is_driven && after.castles().has_color(after.turn()) && contrast.other.is_some()).then(|| {
+        Finding::new(Claim::EndsCastling).with_actors([m.to()]).with_targets([king]).with_square(king).at(ply)
+    })
 }
 
 /// The winner's first moves are checks, and the king has to walk.
@@ -96,5 +100,5 @@ fn chase(contrast: &Contrast) -> Option<Finding> {
         (line.positions[key].board().king_of(loser)?, line.positions[ply].board().king_of(loser)?);
     let is_out = rank_of(to, loser) > rank_of(from, loser) || from.distance(to) >= 2;
     (steps > 1 && is_out && has_queen(line.positions[ply].board(), contrast.winner))
-        .then(|| Finding::new(Claim::KingChase).sized(steps).against([to]).at(ply))
+        .then(|| Finding::new(Claim::KingChase).with_size(steps).with_targets([to]).at(ply))
 }

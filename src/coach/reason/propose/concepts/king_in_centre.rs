@@ -10,7 +10,8 @@ use crate::coach::{Phase, reason::facts::Claim};
 
 pub fn detect(contrast: &Contrast) -> Vec<Finding> {
     let could_castle = contrast.before().castles().has_color(!contrast.winner);
-    let stuck = gives_up_castling(contrast).or_else(|| contrast.arises(stuck)).filter(|_| could_castle);
+    let stuck =
+        gives_up_castling(contrast).or_else(|| contrast.new_or_grown_fact(stuck)).filter(|_| could_castle);
     all([stuck, puts_off_castling(contrast), lets_castle(contrast)])
 }
 
@@ -23,7 +24,7 @@ fn central_king(position: &Chess, winner: Color, claim: Claim) -> Option<Finding
     };
     let open = [File::D, File::E].into_iter().filter(is_open).count();
     (has_queen(board, winner) && Phase::of(board) != Phase::Endgame)
-        .then(|| Finding::new(claim).sized(1 + open).against([king]))
+        .then(|| Finding::new(claim).with_size(1 + open).with_targets([king]))
 }
 
 fn stuck(position: &Chess, winner: Color) -> Vec<Finding> {
@@ -32,7 +33,7 @@ fn stuck(position: &Chess, winner: Color) -> Vec<Finding> {
 }
 
 fn gives_up_castling(contrast: &Contrast) -> Option<Finding> {
-    let ((_, played, after), (_, best, after_best)) = (contrast.fault()?, contrast.instead()?);
+    let ((_, played, after), (_, best, after_best)) = (contrast.fault()?, contrast.other_first_move()?);
     let may_castle = |position: &Chess| position.castles().has_color(!contrast.winner);
     let is_given_up =
         !played.is_castle() && !may_castle(after) && (best.is_castle() || may_castle(after_best));
@@ -41,9 +42,10 @@ fn gives_up_castling(contrast: &Contrast) -> Option<Finding> {
 
 /// The best move castles, and after the played one the king does not.
 fn puts_off_castling(contrast: &Contrast) -> Option<Finding> {
-    let (line, best_castles) = (contrast.shown, contrast.fault().and(contrast.instead())?.1.is_castle());
+    let (line, best_castles) =
+        (contrast.shown, contrast.fault().and(contrast.other_first_move())?.1.is_castle());
     let still_central = |ply: usize| central_king(&line.positions[ply], contrast.winner, Claim::KingInCentre);
-    still_central(line.soon().min(4)).filter(|_| best_castles)?;
+    still_central(line.first_quiet_ply().min(4)).filter(|_| best_castles)?;
     Some(still_central(2)?.at(2))
 }
 
@@ -51,5 +53,5 @@ fn puts_off_castling(contrast: &Contrast) -> Option<Finding> {
 fn lets_castle(contrast: &Contrast) -> Option<Finding> {
     let ((_, m, after), other) = (contrast.key_move().filter(|_| contrast.key == 1)?, contrast.other?);
     (m.is_castle() && !other.moves_of(contrast.winner).take(3).any(Move::is_castle))
-        .then(|| Finding::new(Claim::LetsCastle).by(after.board().king_of(contrast.winner)).at(2))
+        .then(|| Finding::new(Claim::LetsCastle).with_actors(after.board().king_of(contrast.winner)).at(2))
 }

@@ -14,10 +14,10 @@ use crate::coach::reason::facts::{Cause, Claim};
 pub fn detect(contrast: &Contrast) -> Vec<Finding> {
     let has_castled = contrast.fault().is_some_and(|(_, played, _)| played.is_castle());
     // Pawns come forward after most moves. Only a king that went to meet them is to blame.
-    let storm = contrast.arises(storm).filter(|_| has_castled || contrast.other.is_none());
+    let storm = contrast.new_or_grown_fact(storm).filter(|_| has_castled || contrast.other.is_none());
     let blame = |found: Finding| Finding { cause: has_castled.then_some(Cause::CastlesIntoAttack), ..found };
     all([
-        contrast.arises(bare_files).map(blame),
+        contrast.new_or_grown_fact(bare_files).map(blame),
         storm.map(blame),
         opens_diagonal(contrast),
         loosens(contrast),
@@ -29,7 +29,7 @@ fn castles(contrast: &Contrast) -> Option<Finding> {
     let (_, _, after) = contrast.chosen_move(Move::is_castle)?;
     let is_needed =
         has_queen(after.board(), !contrast.winner) && bare_files(after, !contrast.winner).is_empty();
-    is_needed.then(|| Finding::new(Claim::Castles).by(after.board().king_of(contrast.winner)).at(1))
+    is_needed.then(|| Finding::new(Claim::Castles).with_actors(after.board().king_of(contrast.winner)).at(1))
 }
 
 /// The loser's king and the files round it, if it is on a wing. Without the queen, an open king is rarely in danger.
@@ -52,7 +52,8 @@ fn bare_files(position: &Chess, winner: Color) -> Vec<Finding> {
             .iter()
             .sum::<i32>();
         let square = Square::from_coords(file, (!winner).relative_rank(Rank::Second));
-        (!has_cover).then(|| Finding::new(Claim::BareKing).sized(size).against([king]).about(square))
+        (!has_cover)
+            .then(|| Finding::new(Claim::BareKing).with_size(size).with_targets([king]).with_square(square))
     };
     castled_king(board, winner).filter_map(bare).collect()
 }
@@ -66,7 +67,10 @@ fn storm(position: &Chess, winner: Color) -> Vec<Finding> {
             .max_by_key(|&pawn| rank_of(pawn, winner))?;
         (rank_of(pawn, winner) >= 3 && !is_central(file) && board.king_of(winner)?.file().distance(file) > 1)
             .then(|| {
-                Finding::new(Claim::PawnStorm).sized(rank_of(pawn, winner) - 2).by([pawn]).against([king])
+                Finding::new(Claim::PawnStorm)
+                    .with_size(rank_of(pawn, winner) - 2)
+                    .with_actors([pawn])
+                    .with_targets([king])
             })
     };
     castled_king(board, winner).filter_map(advancing).collect()
@@ -74,7 +78,7 @@ fn storm(position: &Chess, winner: Color) -> Vec<Finding> {
 
 /// The fault pushes a pawn that sheltered its king. The reply is quoted if it comes at that king or that pawn.
 fn loosens(contrast: &Contrast) -> Option<Finding> {
-    let ((before, played, after), (_, best, _)) = (contrast.fault()?, contrast.instead()?);
+    let ((before, played, after), (_, best, _)) = (contrast.fault()?, contrast.other_first_move()?);
     let (from, king) = (played.from()?, after.board().king_of(!contrast.winner)?);
     let is_shelter = played.role() == Role::Pawn
         && has_queen(after.board(), contrast.winner)
@@ -87,7 +91,7 @@ fn loosens(contrast: &Contrast) -> Option<Finding> {
     let comes_at_it = replied.is_check() || reply.to().distance(king) <= 3 || reply.to() == played.to();
     let size = from.distance(played.to());
     (is_shelter && best.from() != Some(from) && !before.is_check()).then(|| {
-        Finding::new(Claim::LoosensKing).sized(size).against([king]).at(1 + usize::from(comes_at_it))
+        Finding::new(Claim::LoosensKing).with_size(size).with_targets([king]).at(1 + usize::from(comes_at_it))
     })
 }
 
@@ -105,5 +109,11 @@ fn opens_diagonal(contrast: &Contrast) -> Option<Finding> {
     };
     let (index, m) = [1, 3].into_iter().find_map(comes)?;
     let stays = contrast.shown.positions[index + 1].board().kings().contains(king);
-    stays.then(|| Finding::new(Claim::OpenDiagonal).by([m.to()]).against([king]).about(m.to()).at(index + 1))
+    stays.then(|| {
+        Finding::new(Claim::OpenDiagonal)
+            .with_actors([m.to()])
+            .with_targets([king])
+            .with_square(m.to())
+            .at(index + 1)
+    })
 }

@@ -28,7 +28,7 @@ fn goes_back(contrast: &Contrast) -> Option<Finding> {
     let time_counts =
         Phase::of(before.board()) != Phase::Endgame && pieces(before.board()).contains(played.from()?);
     (is_by_choice && undoes(*moves.get(2)?, played) && !is_repetition && time_counts)
-        .then(|| Finding::new(Claim::GoesBack).against([moves[2].to()]).at(3))
+        .then(|| Finding::new(Claim::GoesBack).with_targets([moves[2].to()]).at(3))
 }
 
 /// The fault attacks a piece, which answers by going forward or to more squares.
@@ -41,9 +41,9 @@ fn chases_to_a_better_square(contrast: &Contrast) -> Option<Finding> {
     let advances = rank_of(m.to(), contrast.winner) > rank_of(from, contrast.winner);
     (!m.is_capture() && (advances || gained > 0)).then(|| {
         Finding::new(Claim::ChasesToBetterSquare)
-            .sized(gained)
-            .by([m.to()])
-            .against([from])
+            .with_size(gained)
+            .with_actors([m.to()])
+            .with_targets([from])
             .at(2)
             .targets_at(1)
     })
@@ -54,6 +54,9 @@ fn empty_check(contrast: &Contrast) -> Option<Finding> {
     let ((_, played, after), (_, reply, _)) = (contrast.fault()?, contrast.key_move()?);
     let goes_on = contrast.step(2).is_some_and(|(_, m, next)| m.is_capture() || next.is_check());
     (after.is_check() && !played.is_capture() && !reply.is_capture() && !goes_on).then(|| {
-        Finding::new(Claim::EmptyCheck).sized(newly_attacked(after, reply).len()).by([reply.to()]).at(2)
+        Finding::new(Claim::EmptyCheck)
+            .with_size(newly_attacked(after, reply).len())
+            .with_actors([reply.to()])
+            .at(2)
     })
 }

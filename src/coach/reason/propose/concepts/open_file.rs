@@ -20,13 +20,14 @@ fn takes_a_file(contrast: &Contrast) -> Option<Finding> {
     let (board, file) = (after.board(), file_of(m.to()));
     let claim = if (board.pawns() & file).is_empty() { Claim::OpenFile } else { Claim::HalfOpenFile };
     let heavy = (board.rooks_and_queens() & board.by_color(contrast.winner) & file).count();
-    (!file.contains(m.from()?) && (pawns(board, contrast.winner) & file).is_empty())
-        .then(|| Finding::new(claim).sized(heavy).by([m.to()]).about(m.to()).at(contrast.key + 1))
+    (!file.contains(m.from()?) && (pawns(board, contrast.winner) & file).is_empty()).then(|| {
+        Finding::new(claim).with_size(heavy).with_actors([m.to()]).with_square(m.to()).at(contrast.key + 1)
+    })
 }
 
 /// The fault takes the last rook off an open file, to one that is not, and the best move leaves it there.
 fn gives_up_a_file(contrast: &Contrast) -> Option<Finding> {
-    let ((before, played, after), (_, _, after_best)) = (contrast.fault()?, contrast.instead()?);
+    let ((before, played, after), (_, _, after_best)) = (contrast.fault()?, contrast.other_first_move()?);
     let (from, loser) = (played.from()?, !contrast.winner);
     let is_open = |square| (before.board().pawns() & file_of(square)).is_empty();
     let holds = |position: &Chess| (position.board().by_piece(loser.rook()) & file_of(from)).any();
@@ -41,5 +42,11 @@ fn gives_up_a_file(contrast: &Contrast) -> Option<Finding> {
         && !is_open(played.to())
         && !holds(after)
         && holds(after_best))
-    .then(|| Finding::new(Claim::GivesUpFile).sized(is_taken).against([played.to()]).about(from).at(1))
+    .then(|| {
+        Finding::new(Claim::GivesUpFile)
+            .with_size(is_taken)
+            .with_targets([played.to()])
+            .with_square(from)
+            .at(1)
+    })
 }

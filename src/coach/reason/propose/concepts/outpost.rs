@@ -9,7 +9,7 @@ use super::{
 use crate::{chess::attacks::pawn_attacks, coach::reason::facts::Claim};
 
 pub fn detect(contrast: &Contrast) -> Vec<Finding> {
-    all([contrast.arises(outposts)])
+    all([contrast.new_or_grown_fact(outposts)])
 }
 
 fn outposts(position: &Chess, winner: Color) -> Vec<Finding> {
@@ -20,7 +20,8 @@ fn outposts(position: &Chess, winner: Color) -> Vec<Finding> {
             && pawn_attacks(board, winner).contains(square)
             && !can_be_guarded(board, square, !winner)
     };
-    let finding = |square| Finding::new(Claim::Outpost).sized(rank_of(square, winner) - 2).by([square]);
+    let finding =
+        |square| Finding::new(Claim::Outpost).with_size(rank_of(square, winner) - 2).with_actors([square]);
     ((board.knights() | board.bishops()) & board.by_color(winner))
         .into_iter()
         .filter(is_outpost)

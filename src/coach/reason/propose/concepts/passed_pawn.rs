@@ -11,7 +11,7 @@ use crate::coach::reason::{facts::Claim, settled::SettledLine};
 pub fn detect(contrast: &Contrast) -> Vec<Finding> {
     let count = |position: &Chess| passed(position, contrast.winner).len();
     let is_new = |found: &Finding| count(&contrast.shown.positions[found.ply]) > count(contrast.before());
-    all([contrast.arises(passed).filter(is_new), runs(contrast), stops_a_pawn(contrast)])
+    all([contrast.new_or_grown_fact(passed).filter(is_new), runs(contrast), stops_a_pawn(contrast)])
 }
 
 /// A pawn that is passed already sets off within two moves, and gets further than any does in the other line.
@@ -21,7 +21,10 @@ fn runs(contrast: &Contrast) -> Option<Finding> {
     let &(rank, index) = own.iter().filter(|(rank, _)| *rank < 7).max()?;
     let is_further = others.iter().all(|&(other, _)| other < rank);
     (own[0].1 <= contrast.key + 2 && is_further && rank >= 3).then(|| {
-        Finding::new(Claim::PawnRuns).sized(rank).by([contrast.shown.moves[index].to()]).at(index + 1)
+        Finding::new(Claim::PawnRuns)
+            .with_size(rank)
+            .with_actors([contrast.shown.moves[index].to()])
+            .at(index + 1)
     })
 }
 
@@ -35,7 +38,9 @@ fn stops_a_pawn(contrast: &Contrast) -> Option<Finding> {
             && !before.board().attacks_from(m.from()?).contains(stop));
     let stays = steps(contrast.shown, !contrast.winner).is_empty()
         && pawns(after.board(), !contrast.winner).contains(pawn);
-    (covers && stays).then(|| Finding::new(Claim::StopsPawn).sized(rank).by([m.to()]).against([pawn]).at(1))
+    (covers && stays).then(|| {
+        Finding::new(Claim::StopsPawn).with_size(rank).with_actors([m.to()]).with_targets([pawn]).at(1)
+    })
 }
 
 /// The rank and the index of each of a side's first three moves that takes a passed pawn safely forward.
@@ -55,6 +60,6 @@ fn steps(line: &SettledLine, color: Color) -> Vec<(usize, usize)> {
 
 fn passed(position: &Chess, winner: Color) -> Vec<Finding> {
     let board = position.board();
-    let finding = |pawn| Finding::new(Claim::PassedPawn).sized(rank_of(pawn, winner)).by([pawn]);
+    let finding = |pawn| Finding::new(Claim::PassedPawn).with_size(rank_of(pawn, winner)).with_actors([pawn]);
     pawns(board, winner).into_iter().filter(|&pawn| is_passed(board, pawn, winner)).map(finding).collect()
 }

@@ -26,12 +26,12 @@ fn knight_on_edge(contrast: &Contrast) -> Option<Finding> {
         && !played.is_capture()
         && stays
         && !other.moves_of(!contrast.winner).take(2).any(goes_to_edge))
-    .then(|| Finding::new(Claim::KnightOnEdge).against([played.to()]).at(1))
+    .then(|| Finding::new(Claim::KnightOnEdge).with_targets([played.to()]).at(1))
 }
 
 /// The piece goes back to fewer squares than it had, or than the best move gives it.
 fn retreats(contrast: &Contrast) -> Option<Finding> {
-    let ((before, played, after), (_, best, after_best)) = (contrast.fault()?, contrast.instead()?);
+    let ((before, played, after), (_, best, after_best)) = (contrast.fault()?, contrast.other_first_move()?);
     let (from, loser) =
         (played.from().filter(|&from| pieces(before.board()).contains(from))?, !contrast.winner);
     let otherwise = if best.from() == Some(from) { best.to() } else { from };
@@ -39,7 +39,7 @@ fn retreats(contrast: &Contrast) -> Option<Finding> {
         safe_moves(after_best.board(), otherwise) as i32 - safe_moves(after.board(), played.to()) as i32;
     let goes_back = rank_of(played.to(), loser) < rank_of(from, loser).min(rank_of(otherwise, loser));
     (goes_back && lost >= 2 && !played.is_capture() && !after.is_check() && contrast.survives(played.to(), 1))
-        .then(|| Finding::new(Claim::Retreats).sized(lost).against([played.to()]).at(1))
+        .then(|| Finding::new(Claim::Retreats).with_size(lost).with_targets([played.to()]).at(1))
 }
 
 /// The fault, or a pawn's key move, takes most of the squares from a piece that stays where it is.
@@ -75,9 +75,14 @@ fn shut_in(contrast: &Contrast) -> Option<Finding> {
             .max()
             .filter(|_| index < contrast.key || m.role() == Role::Pawn)?;
         let is_free_otherwise =
-            contrast.other.is_none_or(|other| !other.moves[..other.soon().min(4)].contains(&m));
-        is_free_otherwise
-            .then(|| Finding::new(Claim::ShutsIn).sized(lost).by([m.to()]).against([piece]).at(index + 1))
+            contrast.other.is_none_or(|other| !other.moves[..other.first_quiet_ply().min(4)].contains(&m));
+        is_free_otherwise.then(|| {
+            Finding::new(Claim::ShutsIn)
+                .with_size(lost)
+                .with_actors([m.to()])
+                .with_targets([piece])
+                .at(index + 1)
+        })
     };
     (0..=contrast.key.min(line.moves.len())).find_map(by_move)
 }

@@ -26,7 +26,10 @@ fn at_once(contrast: &Contrast) -> Option<Finding> {
     let taking = contrast.shown.moves[ply..].iter().take(4).find(opens);
     let takes_part = |pawn| taking.is_some_and(|taking| taking.to() == pawn || taking.from() == Some(pawn));
     let target = met_by(m, after).into_iter().max_by_key(|&pawn| takes_part(pawn))?;
-    let found = Finding::new(Claim::PawnBreak).sized(taking.is_some()).by([m.to()]).against([target]);
+    let found = Finding::new(Claim::PawnBreak)
+        .with_size(taking.is_some())
+        .with_actors([m.to()])
+        .with_targets([target]);
     (!contrast.comes_anyway(m, 1)).then(|| found.at(ply))
 }
 
@@ -40,6 +43,11 @@ fn prepared(contrast: &Contrast) -> Option<Finding> {
     };
     (contrast.key..).step_by(2).take(3).take_while(joins_in).skip(1).find_map(|index| {
         let (_, m, after) = contrast.step(index).filter(|(_, m, _)| !contrast.comes_anyway(*m, 4))?;
-        Some(Finding::new(Claim::PawnBreak).by([m.to()]).against([met_by(m, after).first()?]).at(index + 1))
+        Some(
+            Finding::new(Claim::PawnBreak)
+                .with_actors([m.to()])
+                .with_targets([met_by(m, after).first()?])
+                .at(index + 1),
+        )
     })
 }

@@ -9,7 +9,7 @@ use super::{
 use crate::coach::reason::facts::Claim;
 
 pub fn detect(contrast: &Contrast) -> Vec<Finding> {
-    all([contrast.arises(rooks_on_the_seventh)])
+    all([contrast.new_or_grown_fact(rooks_on_the_seventh)])
 }
 
 fn rooks_on_the_seventh(position: &Chess, winner: Color) -> Vec<Finding> {
@@ -17,5 +17,5 @@ fn rooks_on_the_seventh(position: &Chess, winner: Color) -> Vec<Finding> {
     let shuts_king_in = (board.by_piece((!winner).king()) & (!winner).backrank()).any();
     let targets = (pawns(board, !winner) & seventh).count() + usize::from(shuts_king_in);
     let rooks = (board.by_piece(winner.rook()) & seventh).into_iter().filter(|_| targets > 0);
-    rooks.map(|rook| Finding::new(Claim::SeventhRank).sized(targets).by([rook])).collect()
+    rooks.map(|rook| Finding::new(Claim::SeventhRank).with_size(targets).with_actors([rook])).collect()
 }

@@ -24,9 +24,9 @@ fn releases(contrast: &Contrast) -> Option<Finding> {
     let freed =
         (pieces(after.board()) & !after.board().queens() & after.them()).into_iter().filter_map(gained).max();
     let freed = freed.filter(|(gained, _)| *gained >= 2);
-    let found = Finding::new(Claim::ReleasesTension).sized(freed.map_or(0, |(gained, _)| gained));
-    (is_pawn_trade && contrast.instead()?.1.to() != played.to())
-        .then(|| found.by(freed.map(|(_, piece)| piece)).at(2))
+    let found = Finding::new(Claim::ReleasesTension).with_size(freed.map_or(0, |(gained, _)| gained));
+    (is_pawn_trade && contrast.other_first_move()?.1.to() != played.to())
+        .then(|| found.with_actors(freed.map(|(_, piece)| piece)).at(2))
 }
 
 /// The fault pushes a central pawn up against the opponent's, where the best line opens the game.
@@ -34,7 +34,8 @@ fn locks(contrast: &Contrast) -> Option<Finding> {
     let ((_, played, after), other) = (contrast.fault()?, contrast.other?);
     let is_blocked =
         step_ahead(played.to(), !contrast.winner).is_some_and(|stop| after.our(Role::Pawn).contains(stop));
-    let pawns_left = |line: &SettledLine| line.positions[line.soon()].board().pawns().count() as i32;
+    let pawns_left =
+        |line: &SettledLine| line.positions[line.first_quiet_ply()].board().pawns().count() as i32;
     let kept = pawns_left(contrast.shown) - pawns_left(other);
     (played.role() == Role::Pawn
         && !played.is_capture()
@@ -42,5 +43,5 @@ fn locks(contrast: &Contrast) -> Option<Finding> {
         && is_blocked
         && contrast.survives(played.to(), 1)
         && kept >= 0)
-        .then(|| Finding::new(Claim::LocksCentre).sized(kept).against([played.to()]).at(1))
+        .then(|| Finding::new(Claim::LocksCentre).with_size(kept).with_targets([played.to()]).at(1))
 }

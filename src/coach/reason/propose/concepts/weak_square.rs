@@ -17,7 +17,7 @@ pub fn detect(contrast: &Contrast) -> Vec<Finding> {
 
 /// A pawn goes past a square that no other can guard. One that a piece of the opponent's comes to is named first.
 fn hole(contrast: &Contrast) -> Option<Finding> {
-    let ((before, played, after), (_, _, after_best)) = (contrast.fault()?, contrast.instead()?);
+    let ((before, played, after), (_, _, after_best)) = (contrast.fault()?, contrast.other_first_move()?);
     let (winner, loser) = (contrast.winner, !contrast.winner);
     let is_hole = |&square: &Square| {
         let [was, is, otherwise] =
@@ -34,13 +34,13 @@ fn hole(contrast: &Contrast) -> Option<Finding> {
     };
     let found = Finding::new(Claim::Hole);
     if let Some((index, square)) = [1, 3, 5].into_iter().find_map(lands) {
-        return Some(found.sized(2).by([square]).about(square).at(index + 1));
+        return Some(found.with_size(2).with_actors([square]).with_square(square).at(index + 1));
     }
     let is_outpost = |&square: &Square| {
         pawn_attacks(after.board(), winner).contains(square) || Bitboard::CENTER.contains(square)
     };
     let has_a_piece_for_it = after.our(Role::Knight).any();
-    Some(found.about(holes.into_iter().find(is_outpost).filter(|_| has_a_piece_for_it)?).at(1))
+    Some(found.with_square(holes.into_iter().find(is_outpost).filter(|_| has_a_piece_for_it)?).at(1))
 }
 
 /// The opponent's reply goes to a square that the moved piece no longer guards, and that the best move keeps.
@@ -51,10 +51,12 @@ fn gives_up_a_square(contrast: &Contrast) -> Option<Finding> {
         && !guards(after).contains(played.to())
         && !played.is_castle();
     let is_safe_in = |position: &Chess| exchange::gain(position.board(), contrast.winner, reply) >= 0;
-    let was_held = !is_safe_in(before) && !is_safe_in(contrast.instead()?.2);
-    let found = Finding::new(Claim::GivesUpSquare).sized(newly_attacked(after, reply).len()).by([reply.to()]);
+    let was_held = !is_safe_in(before) && !is_safe_in(contrast.other_first_move()?.2);
+    let found = Finding::new(Claim::GivesUpSquare)
+        .with_size(newly_attacked(after, reply).len())
+        .with_actors([reply.to()]);
     (is_given_up && was_held && !reply.is_capture() && !reply.is_castle())
-        .then(|| found.about(reply.to()).at(2))
+        .then(|| found.with_square(reply.to()).at(2))
 }
 
 /// The loser's bishop is traded while the winner keeps the one of that colour, and the pawns by the king are on the other.
@@ -72,11 +74,17 @@ fn weak_colour(contrast: &Contrast) -> Option<Finding> {
                 && !can_be_guarded(now.board(), *square, !winner)
         };
         let weak: Vec<Square> = (colour & !now.board().pawns()).into_iter().filter(is_weak).collect();
-        let is_new = is_lost(now, colour) && !is_lost(&other.positions[other.soon()], colour);
+        let is_new = is_lost(now, colour) && !is_lost(&other.positions[other.first_quiet_ply()], colour);
         (is_new
             && !weak.is_empty()
             && (bishops(now, winner) & colour).any()
             && line.gain_at(ply, winner).abs() <= PAWN)
-            .then(|| Finding::new(Claim::WeakColour).sized(weak.len()).against([king]).about(weak[0]).at(ply))
+            .then(|| {
+                Finding::new(Claim::WeakColour)
+                    .with_size(weak.len())
+                    .with_targets([king])
+                    .with_square(weak[0])
+                    .at(ply)
+            })
     })
 }

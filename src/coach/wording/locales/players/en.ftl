@@ -66,9 +66,9 @@ summary-games = { $count ->
    *[other] { $count } games ({ $wins } won, { $draws } drawn, { $losses } lost), with an accuracy of { $accuracy }.
 }
 summary-strength = The moves are those of a player rated about { $rating } ({ $low } to { $high }).
-summary-weaknesses = Weaker than players of this rating, by more than chance: { $topics }.
+summary-weaknesses = Weaker than players of the same rating, by more than chance: { $topics }.
 summary-behind = The play is less accurate than is usual at this rating, but no single cause stands out yet.
-summary-nothing = Nothing stands out yet as a weakness beside players of this rating.
+summary-nothing = Nothing stands out yet as a weakness beside players of the same rating.
 summary-strong-point = One thing goes well. { $text }
 summary-causes = The commonest causes of errors: { $topics }.
 summary-repeat = { $count ->

@@ -21,6 +21,7 @@ missed-chance = { $standing ->
    *[better] Mit { $move } hast du eine Chance ausgelassen: Nach { $best } hättest du klar besser gestanden.
 }
 best-move = Dein bester Zug war { $move }.
+best-move-at = Dein bester Zug war der { $number }. Zug.
 
 ending-mated = Du hast mit { $move } matt gesetzt.
 ending-was-mated = Du wurdest mit { $move } matt gesetzt.
@@ -30,6 +31,10 @@ ending-time = { $result ->
     [won] Du hast nach { $move } auf Zeit gewonnen. Zuletzt { $stood }.
     [lost] Du hast nach { $move } auf Zeit verloren. Zuletzt { $stood }.
    *[drawn] Die Partie endete nach { $move } durch Zeitüberschreitung remis. Zuletzt { $stood }.
+}
+ending-expected = { $result ->
+    [won] Nach { $move } war die Partie zu Ende, und du hast gewonnen.
+   *[lost] Nach { $move } war die Partie zu Ende, und du hast verloren.
 }
 ending = { $result ->
     [won] Du hast nach { $move } gewonnen. Zuletzt { $stood }.

@@ -21,6 +21,7 @@ missed-chance = { $standing ->
    *[better] With { $move } you let a chance go: after { $best } you would have been clearly better.
 }
 best-move = Your best move was { $move }.
+best-move-at = Your best move came at move { $number }.
 
 ending-mated = You gave checkmate with { $move }.
 ending-was-mated = You were checkmated by { $move }.
@@ -30,6 +31,10 @@ ending-time = { $result ->
     [won] You won on time after { $move }, when { $stood }.
     [lost] You lost on time after { $move }, when { $stood }.
    *[drawn] The game was drawn on time after { $move }, when { $stood }.
+}
+ending-expected = { $result ->
+    [won] The game ended after { $move }, and you won.
+   *[lost] The game ended after { $move }, and you lost.
 }
 ending = { $result ->
     [won] You won after { $move }, when { $stood }.

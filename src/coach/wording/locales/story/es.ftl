@@ -21,6 +21,7 @@ missed-chance = { $standing ->
    *[better] Con { $move } dejaste pasar una oportunidad: tras { $best } habrías estado claramente mejor.
 }
 best-move = Tu mejor jugada fue { $move }.
+best-move-at = Tu mejor jugada fue la número { $number }.
 
 ending-mated = Diste mate con { $move }.
 ending-was-mated = Recibiste mate con { $move }.
@@ -30,6 +31,10 @@ ending-time = { $result ->
     [won] Ganaste por tiempo tras { $move }, cuando { $stood }.
     [lost] Perdiste por tiempo tras { $move }, cuando { $stood }.
    *[drawn] La partida acabó en tablas por tiempo tras { $move }, cuando { $stood }.
+}
+ending-expected = { $result ->
+    [won] La partida terminó tras { $move }, y ganaste.
+   *[lost] La partida terminó tras { $move }, y perdiste.
 }
 ending = { $result ->
     [won] Ganaste tras { $move }, cuando { $stood }.

@@ -21,6 +21,7 @@ missed-chance = { $standing ->
    *[better] Avec { $move }, vous avez laissé passer une occasion : après { $best }, vous auriez été nettement mieux.
 }
 best-move = Votre meilleur coup a été { $move }.
+best-move-at = Votre meilleur coup a été le coup { $number }.
 
 ending-mated = Vous avez maté par { $move }.
 ending-was-mated = Vous avez perdu par le mat { $move }.
@@ -30,6 +31,10 @@ ending-time = { $result ->
     [won] Vous avez gagné au temps après { $move }, alors que { $stood }.
     [lost] Vous avez perdu au temps après { $move }, alors que { $stood }.
    *[drawn] La partie a été nulle au temps après { $move }, alors que { $stood }.
+}
+ending-expected = { $result ->
+    [won] La partie s’est arrêtée après { $move }, et vous avez gagné.
+   *[lost] La partie s’est arrêtée après { $move }, et vous avez perdu.
 }
 ending = { $result ->
     [won] Vous avez gagné après { $move }, alors que { $stood }.
