@@ -1,10 +1,13 @@
 // The typed client, for browsers and for Node. Its types are generated from openapi/openapi.json.
+import { EventSourceParserStream } from "eventsource-parser/stream";
 import createClient, { type Client } from "openapi-fetch";
 import type { components, paths } from "./generated/api.js";
 
 export type { paths };
 export type Api = components["schemas"];
 export type KibitzClient = Client<paths>;
+
+type Call<T> = Promise<{ data?: T; error?: Api["Problem"]; response: Response }>;
 
 export interface Connection {
   /** Such as `https://kibitz.example`. */
@@ -33,6 +36,10 @@ export class KibitzError extends Error {
   }
 }
 
+export function hasStatus(error: unknown, ...statuses: number[]): error is KibitzError {
+  return error instanceof KibitzError && statuses.includes(error.status);
+}
+
 export function createKibitz({ server, token, lang }: Connection): KibitzClient {
   const client = createClient<paths>({ baseUrl: server, headers: { "Accept-Language": lang } });
   client.use({
@@ -49,32 +56,47 @@ function unanswered(cause?: unknown): never {
 }
 
 /** The data of a call. Any failure is thrown as a `KibitzError`. */
-export async function answer<T>(call: Promise<{ data?: T; error?: Api["Problem"]; response: Response }>): Promise<T> {
+export async function answer<T>(call: Call<T>): Promise<T> {
   const { data, error, response } = await call.catch(unanswered);
   // A proxy's error page is text, not a problem.
   if (!response.ok) throw new KibitzError(response.status, error?.code ? error : undefined);
   return data as T;
 }
 
-/** Server-sent events up to `done`, read with fetch because EventSource can send neither a body nor a key. */
-export async function* events<T>(body: ReadableStream<Uint8Array> | null): AsyncGenerator<{ name: string; data: T }> {
-  const reader = body?.getReader();
-  const decoder = new TextDecoder();
-  let unread = "";
-  for (;;) {
-    const chunk = await reader?.read().catch(unanswered);
-    if (!chunk || chunk.done) unanswered();
-    const blocks = (unread + decoder.decode(chunk.value, { stream: true })).split("\n\n");
-    unread = blocks.pop() ?? "";
-    for (const block of blocks) {
-      const [name, json] = [/^event: (.*)$/m.exec(block)?.[1], /^data: ([^\n]*)/m.exec(block)?.[1]];
-      if (!name || !json) continue;
-      if (name === "problem") {
-        const problem = JSON.parse(json) as Api["Problem"];
-        throw new KibitzError(problem.status, problem);
-      }
-      yield { name, data: JSON.parse(json) as T };
-      if (name === "done") return;
-    }
+/** Like `answer`, with `null` for a thing that does not exist. */
+export async function answerOrNull<T>(call: Call<T>): Promise<T | null> {
+  try {
+    return await answer(call);
+  } catch (error) {
+    if (hasStatus(error, 404)) return null;
+    throw error;
   }
+}
+
+/** A stream's items. Safari cannot iterate a stream itself. Leaving the loop cancels the download. */
+export async function* iterate<T>(stream: ReadableStream<T> | undefined): AsyncGenerator<T> {
+  const reader = stream?.getReader();
+  try {
+    for (;;) {
+      const chunk = await reader?.read().catch(unanswered);
+      if (!chunk || chunk.done) return;
+      yield chunk.value;
+    }
+  } finally {
+    reader?.cancel().catch(() => undefined);
+  }
+}
+
+/** Server-sent events up to `done`, read with fetch because EventSource can send neither a body nor a key. */
+export async function* events<T>(body: Response["body"]): AsyncGenerator<{ name: string; data: T }> {
+  const messages = body?.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream());
+  for await (const { event: name = "message", data } of iterate(messages)) {
+    if (name === "problem") {
+      const problem = JSON.parse(data) as Api["Problem"];
+      throw new KibitzError(problem.status, problem);
+    }
+    yield { name, data: JSON.parse(data) as T };
+    if (name === "done") return;
+  }
+  unanswered();
 }

@@ -1,13 +1,15 @@
-// What runs without a browser: the rules, typed moves, the catalogues and the module's size.
+// What runs without a browser: the rules, typed moves, the translations and the module's size.
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "@playwright/test";
-import { standing } from "../src/chess/ending";
+import { gameStatus } from "../src/chess/ending";
 import { readTyped } from "../src/chess/notation";
-import { INITIAL_FEN, play, splitMoves, walk } from "../src/chess/rules";
-import { CATALOGUES, type Phrase } from "../src/language/words";
+import { INITIAL_FEN, play, splitMoves, playMoves } from "../src/chess/rules";
+import { events } from "../src/client";
+import { MESSAGES, type MessageKey } from "../src/i18n/translator";
+import { recognizeFen } from "../src/ui/position-source";
 
-const after = (moves: string): string => walk(INITIAL_FEN, splitMoves(moves)).at(-1)?.fen ?? INITIAL_FEN;
+const after = (moves: string): string => playMoves(INITIAL_FEN, splitMoves(moves)).at(-1)?.fen ?? INITIAL_FEN;
 const CASTLING = "r3k2r/8/8/8/8/8/8/R3K2R w KQkq - 0 1";
 const PROMOTION = "8/P6k/8/8/8/8/8/K7 w - - 0 1";
 
@@ -46,17 +48,53 @@ test("castling is king-takes-rook only in Chess960", () => {
 
 test("a draw may be claimed at the third time and the fiftieth move, and the fifth time ends the game", () => {
   const shuffled = (times: number): unknown =>
-    standing(INITIAL_FEN, walk(INITIAL_FEN, splitMoves("Nf3 Nf6 Ng1 Ng8 ".repeat(times))));
+    gameStatus(INITIAL_FEN, playMoves(INITIAL_FEN, splitMoves("Nf3 Nf6 Ng1 Ng8 ".repeat(times))));
   const repetition = { cause: "repetition" };
   expect([1, 2, 4].map(shuffled)).toEqual([{}, { claim: repetition }, { claim: repetition, ending: repetition }]);
-  expect(standing("8/7k/8/8/8/8/R7/K7 w - - 100 90", [])).toEqual({ claim: { cause: "fifty_moves" } });
+  expect(gameStatus("8/7k/8/8/8/8/R7/K7 w - - 100 90", [])).toEqual({ claim: { cause: "fifty_moves" } });
 });
 
-test("every translation has the blanks of its English phrase", () => {
+test("a FEN is told from a game, however it was wrapped", () => {
+  const fen = "4k3/8/8/8/8/8/4P3/4K3 b - - 0 1";
+  const wrapped = [
+    `FEN: "${fen}"`,
+    `[FEN "${fen}"]`,
+    fen.replaceAll("/", " / "),
+    fen.replaceAll("/", " "),
+    fen.replace("4P3", "4P\n3"),
+    fen.replace(" b", "\r\nb"),
+  ];
+  expect(wrapped.map(recognizeFen)).toEqual(wrapped.map(() => fen));
+  const games = ["1/2-1/2", "1. e4 e5 1/2-1/2", `[FEN "${fen}"]\n\n1... Kd7`, "e4 b6"];
+  expect(games.map(recognizeFen)).toEqual(games.map(() => undefined));
+});
+
+test("an event stream is read in any pieces, and one that breaks off is an error", async () => {
+  const read = async (text: string): Promise<unknown[]> => {
+    const body = new ReadableStream<Uint8Array<ArrayBuffer>>({
+      start(controller) {
+        for (const byte of new TextEncoder().encode(text)) controller.enqueue(Uint8Array.of(byte));
+        controller.close();
+      },
+    });
+    const found: unknown[] = [];
+    for await (const event of events(body)) found.push(event);
+    return found;
+  };
+  const info = ': keep-alive\r\n\r\nevent: info\r\ndata: "é"\r\n\r\n';
+  expect(await read(`${info}event: done\ndata: 1\n\n`)).toEqual([
+    { name: "info", data: "é" },
+    { name: "done", data: 1 },
+  ]);
+  await expect(read(info)).rejects.toMatchObject({ status: 0 });
+  await expect(read('event: problem\ndata: {"status": 503}\n\n')).rejects.toMatchObject({ status: 503 });
+});
+
+test("every translation has the blanks of its English message", () => {
   const blanks = (text: string): string[] => (text.match(/\{\w+\}/g) ?? []).toSorted();
-  for (const [language, catalogue] of Object.entries(CATALOGUES)) {
-    const differing = Object.entries(CATALOGUES.en).filter(
-      ([phrase, text]) => blanks(catalogue[phrase as Phrase]).join() !== blanks(text).join(),
+  for (const [language, messages] of Object.entries(MESSAGES)) {
+    const differing = Object.entries(MESSAGES.en).filter(
+      ([key, text]) => blanks(messages[key as MessageKey]).join() !== blanks(text).join(),
     );
     expect(differing, language).toEqual([]);
   }

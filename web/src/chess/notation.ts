@@ -16,7 +16,34 @@ export function glyph(label?: Api["Label"]): string {
   return (label && GLYPHS[label]) ?? "";
 }
 
-export function isFault({ label }: Api["ReviewedMove"]): boolean {
+/** PGN's numeric annotation glyphs, from `$1` on, as print has them. */
+const NAGS = [
+  "!",
+  "?",
+  "!!",
+  "??",
+  "!?",
+  "?!",
+  "□",
+  "",
+  "",
+  " =",
+  " =",
+  " =",
+  " ∞",
+  " ⩲",
+  " ⩱",
+  " ±",
+  " ∓",
+  " +−",
+  " −+",
+];
+
+export function nagGlyph(nag: number): string {
+  return NAGS[nag - 1] ?? "";
+}
+
+export function isFault({ label }: { label: Api["Label"] }): boolean {
   return glyph(label).startsWith("?");
 }
 

@@ -8,6 +8,7 @@ import type { Api } from "../client";
 
 export { INITIAL_FEN };
 export type Side = Api["Side"];
+export const SIDES = ["white", "black"] as const;
 
 /** A move and the position that it leads to. */
 export interface Step {
@@ -23,6 +24,16 @@ export function readPosition(fen: string): Chess | undefined {
 
 export function sideToMove(fen: string): Side {
   return fen.split(" ")[1] === "b" ? "black" : "white";
+}
+
+/** The side that an attribute names, if it names one. */
+export function parseSide(text: string | null | undefined): Side | undefined {
+  return SIDES.find((side) => side === text);
+}
+
+/** What makes two positions the same: a FEN without its move counters. */
+export function positionKey(fen: string): string {
+  return fen.split(" ").slice(0, 4).join(" ");
 }
 
 export function otherSide(side: Side): Side {
@@ -47,7 +58,7 @@ export function play(fen: string, text: string, chess960 = false): Step | undefi
 }
 
 /** Plays the moves up to the first that is not legal. */
-export function walk(fen: string, moves: string[], chess960 = false): Step[] {
+export function playMoves(fen: string, moves: string[], chess960 = false): Step[] {
   const steps: Step[] = [];
   for (const text of moves) {
     const step = play(steps.at(-1)?.fen ?? fen, text, chess960);

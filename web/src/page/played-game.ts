@@ -1,12 +1,12 @@
 import { type TemplateResult, css, html } from "lit";
 import { customElement } from "lit/decorators.js";
-import { Part, stylesWith } from "../parts/part";
-import { Action } from "../parts/requests";
-import { submission } from "./submit";
+import { Component, stylesWith } from "../ui/component";
+import { Mutation } from "../ui/tasks";
+import { openReview, submitGames } from "./submit";
 
 /** Inside a `<kibitz-play>`: a button that sends its game for review. */
 @customElement("kibitz-played-game")
-export class PlayedGame extends Part {
+export class PlayedGame extends Component {
   static override styles = [
     stylesWith(),
     css`
@@ -17,11 +17,14 @@ export class PlayedGame extends Part {
     `,
   ];
 
-  private readonly sending = new Action(this);
+  private readonly sending = new Mutation(this);
 
   override render(): TemplateResult {
-    const send = (): void =>
-      this.sending.run(submission(this.client, [new Blob([this.closest("kibitz-play")?.pgn ?? ""])]));
-    return html`<button @click=${send}>${this.say("play.review")}</button>${this.sending.failure()}`;
+    const send = async (signal: AbortSignal): Promise<void> => {
+      const game = new Blob([this.closest("kibitz-play")?.pgn ?? ""]);
+      await openReview(this, await submitGames(this.client, [game], {}, signal), this.t("play.person"));
+    };
+    return html`<button @click=${() => this.sending.run(send)}>${this.t("play.review")}</button
+      >${this.sending.renderError()}`;
   }
 }

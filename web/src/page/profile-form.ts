@@ -1,10 +1,10 @@
 import { type TemplateResult, html, nothing } from "lit";
-import { customElement, property } from "lit/decorators.js";
-import { type Api, answer } from "../client";
-import { Part } from "../parts/part";
-import { Action } from "../parts/requests";
-import { submitted } from "../parts/widgets";
-import { href } from "./address";
+import { customElement, property, query } from "lit/decorators.js";
+import { type Api, answer, answerOrNull } from "../client";
+import { Component } from "../ui/component";
+import { readForm } from "../ui/forms";
+import { Mutation } from "../ui/tasks";
+import { href, navigate } from "./router";
 
 const SCALES: Record<Exclude<Api["RatingScale"], "auto">, string> = {
   lichess_rapid: "Lichess Rapid",
@@ -20,50 +20,64 @@ const SCALES: Record<Exclude<Api["RatingScale"], "auto">, string> = {
 
 /** Changes a player, or without one, adds one. */
 @customElement("kibitz-profile-form")
-export class ProfileForm extends Part {
+export class ProfileForm extends Component {
   @property({ attribute: false }) profile?: Api["FollowedPlayer"];
 
-  private readonly saving = new Action(this);
+  @query("form") private form!: HTMLFormElement;
+  private readonly saving = new Mutation(this);
 
   override render(): TemplateResult {
-    const { say, profile } = this;
-    return html`<form class="stack" @submit=${this.save}>
+    const { t, profile } = this;
+    return html`<form class="stack" @submit=${this.submit}>
       <div class="row fields">
-        ${profile ? nothing : html`<label><span>${say("players.id")}</span><input name="id" required maxlength="128" /></label>`}
+        ${profile ? nothing : html`<label><span>${t("players.id")}</span><input name="id" required maxlength="128" /></label>`}
         <label
-          ><span>${say("figure.rating")}</span
+          ><span>${t("figure.rating")}</span
           ><input name="rating" type="number" min="1" max="4000" .value=${String(profile?.rating ?? "")}
         /></label>
         <label
-          ><span>${say("players.scale")}</span>
+          ><span>${t("players.scale")}</span>
           <select name="scale">
             ${Object.entries(SCALES).map(([scale, name]) => html`<option value=${scale} ?selected=${scale === profile?.rating_scale}>${name}</option>`)}
           </select></label
         >
       </div>
-      <label
-        ><span>${say("players.names")}</span
-        ><textarea name="names" rows="2" required .value=${profile?.names.join("\n") ?? ""}></textarea>
-      </label>
-      <div class="row"><button class="primary">${say("players.save")}</button></div>
-      ${this.saving.failure()}
+      <div class="tiles">
+        <label
+          ><span>${t("players.names")}</span
+          ><textarea name="names" rows="2" required .value=${profile?.names.join("\n") ?? ""}></textarea>
+        </label>
+        <label
+          ><span>${t("players.groups")}</span
+          ><textarea name="groups" rows="2" .value=${profile?.groups.join("\n") ?? ""}></textarea>
+        </label>
+      </div>
+      <div class="row"><button class="primary">${t("players.save")}</button></div>
+      ${this.saving.renderError()}
     </form>`;
   }
 
-  private readonly save = (event: SubmitEvent): void => {
-    const { id = this.profile?.id ?? "", names = "", rating, scale } = submitted(event);
+  private readonly submit = (event: SubmitEvent): void => {
+    event.preventDefault();
+    this.saving.run((signal) => this.save(signal));
+  };
+
+  /** It reads the form afresh, so that a retry sends what the screen shows. */
+  private async save(signal: AbortSignal): Promise<void> {
+    const { client, profile } = this;
+    const { id = profile?.id ?? "", names = "", groups = "", rating, scale } = readForm(this.form);
+    const lines = (text: string): string[] => text.split(/\s*\n\s*/).filter(Boolean);
     const params = { path: { id } };
     const body = {
-      names: names.split(/\s*\n\s*/),
+      names: lines(names),
+      groups: lines(groups),
       rating: rating ? Number(rating) : null,
       rating_scale: scale as Api["RatingScale"],
     };
-    this.saving.run(async (signal) => {
-      // PUT would change a player who has this id already, and mix two people's games.
-      const isTaken = !this.profile && (await this.client.GET("/v1/players/{id}", { params, signal })).response.ok;
-      if (isTaken) throw new Error(this.say("players.taken", { id }));
-      await answer(this.client.PUT("/v1/players/{id}", { params, body, signal }));
-      location.hash = href("players", id, this.profile ? undefined : "settings");
-    });
-  };
+    // PUT would change a player who has this id already, and mix two people's games.
+    const isTaken = !profile && (await answerOrNull(client.GET("/v1/players/{id}", { params, signal })));
+    if (isTaken) throw new Error(this.t("players.taken", { id }));
+    await answer(client.PUT("/v1/players/{id}", { params, body, signal }));
+    if (this.isConnected) await navigate(href("players", id, profile ? undefined : "games"));
+  }
 }

@@ -1,22 +1,31 @@
 // What each address shows. The five elements get their attributes from its query, as on any other site.
-import { type TemplateResult, html } from "lit";
+import { type TemplateResult, html, nothing } from "lit";
 import { ifDefined } from "lit/directives/if-defined.js";
 import "../index";
-import type { Context } from "../parts/part";
-import { type Address, href } from "./address";
+import { parseFilters } from "../progress/filters";
+import type { Context, Template } from "../ui/component";
+import "./add-games";
+import "./group";
 import "./played-game";
-import "./player-heading";
-import "./player-settings";
+import "./player";
 import "./players";
 import "./reviews";
-import "./upload";
+import { type Route, href } from "./router";
 
-export function screen(context: Context, server: string | null, { section, id, rest, query }: Address): TemplateResult {
-  const { token, words } = context;
-  const { say, language } = words;
+export function screen(context: Context, server: string | null, route: Route): TemplateResult {
+  const {
+    token,
+    i18n: { t, language },
+  } = context;
+  const { section, id, query } = route;
   const from = (name: string): ReturnType<typeof ifDefined<string>> => ifDefined(query[name]);
   const offset = Math.max(Number(query.offset) || 0, 0);
-  const heading = html`<h1 class="unseen">${say(`page.${section}`)}</h1>`;
+  const heading = html`<h1 class="visually-hidden">${t(`page.${section}`)}</h1>`;
+  const intro = (title: string, text: string): TemplateResult =>
+    html`<div class="intro stack tight">
+      <h1>${title}</h1>
+      <p class="muted">${text}</p>
+    </div>`;
 
   if (section === "analyse") {
     return html`${heading}<kibitz-analysis
@@ -28,7 +37,9 @@ export function screen(context: Context, server: string | null, { section, id, r
         moves=${from("moves")}
         ply=${from("ply")}
         main=${from("main")}
+        pgn=${from("pgn")}
         side=${from("side")}
+        rating=${from("rating")}
         ?chess960=${"chess960" in query}
       ></kibitz-analysis>`;
   }
@@ -43,7 +54,7 @@ export function screen(context: Context, server: string | null, { section, id, r
         moves=${from("moves")}
         ended=${from("ended")}
         side=${from("side")}
-        ><kibitz-played-game .context=${context}></kibitz-played-game
+        ><kibitz-played-game></kibitz-played-game
       ></kibitz-play>`;
   }
   if (section === "review" && id) {
@@ -54,6 +65,7 @@ export function screen(context: Context, server: string | null, { section, id, r
         page-keys
         manage
         analysis-href=${href("analyse")}
+        player-href="${href("players")}/{id}"
         review=${id}
         game=${from("game")}
         ply=${from("ply")}
@@ -65,51 +77,60 @@ export function screen(context: Context, server: string | null, { section, id, r
       ></kibitz-review>`;
   }
   if (section === "review") {
-    return html`<div class="intro stack tight">
-        <h1>${say("upload.title")}</h1>
-        <p class="muted">${say("upload.intro")}</p>
-      </div>
-      <kibitz-upload .context=${context}></kibitz-upload
-      ><kibitz-reviews .context=${context} .offset=${offset}></kibitz-reviews>`;
+    return html`${intro(t("upload.title"), t("upload.intro"))}<kibitz-add-games></kibitz-add-games
+      ><kibitz-reviews .offset=${offset}></kibitz-reviews>`;
   }
-  if (!id) {
-    return html`<div class="intro stack tight">
-        <h1>${say("page.players")}</h1>
-        <p class="muted">${say("players.intro")}</p>
-      </div>
-      <kibitz-players .context=${context} .offset=${offset}></kibitz-players>`;
+  if (id) return html`<kibitz-player .route=${route}>${playerElement(context, server, route)}</kibitz-player>`;
+  if (query.group) {
+    return html`<kibitz-group
+      .group=${query.group}
+      .filters=${parseFilters(query)}
+      .isAssigning=${query.view === "assign"}
+    ></kibitz-group>`;
   }
-  const name = html`<kibitz-player-heading .context=${context} .player=${id} .rest=${rest}></kibitz-player-heading>`;
-  if (rest === "settings")
-    return html`${name}<kibitz-player-settings .context=${context} .player=${id}></kibitz-player-settings>`;
+  return html`${intro(t("page.players"), t("players.intro"))}<kibitz-players .offset=${offset}></kibitz-players>`;
+}
+
+/** The public element of a player's tab, if that tab is one. */
+function playerElement(
+  { token, i18n: { language } }: Context,
+  server: string | null,
+  { id, rest, query }: Route,
+): Template {
+  const from = (name: string): ReturnType<typeof ifDefined<string>> => ifDefined(query[name]);
   if (rest === "homework") {
-    return html`${name}<kibitz-exercises
-        .server=${server}
-        .token=${token}
-        lang=${language}
-        player=${id}
-        exercise=${from("exercise")}
-      ></kibitz-exercises>`;
-  }
-  return html`${name}<kibitz-progress
+    return html`<kibitz-exercises
       .server=${server}
       .token=${token}
       lang=${language}
-      page-keys
-      analysis-href=${href("analyse")}
-      player=${id}
-      view=${from("view")}
-      from=${from("from")}
-      to=${from("to")}
-      speed=${from("speed")}
-      bucket=${from("bucket")}
-      offset=${from("offset")}
-      fen=${from("fen")}
-      moves=${from("moves")}
-      colour=${from("colour")}
-      game=${from("game")}
-      ply=${from("ply")}
-      side=${from("side")}
-      mode=${from("mode")}
-    ></kibitz-progress>`;
+      player=${ifDefined(id)}
+      exercise=${from("exercise")}
+      filter=${from("filter")}
+    ></kibitz-exercises>`;
+  }
+  if (rest) return nothing;
+  return html`<kibitz-progress
+    .server=${server}
+    .token=${token}
+    lang=${language}
+    page-keys
+    manage
+    analysis-href=${href("analyse")}
+    exercises-href=${href("players", id, "homework")}
+    player=${ifDefined(id)}
+    view=${from("view")}
+    from=${from("from")}
+    to=${from("to")}
+    speed=${from("speed")}
+    bucket=${from("bucket")}
+    filter=${from("filter")}
+    offset=${from("offset")}
+    fen=${from("fen")}
+    moves=${from("moves")}
+    colour=${from("colour")}
+    game=${from("game")}
+    ply=${from("ply")}
+    side=${from("side")}
+    mode=${from("mode")}
+  ></kibitz-progress>`;
 }

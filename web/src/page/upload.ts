@@ -1,17 +1,17 @@
 import { type TemplateResult, css, html } from "lit";
-import { customElement, property } from "lit/decorators.js";
-import { Part, stylesWith } from "../parts/part";
-import { Action } from "../parts/requests";
-import { submitted } from "../parts/widgets";
-import { submission, takeFiles } from "./submit";
+import { customElement, property, state } from "lit/decorators.js";
+import { live } from "lit/directives/live.js";
+import { hasStatus } from "../client";
+import { loadText, saveText } from "../storage";
+import { Component, stylesWith } from "../ui/component";
+import { fileButton } from "../ui/forms";
+import { Mutation } from "../ui/tasks";
+import { iconButton } from "../ui/widgets";
+import { type Destination, openReview, submitGames } from "./submit";
 
-const DRAFT = "kibitz.draft";
-/** Storage is small, and a longer text is a file's. */
-const LONGEST_DRAFT = 500_000;
-
-/** Takes pasted, chosen or dropped games, and opens their review. */
+/** Takes pasted, chosen or dropped games, and opens their review. Whatever it still shows has not been accepted. */
 @customElement("kibitz-upload")
-export class Upload extends Part {
+export class Upload extends Component {
   static override styles = [
     stylesWith(),
     css`
@@ -22,55 +22,93 @@ export class Upload extends Part {
     `,
   ];
 
-  /** The player whose history the games join. */
-  @property() player?: string;
+  @property({ attribute: false }) destination: Destination = {};
 
-  private readonly sending = new Action(this);
-  private readonly draft = sessionStorage.getItem(DRAFT) ?? "";
+  @state() private text = "";
+  @state() private files: File[] = [];
+  private readonly sending = new Mutation(this);
+
+  /** Each player has a draft of their own. */
+  private get draftKey(): string {
+    return `draft.${this.destination.player ?? ""}`;
+  }
+
+  protected override willUpdate(): void {
+    if (!this.hasUpdated) this.text = loadText("sessionStorage", this.draftKey) ?? "";
+  }
 
   override render(): TemplateResult {
-    const { say } = this;
-    const pasted = (event: SubmitEvent): void =>
-      this.send([new Blob([submitted(event).pgn ?? ""])], () => sessionStorage.removeItem(DRAFT));
-    const keepDraft = ({ target }: Event): void => {
-      const { value } = target as HTMLTextAreaElement;
-      sessionStorage.setItem(DRAFT, value.length > LONGEST_DRAFT ? "" : value);
+    const { t } = this;
+    const { isPending } = this.sending;
+    const submit = (event: SubmitEvent): void => {
+      event.preventDefault();
+      this.send([]);
     };
+    const waitingFile = (file: File): TemplateResult =>
+      html`<li class="row spread">
+        <span>${file.name}</span>
+        ${iconButton("close", `${t("list.remove")}: ${file.name}`, () => (this.files = this.files.filter((other) => other !== file)))}
+      </li>`;
     return html`<form
-      class="card"
-      @submit=${pasted}
+      class="stack"
+      @submit=${submit}
       @dragover=${(event: Event) => event.preventDefault()}
       @drop=${this.dropped}
     >
-      <label
-        ><span>${say(this.player ? "upload.forPlayer" : "upload.pgn")}</span>
+      <label>
+        <span>${t("upload.pgn")}</span>
         <textarea
-          name="pgn"
           rows="6"
-          required
+          ?required=${this.files.length === 0}
+          ?readonly=${isPending}
           spellcheck="false"
-          placeholder=${say("upload.placeholder")}
-          .value=${this.draft}
-          @input=${keepDraft}
+          placeholder=${t("upload.placeholder")}
+          .value=${live(this.text)}
+          @input=${({ target }: Event) => this.setText((target as HTMLTextAreaElement).value)}
         ></textarea>
       </label>
+      <ul class="stack tight" ?hidden=${this.files.length === 0}>
+        ${this.files.map(waitingFile)}
+      </ul>
       <div class="row spread">
-        <label class="button file"
-          >${say("upload.choose")}<input type="file" multiple @change=${(event: Event) => this.send(takeFiles(event))}
-        /></label>
-        <button class="primary">${say(this.sending.isBusy ? "upload.sending" : "upload.send")}</button>
+        <button class="primary">
+          ${t(isPending ? "upload.sending" : this.destination.review === false ? "upload.add" : "upload.send")}
+        </button>
+        ${fileButton(t("upload.choose"), (files) => this.send(files), isPending)}
       </div>
-      ${this.sending.failure()}
+      ${this.sending.renderError()}
     </form>`;
+  }
+
+  private setText(text: string): void {
+    this.text = text;
+    saveText("sessionStorage", this.draftKey, text || null);
   }
 
   private readonly dropped = (event: DragEvent): void => {
     const files = [...(event.dataTransfer?.files ?? [])];
-    if (files.length > 0) event.preventDefault();
-    this.send(files);
+    if (files.length === 0) return;
+    event.preventDefault();
+    if (!this.sending.isPending) this.send(files);
   };
 
-  private send(files: Blob[], onAccepted?: () => void): void {
-    if (files.length > 0) this.sending.run(submission(this.client, files, this.player, onAccepted));
+  private send(added: File[]): void {
+    this.files = [
+      ...this.files.filter((old) => !added.some((file) => file.name === old.name && file.size === old.size)),
+      ...added,
+    ];
+    // The form is read when the action runs, so that a retry sends what has been added since.
+    this.sending.run(async (signal) => {
+      const files = [...(this.text.trim() ? [new Blob([this.text])] : []), ...this.files];
+      if (files.length === 0) return;
+      const review = await submitGames(this.client, files, this.destination, signal).catch((error: unknown) => {
+        // Files that cannot be read would spoil the next try too, and they are still on the disk.
+        if (hasStatus(error, 413, 422)) this.files = [];
+        throw error;
+      });
+      this.setText("");
+      this.files = [];
+      await openReview(this, review);
+    });
   }
 }

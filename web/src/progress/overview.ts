@@ -1,12 +1,15 @@
 import { type TemplateResult, html, nothing } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import { type Api, answer } from "../client";
-import { stylesWith } from "../parts/part";
-import { Load, type View } from "../parts/requests";
-import { card, switcher, table, warnings } from "../parts/widgets";
-import { type OpenExample, examples, findings } from "../review/findings";
-import { trendChart } from "./chart";
+import { examples, findings } from "../review/findings";
+import { type Template, stylesWith } from "../ui/component";
+import { segmented } from "../ui/forms";
+import { Query } from "../ui/tasks";
+import { card, ratingRange, results, stat, warnings } from "../ui/widgets";
+import { evidenceAndAdvice } from "./advice";
+import { type Point, trendChart } from "./chart";
 import styles from "./progress.css?inline";
+import { clock, diagnoses, endgames, homework, peers, phaseStrength, repeats, strengths } from "./report-cards";
 import { PlayerView } from "./view";
 
 type Report = Api["ProgressReport"];
@@ -18,116 +21,114 @@ export class Overview extends PlayerView {
 
   @property() bucket: "week" | "month" = "week";
 
-  private readonly figures: Load<{ report: Report; due: number }> = new Load(
+  private readonly report: Query<Report> = new Query(
     this,
-    () => [...this.selection, this.bucket],
-    async (signal) => {
-      const { client, path } = this;
-      const [report, { total: due }] = await Promise.all([
-        answer(
-          client.GET("/v1/players/{id}/report", {
-            params: { path, query: { ...this.filters, bucket: this.bucket } },
-            signal,
-          }),
-        ),
-        answer(client.GET("/v1/players/{id}/exercises", { params: { path, query: { due: true, limit: 1 } }, signal })),
-      ]);
-      return { report, due };
+    () => [...this.args, this.bucket],
+    (signal) => {
+      const params = { path: this.path, query: { ...this.filters, bucket: this.bucket } };
+      return answer(this.client.GET("/v1/players/{id}/report", { params, signal }));
     },
   );
 
-  private readonly open: OpenExample = ({ game_id, ply, fen }) => this.openPosition(game_id, ply, fen);
-
-  override render(): View {
-    return this.figures.render(({ report, due }) => {
-      if (report.games === 0) return html`<p class="card">${this.say("progress.noGames")}</p>`;
+  override render(): Template {
+    const { i18n, openExample: open } = this;
+    return this.report.render((report) => {
+      if (report.games === 0) return html`<p class="card">${this.t("progress.noGames")}</p>`;
       return html`<div class="stack">
-        ${this.headline(report, due)} ${this.charts(report)}
-        <div class="tiles">${this.priorities(report)} ${this.peers(report)}</div>
-        ${findings(this.words, report, this.open)} ${warnings(report.warnings)}
+        ${this.headline(report)} ${this.priorities(report)} ${this.charts(report)}
+        <div class="masonry">
+          ${strengths(i18n, report)} ${repeats(i18n, report, open)} ${clock(i18n, report, open)}
+          ${diagnoses(i18n, report)} ${findings(i18n, report, open)} ${endgames(i18n, report, open)}
+          ${phaseStrength(i18n, report)} ${homework(i18n, report.homework)} ${peers(i18n, report)}
+        </div>
+        ${warnings(report.warnings)}
       </div>`;
     });
   }
 
-  private headline({ games, overall, change }: Report, due: number): TemplateResult {
-    const { say, words } = this;
-    const stat = (label: string, value: unknown): TemplateResult =>
-      html`<div class="card"><span class="muted small">${label}</span><span class="figure">${value}</span></div>`;
-    const link = (count: number, label: string, view: string): TemplateResult =>
+  private headline(report: Report): TemplateResult {
+    const { t, i18n } = this;
+    const { summary, strength, games, overall, change, homework } = report;
+    const link = (count: number, label: string, view: string, detail?: unknown): TemplateResult =>
       stat(
         label,
-        html`<button class="link" aria-label="${label}: ${count}" @click=${() => this.tell("state", { view })}>
+        html`<button class="link" aria-label="${label}: ${count}" @click=${() => this.change({ view })}>
           ${count}
         </button>`,
+        detail,
       );
-    return html`<div class="stats">
-      ${link(games, say("figure.games"), "games")}
-      ${stat(say("figure.accuracy"), words.percent(overall?.accuracy ?? null, 1))}
-      ${link(due, say("homework.due"), "homework")}
-      <div class="card change ${change.verdict}">
-        <span class="muted small">${say("progress.change")}</span>
-        <p class="tinted">${change.text}</p>
+    return html`<section class="card headline" aria-label=${t("review.summary")}>
+      <div class="stats">
+        ${strength ? stat(t("progress.strength"), strength.rating, ratingRange(strength)) : nothing}
+        ${stat(t("figure.accuracy"), i18n.percent(overall?.accuracy ?? null, 1))}
+        ${link(games, t("figure.games"), "games", results(i18n, report))}
+        ${link(homework.due, t("homework.due"), "homework")}
       </div>
-    </div>`;
+      <p>${summary}</p>
+      ${summary.includes(change.text) ? nothing : html`<div class="${change.verdict} tinted">${change.text}</div>`}
+    </section>`;
   }
 
-  private charts({ trend }: Report): View {
+  private priorities({ priorities }: Report): TemplateResult {
+    const { t } = this;
+    const item = (
+      { name, text, advice, standing, examples: positions, exercises_query: filter }: Api["Priority"],
+      index: number,
+    ): TemplateResult =>
+      html`<li class="stack tight ${standing}">
+        <h3>
+          ${index + 1}. ${name}
+          ${standing === "worse" ? html`<span class="badge">${t("progress.standsOut")}</span>` : nothing}
+        </h3>
+        ${evidenceAndAdvice({ name, text, advice })} ${examples(this.i18n, positions, this.openExample)}
+        <div class="row">
+          <button @click=${() => this.change({ view: "homework", filter, offset: null })}>
+            ${t("progress.itsHomework")}
+          </button>
+        </div>
+      </li>`;
+    const list = html`<ol class="priorities">
+      ${priorities.map(item)}
+    </ol>`;
+    return card(
+      t("progress.priorities"),
+      priorities.length > 0 ? list : html`<p class="muted">${t("progress.noPriorities")}</p>`,
+    );
+  }
+
+  private charts({ trend }: Report): Template {
     if (trend.length === 0) return nothing;
-    const { say, words } = this;
+    const { t } = this;
+    const chart = (title: string, points: Point[], max?: number): Template =>
+      points.length > 0
+        ? html`<div class="stack tight">
+            <h3 class="caption">${title}</h3>
+            ${trendChart(this.i18n, title, points, max)}
+          </div>`
+        : nothing;
+    const strength = trend.flatMap(({ start, strength }) =>
+      strength ? { start, value: strength.rating, interval: strength.interval } : [],
+    );
     const accuracy = trend.map(({ start, accuracy: value, interval }) => ({ start, value, interval }));
     const errors = trend.map(({ start, errors_per_100_moves: value, errors_interval: interval }) => ({
       start,
       value,
       interval,
     }));
-    const buckets = switcher(
-      say("progress.bucket"),
+    const buckets = segmented(
+      t("progress.bucket"),
       [
-        ["week", say("progress.week")],
-        ["month", say("progress.month")],
+        ["week", t("progress.week")],
+        ["month", t("progress.month")],
       ],
       this.bucket,
-      (bucket) => this.tell("state", { bucket }),
+      (bucket) => this.change({ bucket }),
     );
-    const note = html`<span class="muted small note">${say("progress.interval")}</span>`;
-    return html`<div class="tiles">
-      ${card(say("progress.accuracyTrend"), trendChart(words, say("progress.accuracyTrend"), accuracy), buckets)}
-      ${card(say("metric.errors"), trendChart(words, say("metric.errors"), errors), note)}
-    </div>`;
-  }
-
-  private priorities({ priorities }: Report): TemplateResult {
-    const item = (priority: Api["Priority"], index: number): TemplateResult =>
-      html`<li>
-        <p><strong>${index + 1}.</strong> ${priority.text}</p>
-        ${examples(this.words, priority, this.open)}
-      </li>`;
-    const list =
-      priorities.length > 0
-        ? html`<ol class="items">
-            ${priorities.map(item)}
-          </ol>`
-        : html`<p class="muted">${this.say("progress.noPriorities")}</p>`;
-    return card(this.say("progress.priorities"), list);
-  }
-
-  private peers({ peers }: Report): View {
-    if (!peers) return nothing;
-    const { say, words } = this;
-    const title = say("progress.peers", { rating: peers.rating });
-    // The themes and motifs that stand out are among the priorities.
-    const rows = peers.figures
-      .filter(({ motif, theme, metric }) => !motif && !theme && metric !== "cost")
-      .map(({ metric, phase, player, peers, standing }) => [
-        phase
-          ? html`<span class="muted">${say(`metric.${metric}`)} · ${say(`phase.${phase}`)}</span>`
-          : say(`metric.${metric}`),
-        html`<span class="figure tinted ${standing}"
-          >${words.number(player.value)}${standing === "similar" ? "" : ` (${say(`standing.${standing}`)})`}</span
-        >`,
-        words.number(peers.value),
-      ]);
-    if (rows.length === 0) return nothing;
-    return card(title, table(title, ["", say("report.player"), say("progress.others")], rows));
+    const charts = html`<div class="charts">
+        ${chart(t("progress.strength"), strength)} ${chart(t("figure.accuracy"), accuracy, 100)}
+        ${chart(t("metric.errors"), errors, 100)}
+      </div>
+      <p class="muted small">${t("progress.interval")}</p>`;
+    return card(t("progress.trend"), charts, buckets);
   }
 }

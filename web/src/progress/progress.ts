@@ -1,30 +1,39 @@
 import { type TemplateResult, html, nothing } from "lit";
 import { customElement, property } from "lit/decorators.js";
+import { keyed } from "lit/directives/keyed.js";
+import { parseSide } from "../chess/rules";
 import { type Api, answer } from "../client";
-import { KibitzElement } from "../parts/element";
-import { Load, type View } from "../parts/requests";
-import { type Choice, select, switcher } from "../parts/widgets";
 import "../review/game";
+import type { Template } from "../ui/component";
+import { type Option, segmented } from "../ui/forms";
+import { KibitzElement } from "../ui/public-element";
+import { scrollToTop } from "../ui/scroll";
+import { Query } from "../ui/tasks";
+import "./assign";
+import "./attempts";
+import { filterFields, parseFilters } from "./filters";
 import "./history";
 import "./homework";
 import "./openings";
 import "./overview";
 
-const VIEWS = ["overview", "homework", "openings", "games"] as const;
-const SPEEDS = ["bullet", "blitz", "rapid", "classical", "correspondence"] as const;
+const TABS = ["overview", "homework", "attempts", "openings", "games"] as const;
+type Tab = (typeof TABS)[number];
 
 /** One player over time: their trend and priorities, their homework, their openings and their games. */
 @customElement("kibitz-progress")
 export class KibitzProgress extends KibitzElement {
   /** The player's id. */
   @property() player: string | null = null;
-  /** `overview`, `homework`, `openings` or `games`. */
+  /** `overview`, `homework`, `attempts`, `openings` or `games`; with `manage`, also `assign`. */
   @property() view: string | null = null;
   @property() from: string | null = null;
   @property() to: string | null = null;
   @property() speed: string | null = null;
   /** `week` or `month`. */
   @property() bucket: string | null = null;
+  /** Which exercises are listed, as a query such as `motif=fork`. */
+  @property() filter: string | null = null;
   /** Where a list starts. */
   @property({ type: Number }) offset: number | null = null;
   /** The opening tree's position: `moves` from `fen`, in the games in which the player had `colour`. */
@@ -38,8 +47,12 @@ export class KibitzProgress extends KibitzElement {
   @property() mode: string | null = null;
   @property({ type: Boolean, attribute: "page-keys" }) pageKeys = false;
   @property({ attribute: "analysis-href" }) analysisHref: string | null = null;
+  /** The address of a page with this player's `<kibitz-exercises>`, which gets `filter` as its query. */
+  @property({ attribute: "exercises-href" }) exercisesHref: string | null = null;
+  /** Offers what needs an API key: assigning and removing homework, and removing and refreshing games. */
+  @property({ type: Boolean }) manage = false;
 
-  private readonly openGame: Load<Api["ReviewedGame"]> = new Load(
+  private readonly openGame: Query<Api["ReviewedGame"]> = new Query(
     this,
     () => [this.player, this.game],
     async (signal) => {
@@ -49,109 +62,109 @@ export class KibitzProgress extends KibitzElement {
     },
   );
 
-  private get shownView(): (typeof VIEWS)[number] {
-    return VIEWS.find((view) => view === this.view) ?? "overview";
+  private get isAssigning(): boolean {
+    return this.manage && this.view === "assign";
   }
 
-  override render(): View {
-    if (!this.player) return nothing;
-    if (this.game) return this.gameView();
-    const { say, shownView } = this;
-    const views = VIEWS.map((view): Choice<string> => [view, say(`progress.${view}`)]);
+  private get tab(): Tab {
+    return this.isAssigning ? "homework" : (TABS.find((tab) => tab === this.view) ?? "overview");
+  }
+
+  override render(): Template {
+    const { t, tab, player } = this;
+    if (!player) return nothing;
+    if (this.game) return this.gameView(player);
+    const tabs = TABS.map((tab): Option<Tab> => [tab, t(`progress.${tab}`)]);
+    const hasFilters = tab !== "homework" && tab !== "attempts";
     return html`<div class="stack">
       <div class="row spread fields">
-        ${switcher(say("list.view"), views, shownView, (view) => this.change({ view, offset: null }))}
-        ${shownView === "homework" ? nothing : this.filterFields()}
+        ${segmented(t("list.view"), tabs, tab, (view) => this.change({ view, offset: null, filter: null, fen: null, moves: null }))}
+        ${hasFilters ? filterFields(this.i18n, parseFilters(this), (state) => this.change(state)) : nothing}
       </div>
-      ${this.content(this.player)}
+      ${keyed(player, this.content(player))}
     </div>`;
   }
 
+  protected override updated(changed: Map<string, unknown>): void {
+    if (changed.has("view") && this.hasUserChanges) scrollToTop(this);
+  }
+
   private content(player: string): TemplateResult {
-    const { context, adopt } = this;
-    const filters = {
-      from: this.from ?? undefined,
-      to: this.to ?? undefined,
-      speed: SPEEDS.find((speed) => speed === this.speed),
-    };
+    const { manage, analysisHref } = this;
+    const filters = parseFilters(this);
     const offset = Math.max(this.offset || 0, 0);
-    switch (this.shownView) {
+    if (this.isAssigning) return html`<kibitz-assign .target=${{ player }} .fen=${this.fen}></kibitz-assign>`;
+    switch (this.tab) {
       case "overview":
         return html`<kibitz-overview
-          .context=${context}
           .player=${player}
           .filters=${filters}
           .bucket=${this.bucket === "month" ? "month" : "week"}
-          @state=${adopt}
         ></kibitz-overview>`;
       case "homework":
         return html`<kibitz-homework
-          .context=${context}
           .player=${player}
           .offset=${offset}
-          @state=${adopt}
+          .manage=${manage}
+          .filter=${this.filter}
+          .analysisHref=${analysisHref}
+          .exercisesHref=${this.exercisesHref}
         ></kibitz-homework>`;
+      case "attempts":
+        return html`<kibitz-attempts
+          .player=${player}
+          .offset=${offset}
+          .analysisHref=${analysisHref}
+        ></kibitz-attempts>`;
       case "openings":
         return html`<kibitz-openings
-          .context=${context}
           .player=${player}
           .filters=${filters}
           .fen=${this.fen}
           .moves=${this.moves}
-          .colour=${this.colour === "black" ? "black" : "white"}
+          .colour=${parseSide(this.colour) ?? "white"}
           .offset=${offset}
           .pageKeys=${this.pageKeys}
-          @state=${adopt}
         ></kibitz-openings>`;
       case "games":
         return html`<kibitz-history
-          .context=${context}
           .player=${player}
           .filters=${filters}
           .offset=${offset}
-          @state=${adopt}
+          .manage=${manage}
         ></kibitz-history>`;
     }
   }
 
-  private filterFields(): TemplateResult {
-    const { say } = this;
-    const filter = (name: string, value: string): void => this.change({ [name]: value || null, offset: null });
-    const speeds: Choice<string>[] = [
-      ["", say("progress.anySpeed")],
-      ...SPEEDS.map((speed): Choice<string> => [speed, say(`speed.${speed}`)]),
-    ];
-    const day = (name: "from" | "to"): TemplateResult =>
-      html`<label
-        ><span>${say(`progress.${name}`)}</span>
-        <input
-          type="date"
-          .value=${this[name] ?? ""}
-          @change=${(event: Event) => filter(name, (event.target as HTMLInputElement).value)}
-      /></label>`;
-    return html`<div class="row fields filters small">
-      ${day("from")} ${day("to")}
-      ${select(say("progress.speed"), speeds, this.speed, (speed) => filter("speed", speed))}
-    </div>`;
-  }
-
-  private gameView(): TemplateResult {
-    const close = (): void => this.change({ game: null, ply: null, side: null, mode: null });
-    const back = html`<button slot="before" @click=${close}>‹ ${this.say(`progress.${this.shownView}`)}</button>`;
+  private gameView(player: string): TemplateResult {
+    const closed = { game: null, ply: null, side: null, mode: null };
+    const back = html`<button slot="before" @click=${() => this.change(closed)}>
+      ‹ ${this.t(`progress.${this.tab}`)}
+    </button>`;
+    const assignButton = (game: Api["ReviewedGame"]): Template => {
+      const fen = game.moves[(this.ply ?? 0) - 1]?.fen_before;
+      if (!this.manage || this.mode === "retry") return nothing;
+      return html`<button
+        ?disabled=${!fen}
+        @click=${() => this.change({ ...closed, view: "assign", fen: fen ?? null })}
+      >
+        ${this.t("assign.position")}
+      </button>`;
+    };
     return html`<div class="stack">
       ${this.openGame.error ? html`<div class="row">${back}</div>` : nothing}
       ${this.openGame.render(
         (game) =>
           html`<kibitz-game
-            .context=${this.context}
             .game=${game}
+            .source=${{ player }}
             .ply=${this.ply}
             .side=${this.side}
             .mode=${this.mode}
             .pageKeys=${this.pageKeys}
             .analysisHref=${this.analysisHref}
-            @state=${this.adopt}
-            >${back}</kibitz-game
+            .scrollsIntoView=${this.hasUserChanges}
+            >${back}${assignButton(game)}</kibitz-game
           >`,
       )}
     </div>`;

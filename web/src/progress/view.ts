@@ -1,22 +1,22 @@
 import { property } from "lit/decorators.js";
 import { sideToMove } from "../chess/rules";
-import type { Api } from "../client";
-import { Part } from "../parts/part";
+import type { OpenExample } from "../review/findings";
+import { Component, type Template } from "../ui/component";
+import { scrollToTop } from "../ui/scroll";
+import { pager } from "../ui/table";
+import type { Filters } from "./filters";
 
-/** Which of a player's games count. */
-export interface Filters {
-  from?: string;
-  to?: string;
-  speed?: Api["Speed"];
-}
-
-/** The base of the views of one player. Each tells `state` with what should open or change. */
-export abstract class PlayerView extends Part {
+/** The base of the views of one player. */
+export abstract class PlayerView extends Component {
   @property() player = "";
   @property({ attribute: false }) filters: Filters = {};
+  /** Where the view's list starts. */
+  @property({ type: Number }) offset = 0;
+  /** Offers what needs an API key. */
+  @property({ type: Boolean }) manage = false;
 
   /** What the view's requests depend on. */
-  protected get selection(): unknown[] {
+  protected get args(): unknown[] {
     return [this.player, JSON.stringify(this.filters)];
   }
 
@@ -26,6 +26,15 @@ export abstract class PlayerView extends Part {
 
   /** Opens a game of the history at `ply`, which was played from `fen`. */
   protected openPosition(game: string | undefined, ply: number, fen: string): void {
-    this.tell("state", { game, ply, side: sideToMove(fen) });
+    this.change({ game: game ?? null, ply, side: sideToMove(fen) });
+  }
+
+  protected readonly openExample: OpenExample = ({ game_id, ply, fen }) => this.openPosition(game_id, ply, fen);
+
+  protected pager(nextOffset: number | null): Template {
+    return pager(this.i18n, { offset: this.offset, hasMore: nextOffset !== null }, (offset) => {
+      this.change({ offset });
+      scrollToTop(this);
+    });
   }
 }

@@ -1,78 +1,118 @@
 // A report's findings, each with the positions behind it.
 import { type TemplateResult, html, nothing } from "lit";
 import type { Api } from "../client";
-import type { Phrase, Words } from "../language/words";
-import type { View } from "../parts/requests";
-import { card, table } from "../parts/widgets";
+import type { MessageKey, Translator } from "../i18n/translator";
+import type { Template } from "../ui/component";
+import { table } from "../ui/table";
+import { card, results } from "../ui/widgets";
 
 export type OpenExample = (example: Api["ExamplePosition"]) => void;
-type Row<T> = [name: string, finding: T | null];
 
-const SHOWN_OPENINGS = 6;
+/** A longer table folds the rest away, under a line that counts it. */
+const UNFOLDED_ROWS = 6;
 
-export function examples(words: Words, { examples }: Api["Finding"], open: OpenExample): TemplateResult {
-  const button = (example: Api["ExamplePosition"]): TemplateResult =>
-    html`<button class="link" title=${example.text ?? nothing} @click=${() => open(example)}>
-      ${words.line(example.fen, [example.san])}
-    </button>`;
-  return html`<div class="row examples small">${examples.map(button)}</div>`;
+/** Each link names its move and its game. */
+export function examples(i18n: Translator, list: Api["ExamplePosition"][], open: OpenExample): TemplateResult {
+  const link = (example: Api["ExamplePosition"]): TemplateResult =>
+    html`<li>
+      <button class="link" title=${example.text ?? nothing} @click=${() => open(example)}>
+        ${i18n.line(example.fen, [example.san])}
+        <span class="muted">${i18n.game(example) || `${i18n.t("list.game")} ${example.game}`}</span>
+      </button>
+    </li>`;
+  return html`<ul class="examples small">
+    ${list.map(link)}
+  </ul>`;
 }
 
-export function findings(words: Words, report: Api["PlayerReport"], open: OpenExample): TemplateResult {
-  const { say } = words;
+/** A finding's name, which unfolds to its examples. */
+export function findingName(
+  i18n: Translator,
+  name: string,
+  list: Api["ExamplePosition"][],
+  open: OpenExample,
+): unknown {
+  if (list.length === 0) return html`<span class="no-examples">${name}</span>`;
+  return html`<details class="finding">
+    <summary>${name}</summary>
+    ${examples(i18n, list, open)}
+  </details>`;
+}
+
+export function tableCard(
+  { t }: Translator,
+  title: MessageKey,
+  columns: MessageKey[],
+  rows: unknown[][],
+  note: unknown = nothing,
+): Template {
+  if (rows.length === 0) return nothing;
+  const head = ["", ...columns.map((key) => t(key))];
+  const rest = rows.slice(UNFOLDED_ROWS);
+  const folded = html`<details>
+    <summary>${t("list.more", { count: rest.length })}</summary>
+    ${table(t(title), head, rest)}
+  </details>`;
+  return card(
+    t(title),
+    html`${note}${table(t(title), head, rows.slice(0, UNFOLDED_ROWS))}${rest.length > 0 ? folded : nothing}`,
+  );
+}
+
+/** The cards that a review's report and a player's have in common. */
+export function findings(i18n: Translator, report: Api["PlayerReport"], open: OpenExample): Template[] {
+  const { t } = i18n;
+  const name = (text: string, finding: Api["Finding"]): unknown => findingName(i18n, text, finding.examples, open);
   const count = ({ count, small_sample }: Api["Finding"]): string =>
-    small_sample ? say("report.few", { count }) : String(count);
-  const section = <T extends Api["Finding"]>(
-    title: Phrase,
-    head: Phrase[],
-    rows: Row<T>[],
-    cells: (finding: T) => unknown[],
-  ): View => {
-    const body = rows.flatMap(([name, finding]) =>
-      finding ? [[html`${name}${examples(words, finding, open)}`, ...cells(finding)]] : [],
-    );
-    return body.length > 0
-      ? card(say(title), table(say(title), ["", ...head.map((phrase) => say(phrase))], body))
-      : nothing;
-  };
-  const accuracy = (title: Phrase, rows: Row<Api["AccuracyFinding"]>[]): View =>
-    section(title, ["figure.accuracy", "figure.games"], rows, (finding) => [
-      words.percent(finding.accuracy, 1),
-      count(finding),
-    ]);
-  const motifs = (title: Phrase, found: Api["MotifFinding"][]): View =>
-    section(
-      title,
-      ["figure.times"],
-      found.map((finding) => [say(`motif.${finding.motif}`), finding]),
-      (finding) => [count(finding)],
-    );
-  const phases = (["opening", "middlegame", "endgame"] as const).map((phase): Row<Api["AccuracyFinding"]> => [
-    say(`phase.${phase}`),
-    report.phases[phase],
-  ]);
-  const openings = report.openings
-    .slice(0, SHOWN_OPENINGS)
-    .map((opening): Row<Api["AccuracyFinding"]> => [`${opening.name} (${say(`side.${opening.side}`)})`, opening]);
-  const results: Row<Api["ResultFinding"]>[] = [
-    [say("report.converted"), report.winning_positions],
-    [say("report.saved"), report.lost_positions],
+    small_sample ? t("report.few", { count }) : `${count}`;
+  const accuracy = (key: MessageKey, finding: Api["AccuracyFinding"] | null): unknown[][] =>
+    finding ? [[name(t(key), finding), i18n.percent(finding.accuracy, 1), count(finding)]] : [];
+  const outcome = (key: MessageKey, finding: Api["ResultFinding"] | null): unknown[][] =>
+    finding ? [[name(t(key), finding), finding.succeeded, count(finding)]] : [];
+  const motif = (finding: Api["MotifFinding"]): unknown[] => [
+    name(t(`motif.${finding.motif}`), finding),
+    count(finding),
   ];
-  return html`<div class="tiles">
-    ${accuracy("figure.accuracy", [[say("report.overall"), report.overall], [say("report.asWhite"), report.as_white], [say("report.asBlack"), report.as_black], ...phases])}
-    ${motifs("report.allowed", report.motifs_allowed)} ${motifs("report.missed", report.motifs_missed)}
-    ${accuracy("report.openings", openings)}
-    ${section("report.results", ["figure.times", "figure.games"], results, (finding) => [finding.succeeded, count(finding)])}
-    ${timeTrouble(words, report.time_trouble, open)}
-  </div>`;
+  const opening = (finding: Api["OpeningFinding"]): unknown[] => [
+    name(`${finding.name} (${t(`side.${finding.side}`)})`, finding),
+    results(i18n, finding),
+    i18n.percent(finding.accuracy),
+  ];
+  return [
+    tableCard(i18n, "report.openings", ["report.results", "figure.accuracy"], report.openings.map(opening)),
+    tableCard(i18n, "report.allowed", ["figure.times"], report.motifs_allowed.map(motif)),
+    tableCard(i18n, "report.missed", ["figure.times"], report.motifs_missed.map(motif)),
+    tableCard(
+      i18n,
+      "figure.accuracy",
+      ["figure.accuracy", "figure.games"],
+      [
+        ...accuracy("report.overall", report.overall),
+        ...accuracy("report.asWhite", report.as_white),
+        ...accuracy("report.asBlack", report.as_black),
+        ...(["opening", "middlegame", "endgame"] as const).flatMap((phase) =>
+          accuracy(`phase.${phase}`, report.phases[phase]),
+        ),
+      ],
+    ),
+    tableCard(
+      i18n,
+      "report.results",
+      ["figure.times", "figure.games"],
+      [...outcome("report.converted", report.winning_positions), ...outcome("report.saved", report.lost_positions)],
+    ),
+  ];
 }
 
-function timeTrouble(words: Words, finding: Api["TimeTrouble"] | null, open: OpenExample): View {
+export function timeTrouble(i18n: Translator, finding: Api["TimeTrouble"] | null, open: OpenExample): Template {
   if (!finding) return nothing;
-  const { say } = words;
-  const rows = [
-    [html`${say("report.timeTrouble")}${examples(words, finding, open)}`, finding.errors, finding.count],
-    [say("report.otherTimes"), finding.other_errors, finding.other_moves],
-  ];
-  return card(say("report.clock"), table(say("report.clock"), ["", say("figure.errors"), say("moves.title")], rows));
+  return tableCard(
+    i18n,
+    "report.clock",
+    ["figure.errors", "moves.title"],
+    [
+      [findingName(i18n, i18n.t("report.timeTrouble"), finding.examples, open), finding.errors, finding.count],
+      [findingName(i18n, i18n.t("report.otherTimes"), [], open), finding.other_errors, finding.other_moves],
+    ],
+  );
 }

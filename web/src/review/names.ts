@@ -1,14 +1,14 @@
 import type { Side } from "../chess/rules";
 import type { Api } from "../client";
-import type { Words } from "../language/words";
+import type { Translator } from "../i18n/translator";
 
-export function playerName({ say }: Words, { tags }: Api["ReviewedGame"], side: Side): string {
+export function playerName({ t }: Translator, { tags }: Api["ReviewedGame"], side: Side): string {
   const name = side === "white" ? tags.White : tags.Black;
-  return name && name !== "?" ? name : say(`side.${side}`);
+  return name && name !== "?" ? name : t(`side.${side}`);
 }
 
-export function pairing(words: Words, game: Api["ReviewedGame"]): string {
-  return `${playerName(words, game, "white")} – ${playerName(words, game, "black")}`;
+export function pairing(i18n: Translator, game: Api["ReviewedGame"]): string {
+  return `${playerName(i18n, game, "white")} – ${playerName(i18n, game, "black")}`;
 }
 
 export function gameResult({ tags }: Api["ReviewedGame"]): string {

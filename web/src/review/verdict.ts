@@ -2,10 +2,11 @@
 import { type TemplateResult, html, nothing } from "lit";
 import { isFault, score } from "../chess/notation";
 import type { Api } from "../client";
-import type { Words } from "../language/words";
-import type { Mark, Scene } from "../parts/board";
-import { type LinePlayer, SHOWN_PLIES, makeLine, reasonLine } from "../parts/lines";
-import type { View } from "../parts/requests";
+import type { Translator } from "../i18n/translator";
+import type { Shape, BoardState } from "../ui/board";
+import type { Template } from "../ui/component";
+import { type LinePlayer, SHOWN_PLIES, makeLine } from "../ui/line-player";
+import { renderComment } from "../ui/reason";
 
 type Move = Api["ReviewedMove"];
 
@@ -17,73 +18,98 @@ function betterMove(move: Move): string | undefined {
   return (isFault(move) || move.flags.length > 0) && best !== move.uci ? best : undefined;
 }
 
+/** The good move that people find most easily, if it is not the engine's. A comment may name this one as better. */
+function naturalMove({ human, best, uci }: Move): Api["Move"] | undefined {
+  const natural = human?.natural_move;
+  return natural && ![uci, best.uci[0]].includes(natural.uci) ? natural : undefined;
+}
+
 /** A mistake is shown in the position before it, where both its arrow and the better move's make sense. */
-export function moveScene(move: Move): Scene {
+export function moveBoardState(move: Move): BoardState {
   const better = betterMove(move);
   if (!better) return { fen: move.fen, lastMove: move.uci };
-  const marks: Mark[] = [
+  const shapes: Shape[] = [
     { squares: move.uci, brush: "red" },
     { squares: better, brush: "green" },
   ];
-  return { fen: move.fen_before, marks };
+  const natural = naturalMove(move);
+  if (natural) shapes.push({ squares: natural.uci, brush: "blue" });
+  return { fen: move.fen_before, shapes };
 }
 
-export function verdict(words: Words, lines: LinePlayer, move: Move, chess960: boolean): TemplateResult {
-  const { say } = words;
-  const { fen_before: start, best, idea, refutation, variations = [] } = move;
+export function verdict(i18n: Translator, lines: LinePlayer, move: Move, chess960: boolean): TemplateResult {
+  const { t } = i18n;
+  const { fen_before: start, best, idea, refutation } = move;
   const better = betterMove(move);
-  const reason = (reason: Api["Reason"]): View =>
-    lines.renderReason(reason, reasonLine(reason, start, move.uci, chess960));
-  const line = (title: string, moves: string[]): View =>
-    html`<div>
-      <h3>${title}</h3>
-      ${lines.render(makeLine(title, start, moves, chess960))}
-    </div>`;
+  const line = (title: string, moves: string[]): Template =>
+    lines.renderTitled(title, makeLine(title, start, moves.slice(0, SHOWN_PLIES), chess960));
   const isAnswered = move.reasons.some(({ kind }) => kind === "allowed");
-  const isIdeaTold = move.reasons.some(({ kind }) => kind === "missed");
+  // Beside a fault's own reasons, a guess at what the best move is for only distracts.
+  const needsIdea =
+    idea?.certainty === "proved" ? !move.reasons.some(({ kind }) => kind === "missed") : move.reasons.length === 0;
+  const reasons = [...move.reasons, ...(idea && needsIdea ? [idea] : [])];
   return html`<div class="row spread">
       <div class="row">
-        <h2>${words.line(start, [move.san])}</h2>
-        <span class="badge">${say(`label.${move.label}`)}</span>
-        ${move.flags.map((flag) => html`<span class="tag">${say(`flag.${flag}`)}</span>`)}
+        <h2>${i18n.line(start, [move.san])}</h2>
+        ${badges(i18n, move)}
       </div>
       <span class="figure"
         >${better ? html`<span class="muted">${score(best.score)} → </span>` : nothing}${score(move.score)}</span
       >
     </div>
-    ${better ? legend(words, move, !lines.scene) : nothing} ${move.reasons.map(reason)}
-    ${idea && !isIdeaTold ? reason(idea) : nothing}
-    ${better ? line(say("verdict.best"), best.uci.slice(0, SHOWN_PLIES)) : nothing}
-    ${better && !isAnswered ? line(say("verdict.refutation"), [move.uci, ...(refutation?.uci ?? [])].slice(0, SHOWN_PLIES)) : nothing}
-    ${variations.map((moves) =>
-      line(
-        say("verdict.variation"),
-        moves.map(({ uci }) => uci),
-      ),
-    )}
-    ${remarks(words, move)}`;
+    ${circumstances(i18n, move)} ${better ? legend(i18n, move, !lines.boardState) : nothing}
+    ${renderComment(i18n, lines, move.comment, reasons, { start, played: move.uci, chess960 })}
+    ${better ? line(t("verdict.best"), best.uci) : nothing}
+    ${better && !isAnswered ? line(t("verdict.refutation"), [move.uci, ...(refutation?.uci ?? [])]) : nothing}
+    ${remarks(i18n, move)}`;
+}
+
+/** In a decided game a flagged move may cost no chances. It is not praised for that: its flag is its badge. */
+function badges({ t }: Translator, move: Move): TemplateResult {
+  const [first, ...others] = move.flags.map((flag) => t(`flag.${flag}`));
+  const tag = (text: string): TemplateResult => html`<span class="tag">${text}</span>`;
+  if (first && !isFault(move)) return html`<span class="badge mistake">${first}</span>${others.map(tag)}`;
+  return html`<span class="badge">${t(`label.${move.label}`)}</span
+    >${move.flags.map((flag) => tag(t(`flag.${flag}`)))}`;
+}
+
+/** The time that the move took, and why this player may have erred. */
+function circumstances(i18n: Translator, { time_spent_ms, clock_ms, diagnosis }: Move): Template {
+  const { t } = i18n;
+  const times = [
+    time_spent_ms !== null && t("verdict.spent", { time: i18n.duration(time_spent_ms) }),
+    clock_ms !== null && t("verdict.left", { time: i18n.duration(clock_ms) }),
+  ].filter(Boolean);
+  if (times.length + diagnosis.length === 0) return nothing;
+  return html`<div class="row">
+    ${times.length > 0 ? html`<span class="muted small">${times.join(" · ")}</span>` : nothing}
+    ${diagnosis.map((kind) => html`<span class="tag">${t(`diagnosis.${kind}`)}</span>`)}
+  </div>`;
 }
 
 /** It keeps its room while a line hides the arrows, so that the line's buttons stay under the pointer. */
-function legend(words: Words, { san, best }: Move, isShown: boolean): TemplateResult {
-  return html`<ul class="row legend small ${isShown ? "" : "idle"}" aria-label=${words.say("verdict.legend")}>
-    <li class="blunder">${words.say("verdict.played", { move: words.move(san) })}</li>
-    <li class="best">${words.say("verdict.better", { move: words.move(best.san[0] ?? "") })}</li>
+function legend(i18n: Translator, move: Move, isShown: boolean): TemplateResult {
+  const { san, best } = move;
+  const natural = naturalMove(move);
+  return html`<ul class="row legend small ${isShown ? "" : "idle"}" aria-label=${i18n.t("verdict.legend")}>
+    <li class="blunder">${i18n.t("verdict.played", { move: i18n.move(san) })}</li>
+    <li class="best">${i18n.t("verdict.better", { move: i18n.move(best.san[0] ?? "") })}</li>
+    ${natural ? html`<li class="natural">${i18n.t("verdict.natural", { move: i18n.move(natural.san) })}</li>` : nothing}
   </ul>`;
 }
 
-function remarks(words: Words, move: Move): View {
-  const { say } = words;
+function remarks(i18n: Translator, move: Move): Template {
+  const { t } = i18n;
   const { human } = move;
   const others = move.acceptable_moves.filter(({ uci }) => uci !== move.best.uci[0]).slice(0, SHOWN_ALTERNATIVES);
   const sentences = [
-    others.length > 0 && say("verdict.alsoGood", { moves: others.map(({ san }) => words.move(san)).join(", ") }),
-    isFault(move) && human?.natural_move && say("verdict.natural", { move: words.move(human.natural_move.san) }),
+    others.length > 0 && t("verdict.alsoGood", { moves: others.map(({ san }) => i18n.move(san)).join(", ") }),
+
     human &&
-      say("verdict.odds", {
+      t("verdict.odds", {
         rating: human.rating,
-        played: words.percent(100 * human.played_probability),
-        good: words.percent(100 * human.good_move_probability),
+        played: i18n.percent(100 * human.played_probability),
+        good: i18n.percent(100 * human.good_move_probability),
       }),
   ].filter(Boolean);
   return sentences.length > 0 ? html`<p class="muted small">${sentences.join(" ")}</p>` : nothing;

@@ -1,7 +1,7 @@
 import type { Api } from "../client";
 
 /** The answer to an attempt, as the API gives it for a player's exercise. */
-export type Judgment = Pick<Api["Attempt"], "result" | "text"> & Partial<Api["Attempt"]>;
+export type Feedback = Pick<Api["Attempt"], "result" | "text"> & Partial<Api["Attempt"]>;
 
 /** A position to solve, and whoever judges the moves. */
 export interface Drill {
@@ -10,9 +10,11 @@ export interface Drill {
   fen: string;
   chess960: boolean;
   prompt: string;
+  /** What the coach wrote about it. */
+  note?: string | null;
   /** The move that was made in the game, in UCI. */
-  played: string;
-  judge(attempt: Api["AttemptRequest"], signal: AbortSignal): Promise<Judgment>;
+  played?: string;
+  judge(attempt: Api["AttemptRequest"], signal: AbortSignal): Promise<Feedback>;
 }
 
 export const LAST_HINT = 3;

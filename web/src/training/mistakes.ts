@@ -1,9 +1,9 @@
 // A reviewed game's mistakes as drills, judged from the review wherever it knows the answer.
 import { isFault } from "../chess/notation";
-import { type Side, walk } from "../chess/rules";
+import { type Side, playMoves } from "../chess/rules";
 import { type Api, KibitzError, answer } from "../client";
-import type { Context } from "../parts/part";
-import { type Drill, type Judgment, LAST_HINT } from "./drill";
+import type { Context } from "../ui/component";
+import { type Drill, type Feedback, LAST_HINT } from "./drill";
 
 type Move = Api["ReviewedMove"];
 
@@ -22,17 +22,17 @@ export function mistakeDrill(
   mistake: Move,
   puzzle?: Api["Puzzle"],
 ): Drill {
-  const { words, client } = context;
-  const { say } = words;
+  const { i18n, client } = context;
+  const { t } = i18n;
   const { fen_before: fen, acceptable_moves } = mistake;
   const { chess960 } = game;
-  const solution = puzzle?.solution ?? walk(fen, mistake.best.uci.slice(0, 1), chess960);
+  const solution = puzzle?.solution ?? playMoves(fen, mistake.best.uci.slice(0, 1), chess960);
 
   const hint = (step: number, move: Api["Move"]): Api["Hint"] => {
     const [from, to] = [move.uci.slice(0, 2), move.uci.slice(2, 4)];
     if (step < LAST_HINT)
-      return { step: LAST_HINT - 1, text: say("retry.hintPiece", { square: from }), squares: [from], move: null };
-    return { step, text: say("retry.hintMove", { move: words.move(move.san) }), squares: [from, to], move };
+      return { step: LAST_HINT - 1, text: t("retry.hintPiece", { square: from }), squares: [from], move: null };
+    return { step, text: t("retry.hintMove", { move: i18n.move(move.san) }), squares: [from, to], move };
   };
 
   /** A token for one review may not search, and then the review's own list of good moves has the last word. */
@@ -51,36 +51,36 @@ export function mistakeDrill(
   const judge: Drill["judge"] = async ({ moves: given, give_up, hint: step }, signal) => {
     const moves = given ?? [];
     const shown = { solution, reason: mistake.idea };
-    if (give_up) return { result: "wrong", text: say("retry.shown"), ...shown };
+    if (give_up) return { result: "wrong", text: t("retry.shown"), ...shown };
     const wanted = solution[2 * moves.length];
     if (step && wanted) return { result: "continue", text: "", hint: hint(step, wanted) };
 
     const turn = moves.length - 1;
     const before = solution.slice(0, 2 * turn).map(({ uci }) => uci);
     const [expected, reply] = solution.slice(2 * turn);
-    const played = walk(fen, [...before, ...moves.slice(turn)], chess960).at(-1);
+    const played = playMoves(fen, [...before, ...moves.slice(turn)], chess960).at(-1);
     if (!played) throw new Error("an attempt needs a move");
-    const move = words.move(played.san);
-    const solved: Judgment = { result: "solved", text: say("retry.right", { move }), solution };
+    const move = i18n.move(played.san);
+    const solved: Feedback = { result: "solved", text: t("retry.right", { move }), solution };
     if (played.uci === expected?.uci) {
-      return reply && wanted ? { result: "continue", text: say("retry.goOn"), reply } : { ...solved, ...shown };
+      return reply && wanted ? { result: "continue", text: t("retry.goOn"), reply } : { ...solved, ...shown };
     }
     if (turn === 0 && played.uci === mistake.uci) {
-      return { result: "wrong", text: say("retry.same", { move }), ...lesson(mistake), solution };
+      return { result: "wrong", text: t("retry.same", { move }), ...lesson(mistake), solution };
     }
     const known = [...(turn === 0 ? acceptable_moves : []), ...(puzzle?.alternatives[turn] ?? [])];
     if (played.san.endsWith("#") || known.some(({ uci }) => uci === played.uci)) return solved;
     const searched = await search(before, played.uci, signal);
-    if (!searched) return { result: "wrong", text: say("retry.unlisted", { move }), solution };
+    if (!searched) return { result: "wrong", text: t("retry.unlisted", { move }), solution };
     if (!isFault(searched) && searched.flags.length === 0) return solved;
-    return { result: "wrong", text: say("retry.wrong", { move }), ...lesson(searched), solution };
+    return { result: "wrong", text: t("retry.wrong", { move }), ...lesson(searched), solution };
   };
 
-  const prompt = `${say(`toMove.${mistake.side}`)}. ${say("retry.prompt", { move: words.line(fen, [mistake.san]) })}`;
+  const prompt = `${t(`toMove.${mistake.side}`)}. ${t("retry.prompt", { move: i18n.line(fen, [mistake.san]) })}`;
   return { id: mistake.ply, fen, chess960, prompt, played: mistake.uci, judge };
 }
 
 /** What is wrong with a move, leaving out whatever would give the answer away. */
-function lesson({ reasons, refutation }: Move): Partial<Judgment> {
+function lesson({ reasons, refutation }: Move): Partial<Feedback> {
   return { reason: reasons.find(({ kind }) => kind === "allowed"), refutation };
 }

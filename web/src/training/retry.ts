@@ -1,31 +1,34 @@
 import { type TemplateResult, html, nothing } from "lit";
 import { customElement, property } from "lit/decorators.js";
-import type { Side } from "../chess/rules";
+import { SIDES, type Side, joinMoves } from "../chess/rules";
 import { type Api, answer } from "../client";
-import { Part } from "../parts/part";
-import { Load } from "../parts/requests";
-import { type Choice, switcher } from "../parts/widgets";
-import type { Drill } from "./drill";
+import { Component } from "../ui/component";
+import { type Option, segmented } from "../ui/forms";
+import { Query } from "../ui/tasks";
+import { card } from "../ui/widgets";
 import { mistakeDrill, mistakesOf } from "./mistakes";
+import { TrainingSession } from "./session";
 import "./trainer";
 
-/** One side's mistakes in a game, to try again. It tells `state` with the side, and the ply of the open mistake. */
+/** One side's mistakes in a game, to try again. */
 @customElement("kibitz-retry")
-export class Retry extends Part {
+export class Retry extends Component {
   @property({ attribute: false }) game!: Api["ReviewedGame"];
   @property({ attribute: false }) names!: Record<Side, string>;
+  /** The id of the review that holds the game, if it may be read. */
   @property() review: string | null = null;
   @property() side?: Side;
+  /** The ply of the open mistake. */
   @property({ type: Number }) ply: number | null = null;
 
-  private readonly drills: Load<Drill[]> = new Load(
+  private readonly session: Query<TrainingSession> = new Query(
     this,
     () => [this.game, this.side],
     async (signal) => {
       const { context, game, side } = this;
       if (!side) return undefined;
       const puzzles = await this.puzzles(signal);
-      return mistakesOf(game, side).map((move) =>
+      const drills = mistakesOf(game, side).map((move) =>
         mistakeDrill(
           context,
           game,
@@ -33,6 +36,7 @@ export class Retry extends Part {
           puzzles.find(({ ply }) => ply === move.ply),
         ),
       );
+      return new TrainingSession(JSON.stringify([this.review, game.index, side, joinMoves(game.moves)]), drills);
     },
   );
 
@@ -45,30 +49,30 @@ export class Retry extends Part {
   }
 
   override render(): TemplateResult {
-    const { say } = this;
-    const sides = (["white", "black"] as const).map((side): Choice<Side> => [
+    const { t } = this;
+    const sides = SIDES.map((side): Option<Side> => [
       side,
       `${this.names[side]} (${mistakesOf(this.game, side).length})`,
     ]);
-    const choice = html`<div class="card">
-      <div class="row spread">
-        <h2>${say("retry.whose")}</h2>
-        ${switcher(say("retry.whose"), sides, this.side ?? null, (side) => this.tell("state", { side, ply: null }))}
-      </div>
-    </div>`;
-    const hasDrills = Boolean(this.drills.value?.length);
+    const choice = card(
+      t("retry.whose"),
+      nothing,
+      segmented(t("retry.whose"), sides, this.side ?? null, (side) => this.change({ side, ply: null })),
+    );
+    const hasDrills = Boolean(this.session.data?.drills.length);
     return html`<div class="stack">
       ${hasDrills ? nothing : choice}
-      ${this.drills.render((drills) =>
+      ${this.session.render((session) =>
         hasDrills
           ? html`<kibitz-trainer
-              .context=${this.context}
-              .drills=${drills}
+              .session=${session}
               .first=${this.ply}
-              @open=${({ detail: ply }: CustomEvent<number>) => this.tell("state", { ply })}
+              .againLabel=${t("train.restart")}
+              @open=${({ detail: ply }: CustomEvent<number | null>) => this.change({ ply })}
+              @again=${() => this.session.retry()}
               >${choice}</kibitz-trainer
             >`
-          : html`<p class="card">${say("retry.none")}</p>`,
+          : html`<p class="card">${t("retry.none")}</p>`,
       )}
     </div>`;
   }

@@ -9,6 +9,7 @@ import { join } from "node:path";
 import { type Api, type KibitzClient, answer, createKibitz } from "../../src/client";
 
 export const KEY = "key-of-the-tests";
+export const OTHER_TENANTS_KEY = "key-of-another-tenant";
 const BINARY = process.env.KIBITZ ?? "../target/debug/kibitz";
 
 export class Servers {
@@ -44,9 +45,10 @@ export class Servers {
       listen: this.url ? new URL(this.url).host : "127.0.0.1:0",
       "web-dir": "dist",
       "database-url": `sqlite://${join(this.folder, "kibitz.db")}`,
-      "api-keys": KEY,
+      "api-keys": `${KEY},${OTHER_TENANTS_KEY}`,
       "cors-origins": this.siteUrl,
       "max-review-nodes": "5000",
+      "attempt-nodes": "5000",
     };
     const server = spawn(
       BINARY,
@@ -74,10 +76,10 @@ export class Servers {
   }
 
   /** A player called Student, with these games in their history. */
-  async player(id: string, pgn: string): Promise<void> {
+  async player(id: string, pgn?: string, groups: string[] = []): Promise<void> {
     const params = { path: { id } };
-    await answer(this.api.PUT("/v1/players/{id}", { params, body: { names: ["Student"], rating: 1000 } }));
-    await answer(this.api.POST("/v1/players/{id}/games", { params, body: { pgn, wait_ms: 200_000 } }));
+    await answer(this.api.PUT("/v1/players/{id}", { params, body: { names: ["Student"], rating: 1000, groups } }));
+    if (pgn) await answer(this.api.POST("/v1/players/{id}/games", { params, body: { pgn, wait_ms: 200_000 } }));
   }
 
   async token(body: Api["TokenRequest"]): Promise<string> {

@@ -1,10 +1,12 @@
+import { readFileSync } from "node:fs";
 import { AxeBuilder } from "@axe-core/playwright";
 import { type Locator, type Page, test as base, expect } from "@playwright/test";
+import { ChessSites } from "./chess-sites";
 import { KEY, Servers } from "./server";
 
 export { expect };
 
-export const test = base.extend<{ hasKey: boolean }, { servers: Servers }>({
+export const test = base.extend<{ hasKey: boolean; sites: ChessSites }, { servers: Servers }>({
   servers: [
     // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
     async ({}, use) => {
@@ -15,19 +17,29 @@ export const test = base.extend<{ hasKey: boolean }, { servers: Servers }>({
     },
     { scope: "worker" },
   ],
+  sites: async ({ page }, use) => {
+    const sites = new ChessSites();
+    await sites.open(page);
+    await use(sites);
+    sites.close();
+  },
   baseURL: ({ servers }, use) => use(servers.url),
   hasKey: [true, { option: true }],
   page: async ({ page, hasKey }, use) => {
     const errors: Error[] = [];
     page.on("pageerror", (error) => errors.push(error));
-    if (hasKey)
-      await page.context().addInitScript((key) => location.host && sessionStorage.setItem("kibitz.token", key), KEY);
+    // Once for each tab, so that a test can change the key.
+    const giveKey = (key: string): void => {
+      if (location.host && sessionStorage.length === 0) sessionStorage.setItem("kibitz.token", key);
+    };
+    if (hasKey) await page.context().addInitScript(giveKey, KEY);
     await use(page);
     expect(errors).toEqual([]);
   },
 });
 
 export const button = (page: Page, name: string): Locator => page.getByRole("button", { name, exact: true }).first();
+export const link = (page: Page, name: string): Locator => page.getByRole("link", { name, exact: true }).first();
 export const region = (page: Page, name: string): Locator => page.getByRole("region", { name, exact: true });
 export const board = (page: Page): Locator => page.getByRole("img", { name: /^Chess board/ });
 
@@ -59,6 +71,27 @@ export async function drag(page: Page, from: string, to: string): Promise<void> 
   await page.mouse.up();
 }
 
+export async function setUp(page: Page, text: string): Promise<void> {
+  await page.getByLabel("FEN, PGN or a Lichess analysis link").fill(text);
+  await button(page, "Set up").click();
+}
+
+/** Presses a button that asks a question, and answers yes. */
+export async function confirm(page: Page, name: string | RegExp): Promise<void> {
+  await page.getByRole("button", { name, exact: true }).first().click();
+  await button(page, "Yes").click();
+}
+
+/** The text of the file that a button saves. */
+export async function downloaded(page: Page, name: string): Promise<string> {
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
+  return readFileSync(await download.path(), "utf8");
+}
+
+export function pgnFile(name: string, text: string): { name: string; mimeType: string; buffer: Buffer } {
+  return { name, mimeType: "text/plain", buffer: Buffer.from(text) };
+}
+
 /** Holds back requests to `url` until the function that it returns is called. */
 export async function hold(page: Page, url: string): Promise<() => void> {
   let release = (): void => undefined;
@@ -84,5 +117,14 @@ export async function expectAccessible(page: Page): Promise<void> {
   expect(
     serious.flatMap(({ id, nodes }) => nodes.map(({ html, failureSummary }) => `${id}: ${html} ${failureSummary}`)),
   ).toEqual([]);
+  await expectNoOverflow(page);
+}
+
+/** The page does not scroll sideways, and no table reaches out of its card. */
+export async function expectNoOverflow(page: Page): Promise<void> {
   expect(await page.evaluate(() => document.documentElement.scrollWidth - innerWidth)).toBeLessThanOrEqual(0);
+  const tooWide = await page
+    .locator(".table-wrap")
+    .evaluateAll((all) => all.filter((box) => box.scrollWidth > box.clientWidth + 1).map((box) => box.textContent));
+  expect(tooWide).toEqual([]);
 }
