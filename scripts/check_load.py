@@ -364,7 +364,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", required=True, help="a PGN file, plain or zstd")
     parser.add_argument("--binary", default="target/release/kibitz")
-    parser.add_argument("--seconds", type=int, default=1_800, help="20 at the least")
+    parser.add_argument("--seconds", type=int, default=1_800, help="180 at the least, for the review")
     parser.add_argument("--nodes", type=int, default=30_000, help="for the review that is made twice")
     parser.add_argument("--log", default=os.devnull, help="a file for the server's warnings")
     options = parser.parse_args()
@@ -394,7 +394,8 @@ def main() -> None:
             was_in_time = club.fetch_json(f"/v1/reviews/{review}?limit=0").get("status") == "done"
         verdicts = judge(server, [caller.result() for caller in running], memory)
         is_same = "moves" in (idle_review or {}) and reviewed_game(club, review) == idle_review
-        verdicts.append((is_same and was_in_time, "a review made under this load equals one made on an idle server"))
+        verdicts.append((was_in_time, "a review finished under this load"))
+        verdicts.append((is_same, "it equals one made on an idle server"))
     for holds, text in verdicts:
         print("ok    " if holds else "FAILED", text)
     sys.exit(0 if all(holds for holds, _ in verdicts) else 1)

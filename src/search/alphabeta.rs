@@ -7,8 +7,8 @@ use shakmaty::Move;
 
 use super::{
     movegen,
-    node::Node,
-    ordering::Picker,
+    node::{Node, NodeContext},
+    ordering::{Candidate, Picker},
     pruning::Verdict,
     table::{Bound, Entry},
     value::{self, INFINITY, LEAST_WIN, MAX_PLY, NONE},
@@ -18,41 +18,6 @@ use crate::eval::Evaluator;
 
 /// How many of a node's children a batched evaluator is asked about together, for each ply of depth.
 const BATCH_PER_DEPTH: usize = 3;
-
-/// The facts about a node that pruning, extension and reduction decide on.
-pub struct NodeContext<'a> {
-    pub node: &'a Node,
-    pub ply: usize,
-    pub depth: i32,
-    pub alpha: i32,
-    pub beta: i32,
-    /// Whether a move is expected to reach beta.
-    pub expects_cut: bool,
-    pub entry: Option<Entry>,
-    pub hash_move: Option<Move>,
-    pub was_pv: bool,
-    pub raw_eval: i32,
-    pub eval: i32,
-    /// The size of the learnt correction. Where it is large, the evaluator is not to be trusted.
-    pub doubt: i32,
-    /// Whether the evaluation has risen since this side's last move.
-    pub improving: bool,
-}
-
-/// A move that is about to be searched.
-pub struct Candidate {
-    pub m: Move,
-    /// Its place in the order, from 1.
-    pub number: i32,
-    pub is_noisy: bool,
-    /// Known only for quiet moves and the losing captures after them.
-    pub is_check: bool,
-    /// Whether it is a capture that loses the exchange.
-    pub is_losing: bool,
-    /// Whether it is a quiet move that no piece could take.
-    pub is_out_of_reach: bool,
-    pub history: i32,
-}
 
 impl<E: Evaluator> Worker<'_, E> {
     pub fn search<const PV: bool>(

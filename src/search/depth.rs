@@ -3,8 +3,9 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::{
-    alphabeta::{Candidate, NodeContext},
     movegen,
+    node::NodeContext,
+    ordering::Candidate,
     table::{Bound, Entry},
     value::{NONE, is_decisive},
     worker::Worker,

@@ -3,10 +3,9 @@
 use shakmaty::{Move, Position};
 
 use super::{
-    alphabeta::NodeContext,
     history::Context,
     movegen,
-    node::Node,
+    node::{Node, NodeContext},
     table::Entry,
     value::{self, NONE},
     worker::Worker,

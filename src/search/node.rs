@@ -5,7 +5,7 @@ use shakmaty::{
     zobrist::{Zobrist64, ZobristValue},
 };
 
-use super::Past;
+use super::{Past, table::Entry};
 use crate::chess::Game;
 
 #[derive(Clone)]
@@ -178,4 +178,24 @@ fn castling_key(chess: &Chess) -> u64 {
     rights
         .filter(|&(color, side)| chess.castles().has(color, side))
         .fold(0, |key, (color, side)| key ^ Zobrist64::zobrist_for_castling_right(color, side).0)
+}
+
+/// The facts about a node that pruning, extension and reduction decide on.
+pub struct NodeContext<'a> {
+    pub node: &'a Node,
+    pub ply: usize,
+    pub depth: i32,
+    pub alpha: i32,
+    pub beta: i32,
+    /// Whether a move is expected to reach beta.
+    pub expects_cut: bool,
+    pub entry: Option<Entry>,
+    pub hash_move: Option<Move>,
+    pub was_pv: bool,
+    pub raw_eval: i32,
+    pub eval: i32,
+    /// The size of the learnt correction. Where it is large, the evaluator is not to be trusted.
+    pub doubt: i32,
+    /// Whether the evaluation has risen since this side's last move.
+    pub improving: bool,
 }

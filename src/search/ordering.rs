@@ -5,7 +5,6 @@ use shakmaty::{Bitboard, Board, Chess, Color, Move, Position, Role, attacks};
 
 use super::{
     Tuning,
-    alphabeta::Candidate,
     history::{Context, History},
     movegen,
     node::Node,
@@ -20,6 +19,22 @@ use crate::{
 
 /// More than any position with 16 pieces a side has.
 const MAX_MOVES: usize = 288;
+
+/// A move that is about to be searched.
+pub struct Candidate {
+    pub m: Move,
+    /// Its place in the order, from 1.
+    pub number: i32,
+    pub is_noisy: bool,
+    /// Known only for quiet moves and the losing captures after them.
+    pub is_check: bool,
+    /// Whether it is a capture that loses the exchange.
+    pub is_losing: bool,
+    /// Whether it is a quiet move that no piece could take.
+    pub is_out_of_reach: bool,
+    pub history: i32,
+}
+
 const INDEX_BITS: u32 = 9;
 
 /// The squares that one side attacks, by the cheapest kind of attacker.

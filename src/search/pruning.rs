@@ -3,11 +3,11 @@
 use shakmaty::Position;
 
 use super::{
-    alphabeta::{Candidate, NodeContext},
     depth::ONE_PLY,
     history::NO_CONTEXT,
     movegen,
-    ordering::Picker,
+    node::NodeContext,
+    ordering::{Candidate, Picker},
     table::{Bound, Entry},
     value::{self, is_decisive},
     worker::Worker,

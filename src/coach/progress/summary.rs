@@ -3,6 +3,7 @@
 use super::{figures::Topic, peers::Standing, report::ProgressReport};
 use crate::coach::{
     Language,
+    review::Diagnosis,
     wording::player_texts::{number, say, say_count},
 };
 
@@ -20,8 +21,10 @@ impl ProgressReport {
             Some(self.overview(language)),
             self.change.significant.then(|| self.change.text.clone()),
             self.weaknesses(language),
+            // Errors by the clock are counted below, which would read as a contradiction.
             self.strengths
-                .first()
+                .iter()
+                .find(|it| !it.figure.topic.diagnosis.is_some_and(Diagnosis::needs_clocks))
                 .map(|strength| say(language, "summary-strong-point", &[("text", &strength.text)])),
             // After the peers, so that their rating is not taken for this one.
             self.strength.as_ref().map(|strength| {
