@@ -9,7 +9,7 @@ port=$(python3 -c 'import socket; print(socket.create_server(("127.0.0.1", 0)).g
 export KIBITZ_URL=http://127.0.0.1:$port KIBITZ_KEY=example-key KIBITZ_OTHER_KEY=other-key
 # Small limits, so that generated requests are quick to answer.
 "${KIBITZ:-target/debug/kibitz}" --listen "${KIBITZ_URL#http://}" --database-url "sqlite://$folder/kibitz.db" \
-    --api-keys "$KIBITZ_KEY,$KIBITZ_OTHER_KEY" --max-movetime-ms 200 --max-review-nodes 20000 --max-review-movetime-ms 20 2>"$folder/log" &
+    --api-keys "$KIBITZ_KEY,$KIBITZ_OTHER_KEY" --max-movetime-ms 200 --max-review-nodes 30000 --max-review-movetime-ms 20 2>"$folder/log" &
 server=$!
 trap 'kill $server; wait $server; rm -r "$folder"' EXIT
 curl --silent --fail --retry 60 --retry-delay 1 --retry-connrefused "$KIBITZ_URL/readyz" >/dev/null

@@ -20,7 +20,7 @@ ROOT = Path(__file__).resolve().parent.parent
 EXAMPLES = json.loads((ROOT / "src/api/examples.json").read_text())
 PACKAGE = "kibitz_client"
 # The examples' stand-ins for ids that the server makes up.
-REVIEW, GAME, EXERCISE = (digit * 32 for digit in "012")
+REVIEW, GAME, EXERCISE, UPLOAD = (digit * 32 for digit in "0123")
 
 
 def generate(url: str, folder: str) -> None:
@@ -91,8 +91,9 @@ def main() -> None:
         generate(url, folder)
         caller = Caller(url, os.environ["KIBITZ_KEY"])
         caller.ids[REVIEW] = caller.call("create_review").id
-        for name in ("put_player", "add_player_games", "put_repertoire"):
-            caller.call(name)
+        caller.call("put_player")
+        caller.ids[UPLOAD] = caller.call("add_player_games").id
+        caller.call("put_repertoire")
         caller.ids[GAME] = caller.call("list_player_games").games[0].id
         caller.ids[EXERCISE] = caller.call("list_exercises").exercises[0].id
         # What deletes comes last, and a part before its whole.
