@@ -30,9 +30,9 @@ pub const FEATURES: usize = 9;
 pub const PRECISION_FEATURES: usize = 2;
 /// Fewer real choices than this say too little to show.
 const LEAST_MOVES: usize = 5;
-/// Some players' moves look stronger or weaker than their results, and more games do not average that out. This is
-/// an allowance for it in rating points, as a standard deviation. The training games name no players to fit it from.
-const STYLE_DEVIATION: f64 = 80.0;
+/// What more games do not average out, in rating points as a standard deviation. In the training games, a rating means
+/// about 110 points more or less from one pool of players to another. Another 80 are assumed for a player's style.
+const BIAS_DEVIATION: f64 = 135.0;
 const Z_95: f64 = 1.96;
 
 /// For each stage, the sums of one side's moves' features.
@@ -73,9 +73,9 @@ impl Model {
     pub fn estimate(&self, evidence: Evidence, games: usize, scale: RatingScale) -> Option<RatingEstimate> {
         let Evidence { shift, precision, .. } = self.prior + evidence;
         let mean = CENTRE + UNIT * f64::from(shift / precision);
-        // The fit on single games has one game's worth of style in it already.
-        let style = STYLE_DEVIATION * (1.0 - 1.0 / games.max(1) as f64).sqrt();
-        let margin = Z_95 * (UNIT / f64::from(precision).sqrt()).hypot(style);
+        // The fit on single games has one game's worth of that bias in it already.
+        let bias = BIAS_DEVIATION * (1.0 - 1.0 / games.max(1) as f64).sqrt();
+        let margin = Z_95 * (UNIT / f64::from(precision).sqrt()).hypot(bias);
         let estimate = RatingEstimate {
             rating: mean.round() as i64,
             interval: [mean - margin, mean + margin].map(|end| end.round() as i64),
