@@ -35,6 +35,8 @@ const UNSETTLED: f64 = 5.0;
 const BORDERLINE_LOSS: Range<f64> = 3.0..8.0;
 const BORDERLINE_MOVES: usize = 3;
 const SURVEYED_MOVES: usize = 5;
+/// An error that loses this many points is worth setting however many moves are borderline.
+const GROSS_LOSS: f64 = 25.0;
 /// With less win percent than this after the best move, there is nothing to save.
 const HOPELESS: f64 = 8.0;
 /// In so many first plies, an error that is no blunder and loses no material may be a matter of taste.
@@ -159,15 +161,17 @@ fn goal(searched: &SearchedMove, error: &ReviewedMove, analyst: &mut Analyst) ->
 }
 
 fn is_clear_cut(searched: &SearchedMove, analyst: &mut Analyst) -> bool {
+    let answer = searched.best.moves[0];
     searched.score_drop_after_best(PLAYED_SHARE, analyst).abs() < UNSETTLED
-        && has_clear_border(&analyst.lines(searched.game, 1.0, SURVEYED_MOVES, &[]), searched.best.moves[0])
+        && has_clear_border(&analyst.lines(searched.game, 1.0, SURVEYED_MOVES, &[]), answer, searched.loss())
 }
 
 /// Whether `answer` is plainly among the right moves of `lines`, and few others are neither right nor wrong.
-fn has_clear_border(lines: &[RankedLine], answer: Move) -> bool {
+fn has_clear_border(lines: &[RankedLine], answer: Move, error_loss: f64) -> bool {
     let loss = |line: &RankedLine| arithmetic::loss(lines[0].score, line.score);
     lines.iter().any(|line| line.moves[0] == answer && loss(line) < BORDERLINE_LOSS.start)
-        && lines.iter().filter(|line| BORDERLINE_LOSS.contains(&loss(line))).count() < BORDERLINE_MOVES
+        && (error_loss >= GROSS_LOSS
+            || lines.iter().filter(|line| BORDERLINE_LOSS.contains(&loss(line))).count() < BORDERLINE_MOVES)
 }
 
 /// The line at each turn, and the solution. A `tactic` runs until it has mated or won its material, or for as long as
@@ -246,7 +250,7 @@ mod tests {
         let moves = Chess::new().legal_moves();
         let is_clear = |scores: [i32; 4], answer: usize| {
             let line = |(cp, &m)| RankedLine { score: Score::Cp(cp), is_scored: true, moves: vec![m] };
-            has_clear_border(&Vec::from_iter(scores.into_iter().zip(&moves).map(line)), moves[answer])
+            has_clear_border(&Vec::from_iter(scores.into_iter().zip(&moves).map(line)), moves[answer], 15.0)
         };
         assert!(is_clear([0, -10, -20, -200], 1) && is_clear([0, -50, -60, -200], 0));
         assert!(!is_clear([0, -50, -60, -70], 0));

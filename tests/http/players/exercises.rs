@@ -156,3 +156,14 @@ fn the_study_reads_back_with_solutions_and_the_games_moves() {
     );
     assert_eq!(pluck(&read["games"], "warnings"), json!([[], []]));
 }
+
+#[test]
+fn a_gross_blunder_is_set_though_many_quiet_moves_are_borderline() {
+    for (side, moves, result) in
+        [("white", "1. f3 e5 2. g4 Qh4#", "0-1"), ("black", "1. e4 e5 2. Nf3 Qh4 3. Nxh4", "1-0")]
+    {
+        let app = with_ann(TestApp::start(&[]));
+        add_games(&app, &game(side, "2025.01.06", moves, result));
+        assert_eq!(only_exercise(&app)["kind"], "avoid", "{moves}");
+    }
+}
