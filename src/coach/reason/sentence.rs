@@ -88,8 +88,13 @@ pub fn summary(start: SentenceStart, facts: &Facts, language: Language) -> Strin
 fn names_its_gain(facts: &Facts) -> bool {
     let takes_only_its_target =
         facts.given.is_empty() && facts.targets.iter().map(|piece| &piece.role).eq(&facts.won);
+    let takes_the_queen = facts.moves.len() == 1
+        && facts.won.contains(&PieceKind::Queen)
+        && facts.targets.first().is_some_and(|piece| piece.role == PieceKind::Queen);
     match facts.claim {
         Claim::Promotion | Claim::Combination | Claim::MaterialLead => !facts.avoidable,
+        // Whatever else changes hands is no news beside a free queen.
+        Claim::HangingPiece if !facts.avoidable && takes_the_queen => true,
         Claim::HangingPiece | Claim::Recapture | Claim::Capture => {
             takes_only_its_target && facts.sequel.is_empty()
         }
@@ -108,7 +113,9 @@ fn name(value: impl Into<&'static str>) -> &'static str {
 
 fn arguments(start: SentenceStart, facts: &Facts, language: Language) -> FluentArgs<'static> {
     let mut args = FluentArgs::new();
-    args.set("kind", name(start));
+    // Only the first move was played, so the player is not said to have played the rest.
+    let is_plan = matches!(start, SentenceStart::Found | SentenceStart::Own) && facts.moves.len() > 1;
+    args.set("kind", if is_plan { "plan" } else { name(start) });
     args.set("played", language.san(facts.played.as_deref().unwrap_or_default()));
     args.set("moves", language.san(&facts.moves.join(" ")));
     let threat = Vec::from_iter(facts.threat.iter().chain(&facts.threat_sequel).map(String::as_str));
@@ -246,6 +253,16 @@ mod tests {
                 "Re1 permet Cc2+, avec une fourchette sur le roi et la tour en a1. Les Noirs gagnent une tour.",
             ]
         );
+    }
+
+    #[test]
+    fn a_player_is_not_said_to_have_played_the_moves_that_follow_theirs() {
+        let mut fork = facts(Claim::Fork);
+        assert!(summary(SentenceStart::Own, &fork, Language::default()).starts_with("You found Nc2+"));
+        fork.moves = ["Bxd2+", "Kxd2", "Nc2+"].map(String::from).to_vec();
+        for start in [SentenceStart::Own, SentenceStart::Found] {
+            assert!(summary(start, &fork, Language::default()).starts_with("The idea is Bxd2+ Kxd2 Nc2+"));
+        }
     }
 
     #[test]

@@ -266,6 +266,7 @@ pub struct StoryPoint {
 pub enum StoryPointKind {
     Opening,
     TurningPoint,
+    Swing,
     MissedChance,
     BestMove,
     Ending,

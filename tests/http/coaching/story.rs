@@ -35,8 +35,8 @@ fn a_game_that_the_clock_decided_has_no_turning_point_on_the_board() {
         "[Result \"1-0\"]\n[Termination \"Time forfeit\"]\n\n1. e4 e5 2. Qh5 Nc6 3. Qxe5+ Nxe5 4. a3 1-0",
     );
     let points = &review["games"][0]["black"]["summary"]["points"];
-    assert_eq!(pluck(points, "kind"), json!(["ending", "takeaway"]));
-    assert_eq!(points[0]["text"], "You lost on time after 4. a3, when you were winning.");
+    assert_eq!(pluck(points, "kind"), json!(["swing", "ending", "takeaway"]));
+    assert_eq!(points[1]["text"], "You lost on time after 4. a3, when you were winning.");
 }
 
 #[test]
@@ -75,4 +75,26 @@ fn performance_comes_from_the_moves_and_never_from_the_tags() {
         .map(|value| value.as_i64().unwrap());
     assert!(low < rating && rating < high && strong["scale"] == "lichess_rapid");
     assert!(whites(beginners)["rating"].as_i64().unwrap() + 500 < rating, "{strong}");
+}
+
+#[test]
+fn a_story_tells_the_big_errors_before_the_last_and_turns_on_the_one_that_lasted() {
+    let app = TestApp::start(&[]);
+    let review = app.review("1. e4 e5 2. Qh5 Nc6 3. Qxe5+ Nxe5 4. d4 Qg5 5. Bxg5 h6 6. dxe5 a6 7. Be3 1-0");
+    let game = &review["games"][0];
+    assert_eq!(["swing", "turning_point"].map(|kind| &point(game, "black", kind)["ply"]), [5, 8]);
+    assert!(text(&point(game, "black", "swing")["text"]).starts_with("Your opponent erred with 3. Qxe5+"));
+    assert!(text(&point(game, "white", "swing")["text"]).starts_with("Your 3. Qxe5+ was a costly error"));
+    let hung = &app.review("1. e4 e5 2. Nf3 Qg5 3. Nxg5")["games"][0]["moves"][3]["reason"]["text"];
+    assert_eq!(hung, "Qg5 allows Nxg5, taking the undefended queen on g5.");
+}
+
+#[test]
+fn a_player_who_was_lost_throughout_is_not_praised_for_a_clean_game() {
+    let app = TestApp::start(&[]);
+    let review = app.review(
+        "[FEN \"4k3/pppppppp/8/8/8/8/PPPPPPPP/RN2K1NR w - - 0 1\"]\n\n\
+         1. Nf3 d6 2. Nc3 e6 3. d3 c6 4. e3 f6 5. Ke2 Ke7 6. a3 a6 7. h3 h6 8. b3 b6 1-0",
+    );
+    assert_eq!(pluck(&review["games"][0]["black"]["summary"]["points"], "kind"), json!(["ending"]));
 }

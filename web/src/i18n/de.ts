@@ -380,6 +380,7 @@ export const de: Messages = {
   "story.performance": "Gespielt wie",
   "story.opening": "Eröffnung",
   "story.turning_point": "Wendepunkt",
+  "story.swing": "Großer Umschwung",
   "story.missed_chance": "Verpasste Chance",
   "story.best_move": "Bester Zug",
   "story.ending": "Das Ende",

@@ -377,6 +377,7 @@ export const en = {
   "story.performance": "Played like",
   "story.opening": "Opening",
   "story.turning_point": "Turning point",
+  "story.swing": "Big swing",
   "story.missed_chance": "Missed chance",
   "story.best_move": "Best move",
   "story.ending": "The end",

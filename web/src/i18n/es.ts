@@ -380,6 +380,7 @@ export const es: Messages = {
   "story.performance": "Rendimiento",
   "story.opening": "Apertura",
   "story.turning_point": "Momento decisivo",
+  "story.swing": "Gran vuelco",
   "story.missed_chance": "Ocasión perdida",
   "story.best_move": "Mejor jugada",
   "story.ending": "El desenlace",

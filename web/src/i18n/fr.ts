@@ -380,6 +380,7 @@ export const fr: Messages = {
   "story.performance": "Performance",
   "story.opening": "Ouverture",
   "story.turning_point": "Tournant",
+  "story.swing": "Gros retournement",
   "story.missed_chance": "Occasion manquée",
   "story.best_move": "Meilleur coup",
   "story.ending": "La fin",

@@ -11,7 +11,7 @@ import { playerName } from "./names";
 type Game = Api["ReviewedGame"];
 type ShowPly = (ply: number) => void;
 
-const MOMENT_KINDS: Api["StoryPointKind"][] = ["turning_point", "missed_chance", "best_move"];
+const MOMENT_KINDS: Api["StoryPointKind"][] = ["turning_point", "swing", "missed_chance", "best_move"];
 
 /** The plies of the guided walk: the game's key moments, and those of this side's story, in order. */
 export function keyMoments(game: Game, side: Side): number[] {

@@ -69,6 +69,7 @@ opening = { $kind ->
     [threat] { $winner-name } droht { $moves }
     [found] { $winner-name } spielt { $moves }
     [own] Du fandest { $moves }
+    [plan] Die Idee ist { $moves }
     [better] Besser war { $moves }
    *[idea] Am besten ist { $moves }
 }

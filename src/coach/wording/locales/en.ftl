@@ -1,6 +1,7 @@
 ### Coaching sentences in English. The other catalogues have the same messages.
 ###
-### $kind is allowed, missed, threat, idea, found (the best move was played) or better (it should have been).
+### $kind is allowed, missed, threat, idea, found or own (the best move was played), plan (the same, with moves that
+### may follow it) or better (it should have been).
 ### $played is the criticised move, $moves are the $quoted moves that make the point, $sequel the $sequel-length that
 ### follow, and $within counts the moves to a mate or a gain. $square, its $file and $colour, and $threat belong to
 ### the claim. $won is the gain in words. The sides are $winner and $loser, and the pieces $actor, $helper, $target,
@@ -43,6 +44,7 @@ opening = { $kind ->
     [threat] { $winner-name } threatens { $moves }
     [found] { $winner-name } plays { $moves }
     [own] You found { $moves }
+    [plan] The idea is { $moves }
     [better] Better was { $moves }
    *[idea] Best is { $moves }
 }

@@ -73,6 +73,7 @@ opening = { $kind ->
     [threat] { $winner-start } amenazan { $moves }
     [found] { $winner-start } juegan { $moves }
     [own] Encontraste { $moves }
+    [plan] La idea es { $moves }
     [better] Era mejor { $moves }
    *[idea] Lo mejor es { $moves }
 }

@@ -65,6 +65,7 @@ opening = { $kind ->
     [threat] { $winner-start } menacent { $moves }
     [found] { $winner-start } jouent { $moves }
     [own] Vous avez trouvé { $moves }
+    [plan] L’idée est { $moves }
     [better] Il valait mieux jouer { $moves }
    *[idea] Le mieux est { $moves }
 }

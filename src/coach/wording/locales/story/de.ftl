@@ -16,10 +16,11 @@ opening-turned = Die Partie kippte schon in der Eröffnung.
 opening-turned-named = Die Partie kippte schon in der Eröffnung ({ $name }).
 turning-point-own = Der Wendepunkt war dein Zug { $move }: Davor { $before }, danach { $after }.
 turning-point-opponent = Der Wendepunkt war der gegnerische Zug { $move }: Davor { $before }, danach { $after }.
-missed-chance = { $standing ->
-    [winning] Mit { $move } hast du eine Chance ausgelassen: Nach { $best } hättest du auf Gewinn gestanden.
-   *[better] Mit { $move } hast du eine Chance ausgelassen: Nach { $best } hättest du klar besser gestanden.
-}
+turning-point-gradual = Kein einzelner Zug entschied die Partie: Ab dem { $number }. Zug { $stood }.
+swing-own = Dein Zug { $move } war ein teurer Fehler: Davor { $before }, danach { $after }.
+swing-opponent = Mit { $move } griff die Gegenseite fehl: Davor { $before }, danach { $after }.
+missed-chance = Mit { $move } hast du eine Chance ausgelassen: Davor { $before }, danach { $after }.
+best-move-reply = Mit { $move } hast du die Chance genutzt.
 best-move = Dein bester Zug war { $move }.
 best-move-at = Dein bester Zug war der { $number }. Zug.
 
@@ -45,7 +46,7 @@ ending = { $result ->
 
 takeaway = Eine Lehre: { $advice }
 takeaway-move = Eine Lehre aus { $move }: { $advice }
-takeaway-compare = Sieh dir { $move } noch einmal an und finde heraus, warum { $best } stärker war.
+replay = Bau diese Stellung noch einmal auf und spiele sie mit { $best } weiter.
 takeaway-clean = Dir ist kein Fehler und kein Patzer unterlaufen.
 
 ## What to do about each kind of error
@@ -75,6 +76,7 @@ advice = { $name ->
     [development] Entwickle Springer und Läufer und rochiere, bevor du angreifst.
     [trade] Stell dir vor einem Abtausch vor, was auf dem Brett bleibt und wem das nützt.
     [endgame] Bring im Endspiel den König ins Spiel und übe die elementaren Bauern- und Turmendspiele.
+    [pawn_ending] Zähle im Bauernendspiel die Züge und rechne aus, wessen König die Felder vor den Bauern erreicht.
     [rushed] Wenn du Zeit hast, halte vor jedem Zug inne und prüfe die beste Antwort des Gegners.
     [time_trouble] Spiele die einfachen Züge schneller, damit am Ende Zeit bleibt.
     [slip] Hier hilft eine Gewohnheit und kein neues Wissen: Sieh dir vor jedem Zug die Schachs und Schlagzüge des Gegners an.

@@ -16,10 +16,11 @@ opening-turned = The game turned in the opening.
 opening-turned-named = The game turned in the opening ({ $name }).
 turning-point-own = The turning point was your { $move }: before it { $before }, and after it { $after }.
 turning-point-opponent = The turning point was your opponent's { $move }: before it { $before }, and after it { $after }.
-missed-chance = { $standing ->
-    [winning] With { $move } you let a chance go: after { $best } you would have been winning.
-   *[better] With { $move } you let a chance go: after { $best } you would have been clearly better.
-}
+turning-point-gradual = No single move decided the game: from move { $number } on, { $stood }.
+swing-own = Your { $move } was a costly error: before it { $before }, and after it { $after }.
+swing-opponent = Your opponent erred with { $move }: before it { $before }, and after it { $after }.
+missed-chance = With { $move } you let a chance go: before it { $before }, and after it { $after }.
+best-move-reply = You took the chance with { $move }.
 best-move = Your best move was { $move }.
 best-move-at = Your best move came at move { $number }.
 
@@ -45,7 +46,7 @@ ending = { $result ->
 
 takeaway = One thing to take away: { $advice }
 takeaway-move = One thing to take away, from { $move }: { $advice }
-takeaway-compare = Go over { $move } again, and work out why { $best } was stronger.
+replay = Set up that position again, and play it out from { $best }.
 takeaway-clean = You made no mistake or blunder.
 
 ## What to do about each kind of error
@@ -75,6 +76,7 @@ advice = { $name ->
     [development] Bring out the knights and bishops and castle before you start an attack.
     [trade] Before a trade, picture what stays on the board and whom that suits.
     [endgame] In an ending, bring the king into play, and study the basic pawn and rook endings.
+    [pawn_ending] In a pawn ending, count the moves, and work out whose king reaches the squares in front of the pawns.
     [rushed] With time on the clock, stop before each move to check the opponent's best reply.
     [time_trouble] Play the easy moves faster, so that there is time left at the end.
     [slip] These need a habit and no new knowledge: before each move, look at the opponent's checks and captures.

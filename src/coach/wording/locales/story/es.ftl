@@ -16,10 +16,11 @@ opening-turned = La partida dio un vuelco ya en la apertura.
 opening-turned-named = La partida dio un vuelco ya en la apertura ({ $name }).
 turning-point-own = El momento decisivo fue tu jugada { $move }: antes { $before }, y después { $after }.
 turning-point-opponent = El momento decisivo fue la jugada { $move } de tu rival: antes { $before }, y después { $after }.
-missed-chance = { $standing ->
-    [winning] Con { $move } dejaste pasar una oportunidad: tras { $best } habrías tenido ventaja decisiva.
-   *[better] Con { $move } dejaste pasar una oportunidad: tras { $best } habrías estado claramente mejor.
-}
+turning-point-gradual = Ninguna jugada decidió la partida por sí sola: desde la jugada { $number }, { $stood }.
+swing-own = Tu jugada { $move } fue un error costoso: antes { $before }, y después { $after }.
+swing-opponent = Tu rival se equivocó con { $move }: antes { $before }, y después { $after }.
+missed-chance = Con { $move } dejaste pasar una oportunidad: antes { $before }, y después { $after }.
+best-move-reply = Aprovechaste la oportunidad con { $move }.
 best-move = Tu mejor jugada fue { $move }.
 best-move-at = Tu mejor jugada fue la número { $number }.
 
@@ -45,7 +46,7 @@ ending = { $result ->
 
 takeaway = Una lección: { $advice }
 takeaway-move = Una lección de { $move }: { $advice }
-takeaway-compare = Repasa { $move } y averigua por qué { $best } era más fuerte.
+replay = Vuelve a colocar esa posición y juégala a partir de { $best }.
 takeaway-clean = No cometiste ningún error ni error grave.
 
 ## What to do about each kind of error
@@ -75,6 +76,7 @@ advice = { $name ->
     [development] Saca los caballos y los alfiles y enroca antes de empezar un ataque.
     [trade] Antes de un cambio, imagina qué queda en el tablero y a quién favorece.
     [endgame] En el final, activa el rey, y estudia los finales básicos de peones y de torres.
+    [pawn_ending] En un final de peones, cuenta las jugadas y calcula qué rey llega a las casillas de delante de los peones.
     [rushed] Si tienes tiempo, detente antes de cada jugada a comprobar la mejor respuesta del rival.
     [time_trouble] Haz más rápido las jugadas fáciles, para que te quede tiempo al final.
     [slip] Aquí hace falta un hábito, no más conocimientos: antes de cada jugada, mira los jaques y las capturas del rival.

@@ -16,10 +16,11 @@ opening-turned = La partie a basculé dès l’ouverture.
 opening-turned-named = La partie a basculé dès l’ouverture ({ $name }).
 turning-point-own = Le tournant a été votre coup { $move } : avant, { $before } ; après, { $after }.
 turning-point-opponent = Le tournant a été le coup adverse { $move } : avant, { $before } ; après, { $after }.
-missed-chance = { $standing ->
-    [winning] Avec { $move }, vous avez laissé passer une occasion : après { $best }, votre position aurait été gagnante.
-   *[better] Avec { $move }, vous avez laissé passer une occasion : après { $best }, vous auriez été nettement mieux.
-}
+turning-point-gradual = Aucun coup n’a décidé la partie à lui seul : à partir du coup { $number }, { $stood }.
+swing-own = Votre coup { $move } a coûté cher : avant, { $before } ; après, { $after }.
+swing-opponent = Votre adversaire s’est trompé avec { $move } : avant, { $before } ; après, { $after }.
+missed-chance = Avec { $move }, vous avez laissé passer une occasion : avant, { $before } ; après, { $after }.
+best-move-reply = Vous avez saisi l’occasion avec { $move }.
 best-move = Votre meilleur coup a été { $move }.
 best-move-at = Votre meilleur coup a été le coup { $number }.
 
@@ -45,7 +46,7 @@ ending = { $result ->
 
 takeaway = À retenir : { $advice }
 takeaway-move = À retenir de { $move } : { $advice }
-takeaway-compare = Revoyez { $move } et cherchez pourquoi { $best } était plus fort.
+replay = Replacez cette position et jouez-la à partir de { $best }.
 takeaway-clean = Vous n’avez commis ni erreur ni gaffe.
 
 ## What to do about each kind of error
@@ -75,6 +76,7 @@ advice = { $name ->
     [development] Sortez cavaliers et fous et roquez avant de lancer une attaque.
     [trade] Avant un échange, imaginez ce qui restera sur l’échiquier et qui cela avantage.
     [endgame] En finale, activez le roi, et étudiez les finales élémentaires de pions et de tours.
+    [pawn_ending] Dans une finale de pions, comptez les coups et voyez quel roi atteint les cases devant les pions.
     [rushed] Quand il vous reste du temps, arrêtez-vous avant chaque coup pour vérifier la meilleure réponse adverse.
     [time_trouble] Jouez plus vite les coups faciles, pour garder du temps à la fin.
     [slip] Il faut ici une habitude, pas de nouvelles connaissances : avant chaque coup, regardez les échecs et les prises de l’adversaire.
