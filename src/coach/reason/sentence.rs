@@ -59,7 +59,10 @@ pub fn text(start: SentenceStart, facts: &Facts, language: Language) -> String {
         (None, false) => Some("also_attacks"),
         (None, true) => None,
     };
-    let threat = (facts.threat.is_some() && facts.claim != Claim::Threat).then_some("also_threatens");
+    // Beside a threat that was ignored, or had to be met, a second one would be taken for the same.
+    let has_its_threat =
+        matches!(facts.claim, Claim::Threat | Claim::Saves) || facts.cause == Some(Cause::IgnoresThreat);
+    let threat = (facts.threat.is_some() && !has_its_threat).then_some("also_threatens");
     let side_line = (!facts.side_line.is_empty()).then_some("side_line");
     let cause = match facts.cause {
         // A mate in one speaks for itself.

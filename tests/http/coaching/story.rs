@@ -98,3 +98,17 @@ fn a_player_who_was_lost_throughout_is_not_praised_for_a_clean_game() {
     );
     assert_eq!(pluck(&review["games"][0]["black"]["summary"]["points"], "kind"), json!(["ending"]));
 }
+
+#[test]
+fn a_story_quotes_only_the_reasons_that_are_sure() {
+    let app = TestApp::start(&[]);
+    let game = &app.review("1. e4 e5 2. Qh5 Nc6 3. h4 Nf6 4. Qf3 Nd4 5. Qd1 Nxe4 6. f3 Ng3 7. a3 Nxh1 0-1")["games"]
+        [0];
+    let story = text(&game["white"]["summary"]["text"]);
+    let reasons = items(&game["moves"]).iter().flat_map(|m| items(&m["reasons"]));
+    let (quoted, unquoted): (Vec<_>, Vec<_>) =
+        reasons.partition(|reason| story.contains(text(&reason["text"])));
+    let is_sure = |reason: &&Value| reason["confidence"].as_f64().unwrap() >= 0.9;
+    assert!(!quoted.is_empty() && quoted.iter().all(is_sure), "{story}");
+    assert!(!unquoted.iter().all(is_sure));
+}

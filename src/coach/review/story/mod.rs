@@ -6,7 +6,7 @@ use fluent_bundle::FluentArgs;
 
 use self::moments::standing;
 use super::{
-    comment::{BadMove, praise},
+    comment::praise,
     diagnosis::Diagnosis,
     types::{ReviewedGame, ReviewedMove, Story, StoryPoint, StoryPointKind},
 };
@@ -74,7 +74,10 @@ impl<'a> Teller<'a> {
         StoryPoint {
             kind,
             ply: m.ply,
-            text: detail.into_iter().fold(sentence, |text, detail| format!("{text} {detail}")),
+            text: detail
+                .into_iter()
+                .filter(|detail| !detail.is_empty())
+                .fold(sentence, |text, detail| format!("{text} {detail}")),
         }
     }
 
@@ -114,16 +117,8 @@ impl<'a> Teller<'a> {
             (_, false) => "turning-point-opponent",
         };
         let sentence = self.say(id, &[("move", &self.name(m)), ("before", &before), ("after", &after)]);
-        let bad = BadMove { played: &m.san, reasons: &m.reasons, refutation: m.refutation.as_ref() };
-        // After a missed move, a comment may go on to who stands how, which the sentence has said.
-        let was_missed = !m.reasons.is_empty() && m.reasons.iter().all(|it| it.kind == ReasonKind::Missed);
-        let is_punished =
-            m.refutation.as_ref().and_then(|line| line.san.first()).is_some_and(|san| san.contains('x'));
-        let why = if is_own && (is_punished || !was_missed) {
-            m.comment_in(self.language)
-        } else {
-            bad.what_went_wrong(self.language)
-        };
+        let sure = moments::with_sure_reasons(m);
+        let why = if is_own { sure.comment_in(self.language) } else { sure.reason.map(|reason| reason.text) };
         Self::point(kind, m, sentence, why)
     }
 
@@ -143,9 +138,10 @@ impl<'a> Teller<'a> {
     fn best_move(&self, told: &[usize]) -> Option<StoryPoint> {
         let m = moments::best_move(self.game, self.side)?;
         let error = self.game.moves.iter().find(|error| error.ply + 1 == m.ply && told.contains(&error.ply));
-        let is_explained = error.and_then(|error| error.reason.as_ref()).is_some_and(|reason| {
-            reason.kind == ReasonKind::Allowed && reason.line.uci.first() == Some(&m.uci)
-        });
+        let is_explained =
+            error.and_then(|error| moments::with_sure_reasons(error).reason).is_some_and(|reason| {
+                reason.kind == ReasonKind::Allowed && reason.line.uci.first() == Some(&m.uci)
+            });
         let detail = praise(m, SentenceStart::Own, self.language)
             .or_else(|| moments::proved_idea(m)?.summary(SentenceStart::Own, self.language))
             .filter(|_| !is_explained);
@@ -193,7 +189,7 @@ impl<'a> Teller<'a> {
     fn takeaway(&self, turning_point: Option<&ReviewedMove>, told: &[usize]) -> Option<StoryPoint> {
         let last = self.game.moves.last()?;
         let advice = |topic: &str| self.say("advice", &[("name", topic)]);
-        let point = |m, text| Some(Self::point(StoryPointKind::Takeaway, m, text, None));
+        let point = |m: &ReviewedMove, text| Some(Self::point(StoryPointKind::Takeaway, m, text, None));
         if self.game.flagged_side() == Some(self.side) && last.win_percent_of(self.side) >= moments::RECOVERED
         {
             return point(
@@ -201,11 +197,13 @@ impl<'a> Teller<'a> {
                 self.say("takeaway", &[("advice", &advice(Diagnosis::TimeTrouble.as_ref()))]),
             );
         }
-        let Some(m) = moments::most_instructive(self.game, self.side, turning_point.map(|m| m.ply)) else {
+        let Some(m) = moments::most_instructive(self.game, self.side, turning_point.map(|m| m.ply), told)
+        else {
             let is_earned =
                 self.own_moves().count() >= LEAST_OPENING_PLIES && moments::is_clean(self.game, self.side);
             return point(self.own_moves().last().filter(|_| is_earned)?, self.say("takeaway-clean", &[]));
         };
+        let m = &moments::with_sure_reasons(m);
         let mut text = match lesson(m) {
             Some(topic) => advice(topic),
             None => self.say("replay", &[("best", &self.language.san(m.best.san.first()?))]),

@@ -19,7 +19,9 @@ const LOSING: f64 = 100.0 - WINNING;
 pub const RECOVERED: f64 = 45.0;
 /// An error that costs so many points of win percent is worth telling, even if it did not decide the game.
 const SWING: f64 = 20.0;
-const MOST_SWINGS: usize = 2;
+const MOST_SWINGS: usize = 3;
+/// A story quotes only reasons with this confidence, since it gives its few moves so much weight.
+const SURE: f64 = 0.9;
 /// A best move is worth a word if peers find a good move less often than this.
 const HARD_TO_FIND: f64 = 0.4;
 
@@ -78,29 +80,41 @@ pub fn slipped_away(game: &ReviewedGame) -> Option<&ReviewedMove> {
     game.moves.get(last_alive + 1).filter(|_| is_gradual)
 }
 
-/// What the move overlooked, if that was something to win and no mere defence.
-fn missed_gain(m: &ReviewedMove) -> Option<&Reason> {
-    m.reasons.iter().find(|it| it.kind == ReasonKind::Missed && it.concept != Some(Concept::Defence))
+fn is_sure(reason: &Reason) -> bool {
+    // Before reasons had a confidence, only those that were proved could be relied on.
+    reason.confidence.map_or(reason.certainty == Certainty::Proved, |confidence| confidence >= SURE)
 }
 
-/// The costliest error that let an advantage go, where there was something to find.
+/// The move with only what a story may say of it: its sure reasons, and the better move.
+pub fn with_sure_reasons(m: &ReviewedMove) -> ReviewedMove {
+    let reasons = Vec::from_iter(m.reasons.iter().filter(|reason| is_sure(reason)).cloned());
+    ReviewedMove { reason: reasons.first().cloned(), reasons, refutation: None, ..m.clone() }
+}
+
+/// The cost of an error, and half of it if the story could not say what was wrong.
+fn interest(m: &ReviewedMove) -> f64 {
+    if m.reasons.iter().any(is_sure) { m.cost() } else { m.cost() / 2.0 }
+}
+
+/// The costliest error that let an advantage go, where there was something to win and no mere defence.
 pub fn missed_chance<'a>(game: &'a ReviewedGame, side: Side, told: &[usize]) -> Option<&'a ReviewedMove> {
-    let follows_error = |m: &ReviewedMove| previous(game, m).is_some_and(|it| it.label.is_serious());
+    let is_gain = |it: &Reason| it.kind == ReasonKind::Missed && it.concept != Some(Concept::Defence);
     errors(game)
         .filter(|m| m.side == side && !told.contains(&m.ply) && m.chances().0 >= BETTER)
-        .filter(|m| missed_gain(m).is_some() || follows_error(m) && m.cost() >= SWING)
+        .filter(|m| m.reasons.iter().any(|reason| is_sure(reason) && is_gain(reason)))
         .max_by(|a, b| a.cost().total_cmp(&b.cost()))
 }
 
 /// The biggest errors that are still untold. The opponent's count only if `side` did not hand the gift straight back.
 pub fn swings<'a>(game: &'a ReviewedGame, side: Side, told: &[usize]) -> Vec<&'a ReviewedMove> {
-    let is_returned = |m: &ReviewedMove| game.moves.get(m.ply).is_some_and(|next| next.label.is_serious());
+    let is_returned =
+        |m: &ReviewedMove| game.moves.get(m.ply).is_some_and(|next| next.cost() >= m.cost() / 2.0);
     let mut swings = Vec::from_iter(
         errors(game)
-            .filter(|m| m.cost() >= SWING && !told.contains(&m.ply))
+            .filter(|m| interest(m) >= SWING && !told.contains(&m.ply))
             .filter(|m| m.side == side || !is_returned(m)),
     );
-    swings.sort_by(|a, b| b.cost().total_cmp(&a.cost()));
+    swings.sort_by(|a, b| interest(b).total_cmp(&interest(a)));
     swings.truncate(MOST_SWINGS);
     swings
 }
@@ -135,19 +149,28 @@ pub fn best_move(game: &ReviewedGame, side: Side) -> Option<&ReviewedMove> {
     own.filter_map(|m| Some((merit(m)?, m))).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, m)| m)
 }
 
-/// The fault that mattered most and was within the player's reach. Someone who was outplayed learns from a small one too.
-pub fn most_instructive(game: &ReviewedGame, side: Side, decisive: Option<usize>) -> Option<&ReviewedMove> {
+/// The error that mattered most and was within the player's reach. It has a sure reason, or its ply is among the `told`.
+pub fn most_instructive<'a>(
+    game: &'a ReviewedGame,
+    side: Side,
+    decisive: Option<usize>,
+    told: &[usize],
+) -> Option<&'a ReviewedMove> {
     let worth = |m: &ReviewedMove| {
         let doubts =
             [m.diagnosis.contains(&Diagnosis::AboveLevel), m.weakness().is_none(), decisive != Some(m.ply)];
-        m.cost() * 0.5_f64.powi(doubts.into_iter().filter(|&doubt| doubt).count() as i32)
+        interest(m) * 0.5_f64.powi(doubts.into_iter().filter(|&doubt| doubt).count() as i32)
     };
+    // Someone who was outplayed learns from a small fault too.
     let was_outplayed = outplayed(game) == Some(side);
-    let counts = |m: &&ReviewedMove| m.label.is_serious() || was_outplayed && m.label.is_fault();
-    game.moves.iter().filter(|m| m.side == side).filter(counts).max_by(|a, b| worth(a).total_cmp(&worth(b)))
+    (game.moves.iter())
+        .filter(|m| m.side == side && (m.label.is_serious() || was_outplayed && m.label.is_fault()))
+        .filter(|m| m.reasons.iter().any(is_sure) || told.contains(&m.ply))
+        .max_by(|a, b| worth(a).total_cmp(&worth(b)))
 }
 
 /// Whether "no mistake or blunder" would be fair praise.
 pub fn is_clean(game: &ReviewedGame, side: Side) -> bool {
-    outplayed(game) != Some(side) && game.moves.iter().all(|m| m.side != side || m.flags.is_empty())
+    let is_sound = |m: &ReviewedMove| !m.label.is_serious() && m.flags.is_empty() && m.chances().1 > WORSE;
+    game.moves.iter().filter(|m| m.side == side).all(is_sound)
 }

@@ -109,7 +109,10 @@ also_attacks = { $attacks ->
    *[other] { $key } greift außerdem { $attacked-accusative } und { $also-attacked-accusative } an.
 }
 also_takes_and_attacks = { $key } schlägt außerdem { $taken-accusative } und greift { $attacked-accusative } an.
-also_threatens = Es droht { $threat }.
+also_threatens = { $kind ->
+    [missed] Damit würde { $threat } drohen.
+   *[other] Damit droht { $threat }.
+}
 prevention = { $prevention } hätte das verhindert.
 leaves_guard = { $played } zieht { $cause-accusative } von der Deckung von { $guarded } ab.
 blocks_guard = { $played } schneidet { $cause-accusative } von { $guarded } ab.

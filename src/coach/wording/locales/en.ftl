@@ -83,7 +83,10 @@ also_attacks = { $attacks ->
    *[other] { $key } also attacks { $attacked-the } and { $also-attacked-the }.
 }
 also_takes_and_attacks = { $key } also takes { $taken-the } and attacks { $attacked-the }.
-also_threatens = The threat is { $threat }.
+also_threatens = { $kind ->
+    [missed] That would threaten { $threat }.
+   *[other] That threatens { $threat }.
+}
 prevention = { $prevention } would have prevented it.
 leaves_guard = { $played } takes { $cause-the } away from the defence of { $guarded }.
 blocks_guard = { $played } cuts { $cause-the } off from { $guarded }.

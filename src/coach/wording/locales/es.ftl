@@ -112,7 +112,10 @@ also_attacks = { $attacks ->
    *[other] { $key } además ataca { $attacked-to } y { $also-attacked-to }.
 }
 also_takes_and_attacks = { $key } además captura { $taken-the } y ataca { $attacked-to }.
-also_threatens = La amenaza es { $threat }.
+also_threatens = { $kind ->
+    [missed] Eso amenazaría { $threat }.
+   *[other] Eso amenaza { $threat }.
+}
 prevention = { $prevention } lo habría impedido.
 leaves_guard = { $played } aparta { $cause-to } de la defensa de { $guarded }.
 blocks_guard = { $played } corta el paso { $cause-of } a { $guarded }.

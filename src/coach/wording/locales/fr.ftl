@@ -104,7 +104,10 @@ also_attacks = { $attacks ->
    *[other] { $key } attaque aussi { $attacked-the } et { $also-attacked-the }.
 }
 also_takes_and_attacks = { $key } prend aussi { $taken-the } et attaque { $attacked-the }.
-also_threatens = La menace est { $threat }.
+also_threatens = { $kind ->
+    [missed] Cela menacerait { $threat }.
+   *[other] Cela menace { $threat }.
+}
 prevention = { $prevention } l'aurait empêché.
 leaves_guard = { $played } éloigne { $cause-the } de la défense de la case { $guarded }.
 blocks_guard = { $played } coupe { $cause-the } de la case { $guarded }.
