@@ -78,10 +78,13 @@ pub fn text(start: SentenceStart, facts: &Facts, language: Language) -> String {
     ids.iter().flatten().map(|id| TEXTS.say(language, id, &args)).collect::<Vec<_>>().join(" ")
 }
 
-/// The claim alone, in one sentence. A move that is only named is told by what it wins.
+/// The claim alone, in one sentence. A move that is only named, or that starts a trade, is told by what it wins.
 pub fn summary(start: SentenceStart, facts: &Facts, language: Language) -> String {
+    let is_sure_gain = !facts.won.is_empty() && !facts.avoidable;
+    let is_trade = facts.targets.first().is_some_and(|taken| !facts.won.contains(&taken.role));
     let id = match facts.claim {
-        Claim::KeyMove if !facts.won.is_empty() && !facts.avoidable => "wins",
+        Claim::KeyMove if is_sure_gain => "wins",
+        Claim::Capture if is_sure_gain && is_trade => "wins",
         claim => claim.into(),
     };
     TEXTS.say(language, id, &arguments(start, facts, language))
@@ -266,6 +269,16 @@ mod tests {
         for start in [SentenceStart::Own, SentenceStart::Found] {
             assert!(summary(start, &fork, Language::default()).starts_with("The idea is Bxd2+ Kxd2 Nc2+"));
         }
+    }
+
+    #[test]
+    fn a_trade_that_wins_a_pawn_is_not_told_as_the_win_of_a_piece() {
+        let queen = PlacedPiece { side: Side::White, role: Queen, square: "c2".to_owned() };
+        let trade = Facts { targets: vec![queen], won: vec![Pawn], ..facts(Claim::Capture) };
+        assert_eq!(
+            summary(SentenceStart::Allowed, &trade, Language::default()),
+            "Ke1 allows Nc2+, winning a pawn."
+        );
     }
 
     #[test]

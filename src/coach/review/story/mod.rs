@@ -204,10 +204,7 @@ impl<'a> Teller<'a> {
             return point(self.own_moves().last().filter(|_| is_earned)?, self.say("takeaway-clean", &[]));
         };
         let m = &moments::with_sure_reasons(m);
-        let mut text = match lesson(m) {
-            Some(topic) => advice(topic),
-            None => self.say("replay", &[("best", &self.language.san(m.best.san.first()?))]),
-        };
+        let mut text = lesson(m).map_or_else(|| self.say("replay", &[]), advice);
         if let Some(comment) = m.comment_in(self.language).filter(|_| !told.contains(&m.ply)) {
             text = format!("{comment} {text}");
         }

@@ -46,7 +46,7 @@ ending = { $result ->
 
 takeaway = Eine Lehre: { $advice }
 takeaway-move = Eine Lehre aus { $move }: { $advice }
-replay = Bau diese Stellung noch einmal auf und spiele sie mit { $best } weiter.
+replay = Bau diese Stellung noch einmal auf und spiele sie mit dem besseren Zug weiter.
 takeaway-clean = Dir ist kein Fehler und kein Patzer unterlaufen.
 
 ## What to do about each kind of error

@@ -46,7 +46,7 @@ ending = { $result ->
 
 takeaway = One thing to take away: { $advice }
 takeaway-move = One thing to take away, from { $move }: { $advice }
-replay = Set up that position again, and play it out from { $best }.
+replay = Set up that position again, and play it out with the better move.
 takeaway-clean = You made no mistake or blunder.
 
 ## What to do about each kind of error

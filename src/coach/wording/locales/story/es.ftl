@@ -46,7 +46,7 @@ ending = { $result ->
 
 takeaway = Una lección: { $advice }
 takeaway-move = Una lección de { $move }: { $advice }
-replay = Vuelve a colocar esa posición y juégala a partir de { $best }.
+replay = Vuelve a colocar esa posición y juégala con la jugada mejor.
 takeaway-clean = No cometiste ningún error ni error grave.
 
 ## What to do about each kind of error

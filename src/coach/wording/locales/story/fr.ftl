@@ -46,7 +46,7 @@ ending = { $result ->
 
 takeaway = À retenir : { $advice }
 takeaway-move = À retenir de { $move } : { $advice }
-replay = Replacez cette position et jouez-la à partir de { $best }.
+replay = Replacez cette position et jouez-la avec le meilleur coup.
 takeaway-clean = Vous n’avez commis ni erreur ni gaffe.
 
 ## What to do about each kind of error
