@@ -59,6 +59,7 @@ pub async fn run(mut options: Options) -> Result<()> {
     if let Some(name) = webhooks.named_tenants().find(|name| !is_known(name)) {
         bail!("--webhooks names the tenant {name}, which no key of --api-keys belongs to");
     }
+    return_memory_promptly();
     let registry = Registry::open(&options.models)?;
     let store = Store::open(&options.database.url()?).await.context("cannot open the database")?;
     let service = Arc::new(Service::new(registry, options.limits, store, webhooks)?);
@@ -82,6 +83,16 @@ pub async fn run(mut options: Options) -> Result<()> {
     background.await?;
     service.usage.save(&service.store).await;
     Ok(())
+}
+
+/// With the allocator's default delay, and with huge pages, a busy server holds twice as much memory.
+fn return_memory_promptly() {
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
+    mimalloc::option_set(mimalloc::sys::mi_option_allow_thp, 0);
+    #[cfg(target_os = "linux")]
+    if let Err(error) = rustix::thread::disable_transparent_huge_pages(true) {
+        tracing::warn!("cannot turn huge pages off, so the server may hold more memory: {error}");
+    }
 }
 
 /// Each connection is an open file, and the usual soft limit of 1,024 is below `--max-connections`. At the system's

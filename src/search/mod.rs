@@ -190,6 +190,7 @@ pub fn run<E: Evaluator>(
 ) -> Report {
     let tuning = if E::BATCHED { memory.tuning.shallow() } else { memory.tuning };
     let tuning = if task.hunts_mates { tuning } else { tuning.without_hunting() };
+    let tuning = if task.limits.target.is_some() { tuning.without_provers() } else { tuning };
     run_tuned(task, tuning, true, new_evaluator, memory, monitor)
 }
 

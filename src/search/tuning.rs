@@ -167,13 +167,12 @@ const NEVER: i32 = 1 << 20;
 impl Tuning {
     /// No cage and no provers, and the usual short cuts until the lead is twice as large.
     pub(super) fn without_hunting(self) -> Self {
-        Self {
-            won_score: 2 * self.won_score,
-            cage_score: NEVER,
-            prover_share: 0,
-            prover_idle_share: 0,
-            ..self
-        }
+        Self { won_score: 2 * self.won_score, cage_score: NEVER, ..self.without_provers() }
+    }
+
+    /// With a clock to manage, the point is to win the game, and a proof of mate seldom changes that.
+    pub(super) fn without_provers(self) -> Self {
+        Self { prover_share: 0, prover_idle_share: 0, ..self }
     }
 
     /// For a search of few plies, which has no later depth to correct a poor first reply to a check.
