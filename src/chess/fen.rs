@@ -1,6 +1,6 @@
 //! FEN as people paste it: repaired where the meaning is sure, refused where it is not.
 
-use std::num::NonZeroU32;
+use std::{borrow::Cow, num::NonZeroU32};
 
 use shakmaty::{
     Bitboard, Board, CastlingMode, Chess, Color, EnPassantMode, File, Piece, PositionError,
@@ -12,6 +12,8 @@ use super::{Side, Warning, excerpt, notation::plain_char};
 
 /// Far past any game, and small enough that counting on from it cannot overflow.
 const MAX_COUNTER: u32 = 100_000;
+/// Room for nearly every FEN.
+const USUAL_BYTES: usize = 80;
 
 #[derive(Clone, Debug, PartialEq, Eq, Error)]
 pub enum FenError {
@@ -61,7 +63,9 @@ pub struct ParsedFen {
 
 /// Six fields, X-FEN castling, and an en passant square only where the capture is legal.
 pub fn write(position: &Chess) -> String {
-    Fen::from_position(position, EnPassantMode::Legal).to_string()
+    let mut text = String::with_capacity(USUAL_BYTES);
+    Fen::from_position(position, EnPassantMode::Legal).append_to_string(&mut text);
+    text
 }
 
 /// Reads a FEN or an EPD record. With `chess960` unset, the castling rights decide.
@@ -103,7 +107,12 @@ pub fn parse_placement(input: &str) -> Result<Board, FenError> {
 }
 
 /// Undoes what URLs, word processors and PGN tags do to a FEN.
-fn unwrap(input: &str) -> String {
+fn unwrap(input: &str) -> Cow<'_, str> {
+    // Most come from a program, a thousand at a time, and need no copy.
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'/' | b' ' | b'-');
+    if input.bytes().all(is_plain) && input.bytes().find(|byte| !byte.is_ascii_alphanumeric()) == Some(b'/') {
+        return input.into();
+    }
     let unescaped = input.replace("%20", " ").replace("%2F", "/").replace("%2f", "/");
     let mut text: String = unescaped.chars().filter_map(plain_char).collect();
     if !text.trim().contains(char::is_whitespace) {
@@ -115,19 +124,20 @@ fn unwrap(input: &str) -> String {
             text = text[prefix.len()..].trim_end_matches(']').trim();
         }
     }
-    text.trim_matches(['"', '\'', '`']).replace('_', " ")
+    text.trim_matches(['"', '\'', '`']).replace('_', " ").into()
 }
 
 fn parse_board(placement: &str) -> Result<Board, FenError> {
-    if placement.contains(['[', '~']) {
+    if placement.bytes().any(|byte| matches!(byte, b'[' | b'~')) {
         return Err(FenError::Variant);
     }
-    let rows: Vec<&str> = placement.trim_end_matches('/').split('/').collect();
-    if rows.len() != 8 {
-        return Err(FenError::RankCount(rows.len()));
+    let rows = placement.trim_end_matches('/');
+    let count = 1 + rows.bytes().filter(|&byte| byte == b'/').count();
+    if count != 8 {
+        return Err(FenError::RankCount(count));
     }
     let mut board = Board::empty();
-    for (row, rank) in rows.into_iter().zip(Rank::ALL.into_iter().rev()) {
+    for (row, rank) in rows.split('/').zip(Rank::ALL.into_iter().rev()) {
         let mut squares = 0;
         for c in row.chars() {
             if let Some(empty) = c.to_digit(10).filter(|&digit| digit > 0) {

@@ -2,7 +2,10 @@
 
 use std::cell::RefCell;
 
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{
+    Deserialize, Serialize,
+    de::{DeserializeOwned, IgnoredAny},
+};
 use zstd::bulk::Decompressor;
 
 use super::{Result, StoreError};
@@ -38,11 +41,14 @@ impl Body {
     pub fn read<T: DeserializeOwned>(&self) -> Result<T> {
         let unreadable = |cause: &dyn ToString| StoreError::Unreadable(cause.to_string());
         let json = self.decompress().map_err(|error| unreadable(&error))?;
-        let envelope: Envelope<&serde_json::value::RawValue> =
-            serde_json::from_slice(&json).map_err(|error| unreadable(&error))?;
-        if envelope.version > VERSION {
-            return Err(unreadable(&"a newer version of Kibitz wrote it"));
+        let is_newer = || {
+            serde_json::from_slice::<Envelope<IgnoredAny>>(&json)
+                .is_ok_and(|envelope| envelope.version > VERSION)
+        };
+        match serde_json::from_slice::<Envelope<T>>(&json) {
+            Ok(envelope) if envelope.version <= VERSION => Ok(envelope.data),
+            Err(error) if !is_newer() => Err(unreadable(&error)),
+            _ => Err(unreadable(&"a newer version of Kibitz wrote it")),
         }
-        serde_json::from_str(envelope.data.get()).map_err(|error| unreadable(&error))
     }
 }
