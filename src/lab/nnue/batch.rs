@@ -123,7 +123,10 @@ mod tests {
             nnue::{loss_of, start},
             train::Parameters,
         },
-        nets::{kernels::FACTOR_ONE, nnue::ROWS_PER_BUCKET},
+        nets::{
+            kernels::FACTOR_ONE,
+            nnue::{Layout, ROWS_PER_BUCKET},
+        },
     };
 
     /// Rounding leaves these weights as they are. Only the viewer's king has an odd number of steps, so no sum lies
@@ -145,9 +148,13 @@ mod tests {
     #[test]
     fn the_gradients_are_those_that_candle_finds() {
         let mut parameters = Parameters::new(1, &Device::Cpu);
-        let net =
-            start::going_on_from(&with_whole_steps(&crate::nets::nnue::jumbled_file()), &mut parameters)
-                .unwrap();
+        let as_it_is = Layout { width: 64, king_buckets: 1, output_buckets: 1 };
+        let net = start::going_on_from(
+            &with_whole_steps(&crate::nets::nnue::jumbled_file()),
+            as_it_is,
+            &mut parameters,
+        )
+        .unwrap();
         // Families of every size, with both sides to move and with kings that change their view.
         let mut samples = Vec::new();
         for (size, position) in random::positions(1, 400).into_iter().step_by(25).enumerate() {

@@ -38,16 +38,16 @@ pub struct Options {
     #[command(flatten)]
     data: DataOptions,
 
-    /// Neurons for each side: a multiple of 64, raised to 128 if it is less
-    #[arg(long, default_value_t = 512)]
-    width: usize,
-    /// 1, 4 or 8
-    #[arg(long, default_value_t = 4)]
-    king_buckets: usize,
+    /// Neurons for each side: a multiple of 64, raised to 128 if it is less; 512 for a new network
+    #[arg(long)]
+    width: Option<usize>,
+    /// 1, 4 or 8; 4 for a new network
+    #[arg(long)]
+    king_buckets: Option<usize>,
     /// 1 to 8
     #[arg(long, default_value_t = 8)]
     output_buckets: usize,
-    /// Go on from this weights file, and keep its width and buckets
+    /// Go on from this weights file. It keeps its shape, but grows to a larger --width or --king-buckets
     #[arg(long)]
     start_from: Option<PathBuf>,
     #[arg(long, default_value_t = 4.0)]
@@ -112,9 +112,10 @@ impl Trainee for Trainer {
 }
 
 pub fn train(options: &Options) -> Result<()> {
+    let (width, king_buckets) = if options.start_from.is_some() { (THREAT_WIDTH, 1) } else { (512, 4) };
     let layout = Layout {
-        width: options.width,
-        king_buckets: options.king_buckets,
+        width: options.width.unwrap_or(width),
+        king_buckets: options.king_buckets.unwrap_or(king_buckets),
         output_buckets: options.output_buckets,
     };
     ensure!(
@@ -125,7 +126,7 @@ pub fn train(options: &Options) -> Result<()> {
     let mut parameters = Parameters::new(common.seed, &device::open(common.device)?);
     let parent = options.start_from.as_deref().map(files::read).transpose()?;
     let net = match &parent {
-        Some(file) => start::going_on_from(file, &mut parameters)?,
+        Some(file) => start::going_on_from(file, layout, &mut parameters)?,
         None => start::afresh(Layout { width: layout.width.max(THREAT_WIDTH), ..layout }, &mut parameters)?,
     };
     let data = options.data.dataset(&common.work_dir.join(NAME), MAX_VALIDATION)?;

@@ -107,14 +107,13 @@ fn sources(options: &DataOptions, labeller: Option<&EngineLabels>, parent: &Path
     for path in &options.games {
         let source = Source::file(path)?;
         let (by_comments, by_engine) = (Some(recipe::folder(parent, &source, None)?), engine_folder(source)?);
-        let mut stream = files::games(path)?.take(options.max_games.unwrap_or(usize::MAX));
-        sources.push(Box::new((0..).map_while(move |number| {
-            let job =
-                |games| Job { number, games, by_comments: by_comments.clone(), by_engine: by_engine.clone() };
-            match stream.by_ref().take(GAMES_PER_SHARD).collect::<Result<Vec<_>>>() {
-                Ok(games) if games.is_empty() => None,
-                read => Some(read.map(Games::Read).map(job)),
-            }
+        let passes = if by_engine.is_some() { options.label_passes } else { 1 };
+        let in_shards = |pass| Ok(shards_of_games(path, options.max_games)?.map(move |games| (pass, games)));
+        let all = (0..passes).map(in_shards).collect::<Result<Vec<_>>>()?;
+        // A shard's number seeds its choices, so the numbers go on from one pass to the next.
+        sources.push(Box::new(all.into_iter().flatten().enumerate().map(move |(number, (pass, games))| {
+            let by_comments = by_comments.clone().filter(|_| pass == 0);
+            Ok(Job { number, games: Games::Read(games?), by_comments, by_engine: by_engine.clone() })
         })));
     }
     let played = [
@@ -129,6 +128,15 @@ fn sources(options: &DataOptions, labeller: Option<&EngineLabels>, parent: &Path
         })));
     }
     Ok(sources)
+}
+
+fn shards_of_games(
+    path: &Path,
+    most: Option<usize>,
+) -> Result<impl Iterator<Item = Result<Vec<PgnGame>>> + Send + use<>> {
+    let mut games = files::games(path)?.take(most.unwrap_or(usize::MAX));
+    let shards = iter::repeat_with(move || games.by_ref().take(GAMES_PER_SHARD).collect::<Result<Vec<_>>>());
+    Ok(shards.take_while(|games| !games.as_ref().is_ok_and(Vec::is_empty)))
 }
 
 impl Job {

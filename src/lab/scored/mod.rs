@@ -42,6 +42,9 @@ pub struct DataOptions {
     /// The share of each game's positions that the engine is asked about
     #[arg(long, default_value_t = 0.25)]
     pub label_share: f64,
+    /// How many times the engine goes through each file, with other positions and moves each time
+    #[arg(long, default_value_t = 1, value_parser = crate::positive)]
+    pub label_passes: usize,
     /// Centipawns by which the engine underrates the side that it is asked about, with all 32 pieces on the board
     #[arg(long, default_value_t = 0, allow_hyphen_values = true)]
     pub label_bias: i32,

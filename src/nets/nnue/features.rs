@@ -40,7 +40,7 @@ impl Layout {
     }
 
     #[inline]
-    fn view(&self, color: Color, king: Square) -> View {
+    pub fn view(&self, color: Color, king: Square) -> View {
         let flip = color.fold_wb(0, 56) | if king.file().to_u32() > 3 { 7 } else { 0 };
         let (rank, file) = ((king as u8 ^ flip) / 8, (king as u8 ^ flip) % 8);
         let bucket = match (self.king_buckets, rank) {
