@@ -36,6 +36,11 @@ impl Score {
         }
     }
 
+    /// The centipawns that give this chance of winning.
+    pub(crate) fn from_win_percent(percent: f64) -> Self {
+        Self::Cp(((percent / (100.0 - percent)).ln() / WIN_SLOPE).round() as i32)
+    }
+
     pub(crate) fn win_percent(self) -> f64 {
         match self {
             Self::Cp(cp) => win_percent(cp.into()),

@@ -38,6 +38,10 @@ pub enum Model {
     PuzzleMlp(lab::puzzle_nets::Options),
     /// The formula that rates puzzles; it is built in, so build again afterwards
     Difficulty(lab::difficulty::Options),
+    /// What the scores of a review become; it is built in, so build again afterwards
+    Calibration(lab::calibration::Options),
+    /// The model of where a review should search deeper; it is built in, so build again afterwards
+    Survey(lab::survey::Options),
     /// The table of how players of each rating play; it is built in, so build again afterwards
     Peers(lab::peers::Options),
     /// The weights that rate a player by their moves; they are built in, so build again afterwards
@@ -64,6 +68,8 @@ pub fn run(model: &Model) -> Result<()> {
         Model::PuzzleCnn(options) => lab::puzzle_nets::train(Family::Convolutional, options),
         Model::PuzzleMlp(options) => lab::puzzle_nets::train(Family::Flat, options),
         Model::Difficulty(options) => lab::difficulty::train(options),
+        Model::Calibration(options) => lab::calibration::train(options),
+        Model::Survey(options) => lab::survey::train(options),
         Model::Peers(options) => lab::peers::train(options),
         Model::Performance(options) => lab::performance::train(options),
         Model::Practical(options) => lab::practical::train(options),

@@ -5,12 +5,14 @@ use std::{
     time::{Duration, Instant},
 };
 
+use parking_lot::Mutex;
 use shakmaty::{Move, Position};
 
+use super::calibration::Calibration;
 use crate::{
-    chess::Game,
+    chess::{Game, Score},
     engines::{Predictor, Searcher},
-    search::{Limits, Memory, Monitor, RankedLine, Tablebases, Task},
+    search::{Limits, Memory, Monitor, RankedLine, Report, Tablebases, Task},
 };
 
 /// What one position may cost, on average. Searches are priced in shares of it.
@@ -58,12 +60,21 @@ struct CoreTimer<'a> {
     waited_before: Duration,
     allowed: Option<Duration>,
     was_cut_short: AtomicBool,
+    /// The best score at each depth that was finished.
+    scores: Mutex<Vec<Score>>,
 }
 
 impl<'a> CoreTimer<'a> {
     fn start(owner: &'a dyn Monitor, allowed: Option<Duration>) -> Self {
         let (started, waited_before) = (Instant::now(), owner.waited());
-        Self { owner, started, waited_before, allowed, was_cut_short: AtomicBool::new(false) }
+        Self {
+            owner,
+            started,
+            waited_before,
+            allowed,
+            was_cut_short: AtomicBool::new(false),
+            scores: Mutex::default(),
+        }
     }
 
     fn used(&self) -> Duration {
@@ -78,6 +89,10 @@ impl Monitor for CoreTimer<'_> {
             return true;
         }
         self.allowed.is_some_and(|allowed| self.used() >= allowed)
+    }
+
+    fn depth_finished(&self, report: &Report) {
+        self.scores.lock().push(report.best().score);
     }
 
     fn search_finished(&self, nodes: u64) {
@@ -176,6 +191,22 @@ impl<'a> Analyst<'a> {
 
     /// The best `lines` among `moves`, or among all if that is empty, at `share` times the budget.
     pub fn lines(&mut self, game: &Game, share: f64, lines: usize, moves: &[Move]) -> Vec<RankedLine> {
+        self.search(game, share, lines, moves).0
+    }
+
+    /// The best line, and the score that the search had at each depth.
+    pub fn best_by_depth(&mut self, game: &Game, share: f64) -> (RankedLine, Vec<Score>) {
+        let (mut lines, scores) = self.search(game, share, 1, &[]);
+        (lines.swap_remove(0), scores)
+    }
+
+    fn search(
+        &mut self,
+        game: &Game,
+        share: f64,
+        lines: usize,
+        moves: &[Move],
+    ) -> (Vec<RankedLine>, Vec<Score>) {
         let share = (self.scale * share).min(Self::MAX_FRACTION_PER_SEARCH * self.left());
         let task = Task {
             lines,
@@ -190,7 +221,9 @@ impl<'a> Analyst<'a> {
         // The least search can cost more than its share of a tiny budget, and must not starve the others.
         self.spent += self.budget.cost(report.nodes, timer.used()).min(share);
         self.is_degraded |= timer.was_cut_short.into_inner();
-        report.lines
+        let calibrated = |score| Calibration::built_in().apply(game.position().board(), score);
+        let lines = report.lines.into_iter().map(|line| RankedLine { score: calibrated(line.score), ..line });
+        (lines.collect(), timer.scores.into_inner().into_iter().map(calibrated).collect())
     }
 
     pub fn best(&mut self, game: &Game, share: f64) -> RankedLine {

@@ -6,9 +6,12 @@ use crate::{chess::Game, search::RankedLine};
 /// Of the budget, for trying a queen in place of another piece.
 const PROMOTION_SHARE: f64 = 0.1;
 
-/// The engine's line. Where a new piece is taken at once its kind makes no difference, and people make a queen.
 pub fn best_line(game: &Game, share: f64, analyst: &mut Analyst) -> RankedLine {
-    let mut line = analyst.best(game, share);
+    preferring_a_queen(game, analyst.best(game, share), analyst)
+}
+
+/// Where a new piece is taken at once its kind makes no difference, and people make a queen.
+pub fn preferring_a_queen(game: &Game, mut line: RankedLine, analyst: &mut Analyst) -> RankedLine {
     if let Move::Normal {
         role,
         from,

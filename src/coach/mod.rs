@@ -4,6 +4,7 @@ mod analyst;
 pub mod annotate;
 pub mod arithmetic;
 mod best_line;
+pub mod calibration;
 pub mod difficulty;
 pub mod earlier_review;
 pub mod performance;
@@ -21,12 +22,12 @@ pub mod sparring;
 pub mod wording;
 
 pub use analyst::{Analyst, Budget};
-pub use best_line::best_line;
+pub use best_line::{best_line, preferring_a_queen};
 pub use phase::{ByPhase, Phase};
 pub use wording::Language;
 
 /// Part of the key under which reviewed games are reused. Raise it with any change that can alter a review.
-pub const VERSION: u32 = 8;
+pub const VERSION: u32 = 9;
 
 /// For figures in responses.
 pub fn round_to(value: f64, decimals: i32) -> f64 {

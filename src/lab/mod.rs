@@ -1,6 +1,7 @@
 //! Data sets, trainers, tuners, matches and benchmarks. Only the command line uses them.
 
 pub mod bench;
+pub mod calibration;
 mod decisive;
 pub mod deepchess;
 pub mod difficulty;
@@ -26,6 +27,7 @@ mod review_cache;
 mod scored;
 pub mod scorers;
 pub mod spsa;
+pub mod survey;
 pub mod train;
 pub mod uci_client;
 mod verdicts;

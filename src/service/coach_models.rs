@@ -9,7 +9,7 @@ use crate::{
 /// The models that the coach works with.
 pub struct CoachModels {
     registry: Arc<Registry>,
-    searcher: Arc<dyn Searcher>,
+    pub searcher: Arc<dyn Searcher>,
     pub predictor: Predictor,
     pub engine: Provenance,
 }

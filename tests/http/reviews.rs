@@ -61,6 +61,9 @@ fn book_forced_and_brilliant_moves() {
     };
     let opera = labels(&fixture("pgn/clean.pgn"));
     assert_eq!([&opera[3], &opera[30], &opera[31]], ["book", "brilliant", "forced"], "{opera}");
+    let skewered =
+        labels(b"[FEN \"2k1r2r/ppp3qp/3p3b/3N4/2BpPPb1/6P1/PPP1Q2P/2KR3R w - - 3 18\"]\n\n18. Qd3 Bxd1");
+    assert_ne!(skewered[0], "brilliant");
     let fools_mate = labels(b"1. f3 e5 2. g4 Qh4#");
     assert_eq!([&fools_mate[0], &fools_mate[2]], ["book", "blunder"]);
     let transposed = app.review("1. Nf3 Nc6 2. e4 e5 3. Bc4");

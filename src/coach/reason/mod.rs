@@ -7,6 +7,7 @@ mod evidence;
 mod facts;
 mod fault;
 mod idea;
+mod material_loss;
 mod propose;
 mod rank;
 mod sentence;
@@ -22,6 +23,7 @@ pub use criticism::Criticism;
 pub use facts::ReasonKind;
 pub use fault::Fault;
 pub use idea::{idea, motifs_of};
+pub use material_loss::MaterialLoss;
 pub use rank::{
     features::names as feature_names,
     model::{Model, Row, Tree, logistic},

@@ -85,6 +85,7 @@ pub fn summary(start: SentenceStart, facts: &Facts, language: Language) -> Strin
     let id = match facts.claim {
         Claim::KeyMove if is_sure_gain => "wins",
         Claim::Capture if is_sure_gain && is_trade => "wins",
+        Claim::Capture if !facts.won.is_empty() && is_trade => "key_move",
         claim => claim.into(),
     };
     TEXTS.say(language, id, &arguments(start, facts, language))
@@ -178,7 +179,7 @@ fn piece_arguments(PlacedPiece { side, role, square }: &PlacedPiece) -> FluentAr
 }
 
 /// A net gain: "the pawn on e5", "the exchange", "a queen for a rook". A longer list is just "material".
-fn material(facts: &Facts, language: Language) -> String {
+pub fn material(facts: &Facts, language: Language) -> String {
     if let Some(prize) = &facts.prize {
         return TEXTS.say(language, "prize", &piece_arguments(prize));
     }
@@ -279,6 +280,8 @@ mod tests {
             summary(SentenceStart::Allowed, &trade, Language::default()),
             "Ke1 allows Nc2+, winning a pawn."
         );
+        let likely = Facts { avoidable: true, ..trade };
+        assert_eq!(summary(SentenceStart::Allowed, &likely, Language::default()), "Ke1 allows Nc2+.");
     }
 
     #[test]

@@ -17,7 +17,7 @@ fn moves(game: &Game, sans: &str) -> Vec<Move> {
 }
 
 /// A line may start with the opponent's move before it, as in `Bxf3 | Qxf3`.
-fn start(position: &str, line: &str) -> (Game, Vec<Move>) {
+pub fn start(position: &str, line: &str) -> (Game, Vec<Move>) {
     let (previous, line) = line.split_once('|').unwrap_or(("", line));
     let mut game = Game::new(fen::position(position));
     moves(&game, previous).into_iter().for_each(|m| game.play(m));

@@ -134,6 +134,31 @@ impl Reason {
         self.facts.as_ref().map(|facts| sentence::summary(start, facts, language))
     }
 
+    /// The same, started as its kind asks.
+    pub fn brief(&self, language: Language) -> Option<String> {
+        self.summary(SentenceStart::of(self.kind, self.facts.as_ref()?), language)
+    }
+
+    /// Makes an idea speak of its move as what `played`, the SAN of the move before it, allows.
+    pub fn allowed_by(self, played: &str) -> Self {
+        Self { kind: ReasonKind::Allowed, ..self }.amend(|facts| facts.played = Some(played.to_owned()))
+    }
+
+    /// Whether its text says what is won.
+    pub fn names_a_gain(&self) -> bool {
+        self.material > 0 || self.facts.as_ref().is_some_and(|facts| !facts.won.is_empty())
+    }
+
+    /// Whether its text says what should have been played.
+    pub fn names_the_better_move(&self) -> bool {
+        self.kind == ReasonKind::Missed || self.facts.as_ref().is_some_and(|facts| facts.prevention.is_some())
+    }
+
+    /// Before reasons had a confidence, only those that were proved could be relied on.
+    pub fn is_confident(&self, least: f64) -> bool {
+        self.confidence.map_or(self.certainty == Certainty::Proved, |confidence| confidence >= least)
+    }
+
     /// Makes an idea speak of its move as one that was played.
     pub fn into_played(self) -> Self {
         self.amend(|facts| facts.played = facts.moves.first().cloned()).in_english()

@@ -10,7 +10,7 @@ use crate::{
     chess::Side,
     coach::{
         ByPhase, Phase,
-        reason::{Certainty, Motif, ReasonKind, Theme},
+        reason::{Motif, ReasonKind, Theme},
         review::{Diagnosis, Figures, Label, ReviewedGame, ReviewedMove, clock::MoveTime},
         round_to,
     },
@@ -134,10 +134,7 @@ impl GameResult {
 
 impl FaultFacts {
     fn of(m: &ReviewedMove) -> Option<Self> {
-        // Before reasons had a confidence, only those that were proved could be relied on.
-        let reason = m
-            .weakness()
-            .filter(|reason| reason.confidence.is_some() || reason.certainty == Certainty::Proved);
+        let reason = m.weakness().filter(|reason| reason.is_confident(0.0));
         let cause = reason.map(|reason| Cause {
             kind: reason.kind,
             theme: reason.theme,

@@ -76,8 +76,7 @@ impl ReviewedMove {
 fn criticism(m: &ReviewedMove, language: Language) -> String {
     let bad = BadMove { played: &m.san, reasons: &m.reasons, refutation: m.refutation.as_ref() };
     let was_missed = m.reasons.first().is_some_and(|first| first.kind == ReasonKind::Missed);
-    let first_facts = m.reasons.first().and_then(|first| first.facts.as_ref());
-    let names_the_better_move = first_facts.is_some_and(|facts| facts.prevention.is_some());
+    let names_the_better_move = m.reasons.first().is_some_and(Reason::names_the_better_move);
     // A missed move is the better move, so what remains to be said is what the played one leads to.
     let second = match m.reasons.iter().find(|reason| reason.kind == ReasonKind::Allowed) {
         Some(allowed) if was_missed => allowed.summary(SentenceStart::Allowed, language),
@@ -89,7 +88,7 @@ fn criticism(m: &ReviewedMove, language: Language) -> String {
 }
 
 /// With its purpose, where that is proved or was ranked as a reason. Else it is the one that this player might find.
-fn better_move(m: &ReviewedMove, language: Language) -> Option<String> {
+pub(super) fn better_move(m: &ReviewedMove, language: Language) -> Option<String> {
     let missed = m.reasons.iter().find(|reason| reason.kind == ReasonKind::Missed);
     // What the best move wins is no news beside a capture, which may win the same.
     let idea = m.idea.as_ref().filter(|idea| idea.certainty == Certainty::Proved && !m.san.contains('x'));

@@ -1,6 +1,6 @@
 //! The one word that a move gets.
 
-use shakmaty::{Move, Position, Role};
+use shakmaty::{Chess, Move, Position, Role, attacks};
 
 use super::{Label, survey::Step};
 use crate::{
@@ -14,7 +14,7 @@ const LOST_BY_FORCE_CP: i32 = -300;
 const WON_ALREADY_CP: i32 = 200;
 /// Win percents for the mover.
 const PLAYABLE: f64 = 42.0;
-const EASY_WIN: f64 = 85.0;
+const EASY_WIN: f64 = 88.0;
 /// How much worse every other move must be for a move to be great.
 const ONLY_MOVE_GAP: f64 = 20.0;
 const SACRIFICE_CP: i32 = 200;
@@ -73,16 +73,25 @@ fn is_obvious(step: Step) -> bool {
     let (position, m) = (step.position(), step.played());
     let recaptures =
         step.before.game.moves().last().is_some_and(|last| last.is_capture() && last.to() == m.to());
-    let flees = m.from().is_some_and(|from| exchange::loss_on(position.board(), from) >= SACRIFICE_CP);
-    position.is_check() || recaptures || flees || exchange::gain(position.board(), position.turn(), m) > 0
+    position.is_check()
+        || recaptures
+        || flees(position, m)
+        || exchange::gain(position.board(), position.turn(), m) > 0
+}
+
+fn flees(position: &Chess, m: Move) -> bool {
+    m.from().is_some_and(|from| exchange::loss_on(position.board(), from) >= SACRIFICE_CP)
 }
 
 /// Whether the move newly offers a piece for clearly less, and does not just win it back with the next move.
 fn is_sacrifice(step: Step) -> bool {
     let (before, after, played) = (step.position(), step.after.game.position(), step.played());
     let profits = |&reply: &Move| {
-        let is_new =
-            reply.to() == played.to() || exchange::loss_on(before.board(), reply.to()) < SACRIFICE_CP;
+        // A piece that has to leave a skewer does not offer the one behind it.
+        let passes_over = |(from, left)| attacks::between(from, reply.to()).contains(left);
+        let is_skewered = flees(before, played) && reply.from().zip(played.from()).is_some_and(passes_over);
+        let is_new = reply.to() == played.to()
+            || (exchange::loss_on(before.board(), reply.to()) < SACRIFICE_CP && !is_skewered);
         let gain = exchange::gain(after.board(), after.turn(), reply) - exchange::immediate_gain(played);
         if !is_new || gain < SACRIFICE_CP || reply.capture().is_none_or(|role| role == Role::Pawn) {
             return false;

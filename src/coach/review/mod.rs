@@ -9,7 +9,7 @@ mod label;
 mod moves;
 mod side_lines;
 mod story;
-mod survey;
+pub mod survey;
 mod types;
 
 pub use super::reason::Flag;

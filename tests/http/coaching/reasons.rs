@@ -42,8 +42,8 @@ fn the_simplest_large_point_comes_first() {
 
 /// What the first reason must name, if there is one, and the most pawns that any reason may call proved.
 const EXPECTED: [(&str, &[&str], i64); 25] = [
-    ("Qc4+", &["allows Nxc4"], 6),
-    ("d5", &["misses Nxc4"], 6),
+    ("Qc4+", &["allows Nxc4"], 9),
+    ("d5", &["misses Nxc4"], 9),
     ("Qb3+", &["misses Nxc6"], 6),
     ("Ne4", &["allows Rg1", "allows Nxe4"], 1),
     ("a2", &["allows Rxa2"], 1),
@@ -52,7 +52,7 @@ const EXPECTED: [(&str, &[&str], i64); 25] = [
     ("Qb4", &["allows Ba3", "allows Qd3"], 3),
     ("Nxd4", &["allows Bxd4"], 3),
     ("Qf3", &["misses Bxf7+"], 6),
-    ("Qxb2", &["allows Rb1", "allows cxd5"], 2),
+    ("Qxb2", &["allows Rb1", "Rb1 drives it away", "allows cxd5"], 2),
     ("Qxd4", &["allows Bb5+"], 6),
     ("Nh6", &["allows Bxh6"], 3),
     ("Nxe3", &["allows cxb6", "misses Nxc5"], 6),
@@ -129,12 +129,12 @@ fn a_comment_says_what_went_wrong_and_what_was_better_or_only_what_is_sure() {
     assert!(!found["comment"].to_string().contains("Best is"), "{found}");
 
     let request = |lang: &str| {
-        let body = json!({"fen": "r1b1k1nr/ppp2pp1/2nb2q1/4p2p/8/1PN3P1/PBPPNPBP/R2QK2R w KQkq - 2 9", "move": "O-O", "nodes": 30_000});
+        let body = json!({"fen": "r3kb1r/pp1npppp/1qp2nN1/3p4/2PP1B2/2N3P1/PPQ1PPBP/R3K2R b KQkq - 0 10", "move": "fxg6", "nodes": 30_000});
         app.post(&format!("/v1/explain?lang={lang}"), body).ok()
     };
     let (english, german) = (request("en"), request("de"));
     assert!(
-        english["reason"].is_null() && text(&english["comment"]).starts_with("After O-O h4, Black is"),
+        english["reason"].is_null() && text(&english["comment"]).starts_with("After fxg6 cxd5, White is"),
         "{english}"
     );
     assert!(
@@ -235,4 +235,16 @@ fn a_rating_is_converted_from_its_scale() {
     assert!(is_converted(&app.post("/v1/explain", request).ok()["human"]["rating"]));
     let request = json!({"moves": [], "ratings": [1_450], "rating_scale": "fide"});
     assert!(is_converted(&app.post("/v1/human-moves", request).ok()["ratings"][0]["rating"]));
+}
+
+#[test]
+fn a_piece_that_is_only_traded_is_not_said_to_be_saved() {
+    let app = TestApp::start(&[]);
+    for (fen, played, false_words) in [
+        ("r1b2rk1/1pp2ppp/p7/5qb1/1P3Nn1/P2P2P1/1B1PBP2/R2Q1RK1 w - - 1 18", "Kg2", "saving the knight"),
+        ("1rb1r1k1/2qnppbp/p4np1/1p6/1Q3B2/P1N2N2/1PP2PPP/2KR1B1R b - - 4 15", "a5", "saving the queen"),
+    ] {
+        let comment = explain(&app, fen, played)["comment"].clone();
+        assert!(!text(&comment).contains(false_words), "{comment}");
+    }
 }

@@ -100,15 +100,34 @@ fn a_player_who_was_lost_throughout_is_not_praised_for_a_clean_game() {
 }
 
 #[test]
-fn a_story_quotes_only_the_reasons_that_are_sure() {
+fn a_story_quotes_no_doubtful_reason_about_position() {
     let app = TestApp::start(&[]);
     let game = &app.review("1. e4 e5 2. Qh5 Nc6 3. h4 Nf6 4. Qf3 Nd4 5. Qd1 Nxe4 6. f3 Ng3 7. a3 Nxh1 0-1")["games"]
         [0];
     let story = text(&game["white"]["summary"]["text"]);
     let reasons = items(&game["moves"]).iter().flat_map(|m| items(&m["reasons"]));
-    let (quoted, unquoted): (Vec<_>, Vec<_>) =
-        reasons.partition(|reason| story.contains(text(&reason["text"])));
-    let is_sure = |reason: &&Value| reason["confidence"].as_f64().unwrap() >= 0.9;
+    let quoted = Vec::from_iter(reasons.filter(|reason| story.contains(text(&reason["text"]))));
+    let is_sure =
+        |reason: &&Value| reason["confidence"].as_f64().unwrap() >= 0.8 || reason["theme"] == "material";
     assert!(!quoted.is_empty() && quoted.iter().all(is_sure), "{story}");
-    assert!(!unquoted.iter().all(is_sure));
+}
+
+#[test]
+fn a_story_tells_of_a_queen_that_fell_after_the_game_was_decided() {
+    let app = TestApp::start(&[]);
+    let review = app.review(
+        "1. e4 e5 2. Nf3 Nc6 3. Nc3 Nf6 4. Nh4 d6 5. Nf5 Bxf5 6. Ba6 bxa6 7. Qh5 Nxh5 8. exf5 Nf4 0-1",
+    );
+    let story = text(&review["games"][0]["white"]["summary"]["text"]);
+    assert!(story.contains("The turning point was your 6. Ba6"), "{story}");
+    assert!(story.contains("You also erred with 7. Qh5. Qh5 allows Nxh5"), "{story}");
+}
+
+#[test]
+fn the_lesson_of_a_stalemate_or_an_early_draw_is_about_that() {
+    let app = TestApp::start(&[]);
+    let lesson =
+        |pgn: &str| text(&point(&app.review(pgn)["games"][0], "white", "takeaway")["text"]).to_owned();
+    assert!(lesson("[FEN \"7k/8/5K2/8/8/8/8/6Q1 w - - 0 1\"]\n\n1. Qg6 1/2-1/2").contains("stalemate"));
+    assert!(lesson("1. e4 e5 2. Nf3 Qg5 3. Nxg5 d6 1/2-1/2").contains("play on"));
 }

@@ -9,6 +9,7 @@ use crate::{
         Analyst,
         reason::{
             facts::ReasonKind,
+            fault::centipawns,
             settled::{PAWN, SettledLine, game_after, taking},
             tactic::{Tactic, after_pass},
         },
@@ -22,8 +23,10 @@ const EXTENDING_SHARE: f64 = 0.025;
 const PROBE_SHARE: f64 = 0.04;
 /// A line is carried on until it is this long.
 const LEAST_PLIES: usize = 12;
-/// A defence is sensible within this many centipawns of the best, and a twelfth of the score.
+/// A defence is sensible within this many centipawns of the best, and an eighth of the score.
 const SENSIBLE_CP: i32 = 35;
+/// A student keeps a piece even at this cost to the position.
+const RESCUE_CP: i32 = 120;
 /// A reply is natural if a club player chooses it this often.
 const NATURAL_PROBABILITY: f32 = 0.2;
 
@@ -171,7 +174,31 @@ fn sensible_lines(before: &Chess, game: &Game, line: &[Move], analyst: &mut Anal
             }
         }
     }
+    let rescued = rescue(game, &tactic, analyst).map(|line| extended(game, &line, analyst));
+    lines.extend(rescued);
     lines
+}
+
+/// A line in which the defender saves the piece that the engine leaves to be taken, if that is not much worse.
+fn rescue(game: &Game, tactic: &Tactic, analyst: &mut Analyst) -> Option<Vec<Move>> {
+    let (index, prize) = tactic.winners_moves().max_by_key(|&(_, m)| exchange::immediate_gain(m))?;
+    let ply = index.checked_sub(1).filter(|_| exchange::immediate_gain(prize) >= 3 * PAWN)?;
+    let (stem, given_up) = (&tactic.moves[..ply], tactic.moves[ply]);
+    let at = game_after(game, stem);
+    let mut moves = at.position().legal_moves();
+    moves.retain(|&mut m| {
+        let after = at.after(m);
+        let is_safe = |square| exchange::loss_on(after.position().board(), square) < 2 * PAWN;
+        m != given_up && after.position().them().into_iter().all(is_safe)
+    });
+    if moves.is_empty() {
+        return None;
+    }
+    let (engines, line) = (
+        analyst.line_of(&at, PROBE_SHARE, given_up),
+        analyst.lines(&at, PROBE_SHARE, 1, &moves).swap_remove(0),
+    );
+    (centipawns(engines.score) - centipawns(line.score) <= RESCUE_CP).then(|| [stem, &line.moves].concat())
 }
 
 /// The line, carried on by small searches if it stops too soon to show what lasts.
@@ -194,7 +221,7 @@ fn sensible_defences(game: &Game, count: usize, share: f64, analyst: &mut Analys
     }
     let lines = analyst.lines(game, share, count, &[]);
     let Score::Cp(best) = lines[0].score else { return Vec::new() };
-    let is_sensible = |score| matches!(score, Score::Cp(cp) if best - cp <= SENSIBLE_CP + best.abs() / 12);
+    let is_sensible = |score| matches!(score, Score::Cp(cp) if best - cp <= SENSIBLE_CP + best.abs() / 8);
     let mut defences: Vec<_> =
         lines.into_iter().filter(|line| is_sensible(line.score)).map(|line| line.moves).collect();
     // A student takes back first, even where the engine would rather play a gambit.

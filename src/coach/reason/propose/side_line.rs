@@ -52,14 +52,19 @@ fn starts_with_force(threat: &Tactic) -> bool {
 /// The punishment of the natural reply, if that is much worse than the best.
 pub fn punishment(branch: &Branch) -> Option<Tactic> {
     let natural = branch.natural.as_ref()?;
-    let is_worse = centipawns(natural.line.score) - centipawns(branch.score) >= PAWN;
+    let cost = centipawns(natural.line.score) - centipawns(branch.score);
     let (key, &reply) = (branch.key_move()?, natural.game.moves().last()?);
     // What the key move took counts only against the loss of its own piece.
     let after = branch.game.after(key);
-    let tactic =
-        natural.tactic(if reply.to() == key.to() { branch.game.position() } else { after.position() })?;
+    let baseline = if reply.to() == key.to() { branch.game.position() } else { after.position() };
+    // Where a short line does not show the gain, a capture that the score bears out is still the answer.
+    let capture = || {
+        let first = natural.line.moves.first().filter(|m| m.is_capture() && cost >= 2 * PAWN)?;
+        Some(Tactic::whole(&natural.game, &[*first]))
+    };
+    let tactic = natural.tactic(baseline).or_else(capture)?;
     let only_takes_back = reply.is_capture() && tactic.moves.len() == 1 && tactic.moves[0].to() == reply.to();
-    (is_worse && is_plain(&tactic) && !only_takes_back).then_some(tactic)
+    (cost >= PAWN && is_plain(&tactic) && !only_takes_back).then_some(tactic)
 }
 
 /// Where the key move seems to lose its piece and the defender declines: the line from it in which the piece is taken.

@@ -1,20 +1,21 @@
 //! One side's story of a game. It is told from the stored review, and says nothing that the review does not show.
 
+mod errors;
+mod lesson;
 mod moments;
 
 use fluent_bundle::FluentArgs;
 
 use self::moments::standing;
 use super::{
-    comment::praise,
-    diagnosis::Diagnosis,
+    comment::{better_move, praise},
     types::{ReviewedGame, ReviewedMove, Story, StoryPoint, StoryPointKind},
 };
 use crate::{
     chess::{Outcome, Side},
     coach::{
         Language, Phase,
-        reason::{Concept, Motif, ReasonKind, SentenceStart, Theme},
+        reason::{Flag, MaterialLoss, Reason, ReasonKind, SentenceStart, Theme},
         wording::STORY_TEXTS,
     },
 };
@@ -22,21 +23,26 @@ use crate::{
 /// The opening is judged at this ply at the latest, and only if it lasted for the least.
 const LAST_OPENING_PLY: usize = 20;
 const LEAST_OPENING_PLIES: usize = 8;
+/// A reason with a longer line is told without it.
+const MOST_QUOTED_PLIES: usize = 5;
 
 pub fn tell(game: &ReviewedGame, side: Side, language: Language) -> Story {
     let teller = Teller { game, side, language };
     let turning_point = moments::turning_point(game);
     let plies = |points: &[StoryPoint]| Vec::from_iter(points.iter().map(|point| point.ply));
 
-    let mut errors = Vec::from_iter(turning_point.map(|m| teller.error(StoryPointKind::TurningPoint, m)));
-    let missed_chance = moments::missed_chance(game, side, &plies(&errors));
-    errors.extend(missed_chance.map(|m| teller.error(StoryPointKind::MissedChance, m)));
-    let swings = moments::swings(game, side, &plies(&errors));
-    errors.extend(swings.into_iter().map(|m| teller.error(StoryPointKind::Swing, m)));
-    let told = plies(&errors);
+    let mut told_errors =
+        Vec::from_iter(turning_point.map(|m| teller.error(StoryPointKind::TurningPoint, m)));
+    let missed_chance = moments::missed_chance(game, side, &plies(&told_errors));
+    told_errors.extend(missed_chance.map(|m| teller.error(StoryPointKind::MissedChance, m)));
+    let swings = moments::swings(game, side, &plies(&told_errors));
+    told_errors.extend(swings.into_iter().map(|m| teller.error(StoryPointKind::Swing, m)));
+    let heaviest_loss = moments::heaviest_loss(game, &plies(&told_errors));
+    told_errors.extend(heaviest_loss.map(|m| teller.error(StoryPointKind::Swing, m)));
+    let told = plies(&told_errors);
 
     let mut points = Vec::from_iter(teller.opening(turning_point));
-    points.extend(errors);
+    points.extend(told_errors);
     points.extend(teller.slipped_away().filter(|_| turning_point.is_none()));
     points.extend(teller.best_move(&told));
     points.extend(teller.ending());
@@ -104,7 +110,7 @@ impl<'a> Teller<'a> {
         Some(Self::point(StoryPointKind::Opening, last, say("opening", &arguments), None))
     }
 
-    /// What the move changed, and why. The player's own errors also get the better move.
+    /// What the move changed, and why.
     fn error(&self, kind: StoryPointKind, m: &ReviewedMove) -> StoryPoint {
         let is_own = m.side == self.side;
         let [before, after] =
@@ -116,10 +122,59 @@ impl<'a> Teller<'a> {
             (_, true) => "turning-point-own",
             (_, false) => "turning-point-opponent",
         };
+        let id = if before == after {
+            if is_own { "further-error-own" } else { "further-error-opponent" }
+        } else {
+            id
+        };
         let sentence = self.say(id, &[("move", &self.name(m)), ("before", &before), ("after", &after)]);
-        let sure = moments::with_sure_reasons(m);
-        let why = if is_own { sure.comment_in(self.language) } else { sure.reason.map(|reason| reason.text) };
-        Self::point(kind, m, sentence, why)
+        Self::point(kind, m, sentence, Some(self.explain(m)))
+    }
+
+    /// Why the move was bad, what came of it, and for the player's own errors, the better move.
+    fn explain(&self, m: &ReviewedMove) -> String {
+        let (reason, language) = (errors::reason(self.game, m), self.language);
+        let is_short = |it: &&Reason| it.theme == Theme::Mate || it.line.san.len() <= MOST_QUOTED_PLIES;
+        let in_full = reason.as_ref().filter(is_short);
+        let needs_sequel = in_full.is_none_or(|it| it.theme != Theme::Mate && !it.names_a_gain());
+        let loss = errors::material_lost(self.game, m)
+            .filter(|loss| needs_sequel && (loss.pawns > 1 || reason.is_none()));
+        let lost = loss.and_then(|loss| self.material_lost(m, &loss));
+        let why = match (&reason, in_full) {
+            (_, Some(reason)) => Some(reason.clone().worded(language).text),
+            (Some(reason), None) => reason.brief(language).or_else(|| Some(reason.text.clone())),
+            (None, _) => self.best_reply(m).filter(|_| lost.is_none()),
+        };
+        let needs_better = m.side == self.side && !reason.as_ref().is_some_and(Reason::names_the_better_move);
+        let better = needs_better.then(|| better_move(&errors::with_sure_reasons(m), language)).flatten();
+        let unpunished = reason.filter(|it| it.kind == ReasonKind::Allowed).and_then(|_| self.unpunished(m));
+        Vec::from_iter([why, lost, better, unpunished].into_iter().flatten()).join(" ")
+    }
+
+    fn whose(&self, m: &ReviewedMove) -> &'static str {
+        if m.side == self.side { "own" } else { "opponent" }
+    }
+
+    fn best_reply(&self, m: &ReviewedMove) -> Option<String> {
+        Some(self.say("best-reply", &[("move", &self.language.san(m.refutation.as_ref()?.san.first()?))]))
+    }
+
+    fn material_lost(&self, m: &ReviewedMove, loss: &MaterialLoss) -> Option<String> {
+        // What the error itself took is part of the count, so it is quoted too.
+        let start = m.ply - usize::from(m.san.contains('x'));
+        let (first, others) = self.game.moves[start..m.ply + loss.plies].split_first()?;
+        let moves =
+            self.language.san(&others.iter().fold(first.numbered(), |moves, m| format!("{moves} {}", m.san)));
+        Some(self.say(
+            "material-lost",
+            &[("who", self.whose(m)), ("moves", &moves), ("lost", &loss.in_words(self.language))],
+        ))
+    }
+
+    fn unpunished(&self, m: &ReviewedMove) -> Option<String> {
+        let reply = errors::next(self.game, m)?;
+        (errors::went_unpunished(self.game, m) || reply.flags.contains(&Flag::MissedMate))
+            .then(|| self.say("unpunished", &[("who", self.whose(m)), ("move", &self.name(reply))]))
     }
 
     fn slipped_away(&self) -> Option<StoryPoint> {
@@ -137,14 +192,15 @@ impl<'a> Teller<'a> {
     /// `told` has the plies of the errors that the story explains.
     fn best_move(&self, told: &[usize]) -> Option<StoryPoint> {
         let m = moments::best_move(self.game, self.side)?;
-        let error = self.game.moves.iter().find(|error| error.ply + 1 == m.ply && told.contains(&error.ply));
-        let is_explained =
-            error.and_then(|error| moments::with_sure_reasons(error).reason).is_some_and(|reason| {
-                reason.kind == ReasonKind::Allowed && reason.line.uci.first() == Some(&m.uci)
-            });
-        let detail = praise(m, SentenceStart::Own, self.language)
-            .or_else(|| moments::proved_idea(m)?.summary(SentenceStart::Own, self.language))
-            .filter(|_| !is_explained);
+        let error = errors::previous(self.game, m).filter(|error| told.contains(&error.ply));
+        let is_explained = error.and_then(|error| errors::reason(self.game, error)).is_some_and(|reason| {
+            reason.kind == ReasonKind::Allowed && reason.line.uci.first() == Some(&m.uci)
+        });
+        let idea = moments::proved_idea(m);
+        let detail =
+            praise(&ReviewedMove { idea: idea.cloned(), ..m.clone() }, SentenceStart::Own, self.language)
+                .or_else(|| idea?.summary(SentenceStart::Own, self.language))
+                .filter(|_| !is_explained);
         let id = match detail {
             // The detail names the move.
             Some(_) => "best-move-at",
@@ -190,49 +246,24 @@ impl<'a> Teller<'a> {
         let last = self.game.moves.last()?;
         let advice = |topic: &str| self.say("advice", &[("name", topic)]);
         let point = |m: &ReviewedMove, text| Some(Self::point(StoryPointKind::Takeaway, m, text, None));
-        if self.game.flagged_side() == Some(self.side) && last.win_percent_of(self.side) >= moments::RECOVERED
-        {
-            return point(
-                last,
-                self.say("takeaway", &[("advice", &advice(Diagnosis::TimeTrouble.as_ref()))]),
-            );
+        if let Some(topic) = lesson::of_the_result(self.game, self.side) {
+            return point(last, self.say("takeaway", &[("advice", &advice(topic))]));
         }
-        let Some(m) = moments::most_instructive(self.game, self.side, turning_point.map(|m| m.ply), told)
-        else {
-            let is_earned =
-                self.own_moves().count() >= LEAST_OPENING_PLIES && moments::is_clean(self.game, self.side);
-            return point(self.own_moves().last().filter(|_| is_earned)?, self.say("takeaway-clean", &[]));
-        };
-        let m = &moments::with_sure_reasons(m);
-        let mut text = lesson(m).map_or_else(|| self.say("replay", &[]), advice);
-        if let Some(comment) = m.comment_in(self.language).filter(|_| !told.contains(&m.ply)) {
-            text = format!("{comment} {text}");
+        let decisive = turning_point.map(|m| m.ply);
+        let is_clean =
+            self.own_moves().count() >= LEAST_OPENING_PLIES && moments::is_clean(self.game, self.side);
+        let own = moments::most_instructive(self.game, self.side, decisive, told);
+        if own.is_none() && is_clean {
+            return point(self.own_moves().last()?, self.say("takeaway-clean", &[]));
+        }
+        // A player with nothing to mend can still learn from what beat the opponent.
+        let m = own.or(turning_point.filter(|m| m.side != self.side))?;
+        let topic =
+            lesson::of_an_error(self.game, m).filter(|topic| own.is_some() || topic != lesson::ANY_TACTIC);
+        let mut text = topic.as_deref().map(advice).or_else(|| own.map(|_| self.say("replay", &[])))?;
+        if !told.contains(&m.ply) {
+            text = format!("{} {text}", self.explain(m));
         }
         point(m, self.say("takeaway-move", &[("move", &self.name(m)), ("advice", &text)]))
     }
-}
-
-/// The name of the advice that fits an error, where its cause is sure.
-fn lesson(m: &ReviewedMove) -> Option<&str> {
-    let has = |diagnosis| m.diagnosis.contains(&diagnosis);
-    // Time would have helped only if the player could have found better.
-    if let Some(clock) = m.diagnosis.iter().find(|diagnosis| diagnosis.needs_clocks() && has(Diagnosis::Slip))
-    {
-        return Some(clock.as_ref());
-    }
-    let Some(reason) =
-        m.weakness().filter(|it| matches!(it.theme, Theme::Material | Theme::Mate | Theme::Draw))
-    else {
-        let board = m.fen_before.split(' ').next()?;
-        return (!board.contains(['N', 'B', 'R', 'Q', 'n', 'b', 'r', 'q'])).then_some("pawn_ending");
-    };
-    let motif = reason.motifs.iter().find(|&&motif| motif == Motif::IgnoredThreat).or(reason.motifs.first());
-    Some(match (reason.kind, reason.theme, motif) {
-        (_, Theme::Draw, _) => "draw",
-        _ if reason.concept == Some(Concept::Defence) => Motif::IgnoredThreat.as_ref(),
-        (ReasonKind::Missed, ..) => "missed",
-        (_, _, Some(motif)) if *motif != Motif::Mate => motif.as_ref(),
-        (_, Theme::Mate, _) => "mate",
-        _ => "material",
-    })
 }

@@ -1,27 +1,35 @@
 //! The moves that a story is about.
 
-use super::super::{
-    comment::STANDINGS,
-    diagnosis::Diagnosis,
-    types::{Label, ReviewedGame, ReviewedMove},
+use shakmaty::{ByColor, Color};
+
+use super::{
+    super::{
+        comment::STANDINGS,
+        diagnosis::Diagnosis,
+        types::{Label, ReviewedGame, ReviewedMove},
+    },
+    errors::{material_lost, previous, reason, went_unpunished},
 };
 use crate::{
-    chess::Side,
-    coach::reason::{Certainty, Concept, Motif, Reason, ReasonKind},
+    chess::{Score, Side},
+    coach::{
+        arithmetic::THRESHOLDS,
+        reason::{Certainty, Concept, Flag, Motif, Reason, ReasonKind},
+    },
 };
 
 /// The win percent from which a side is clearly better, and winning, and the mirrors of both.
-const BETTER: f64 = STANDINGS[1].0;
+pub const BETTER: f64 = STANDINGS[1].0;
 const WINNING: f64 = STANDINGS[0].0;
 const WORSE: f64 = 100.0 - BETTER;
 const LOSING: f64 = 100.0 - WINNING;
 /// A side with more win percent than this is back in the game.
 pub const RECOVERED: f64 = 45.0;
-/// An error that costs so many points of win percent is worth telling, even if it did not decide the game.
-const SWING: f64 = 20.0;
+/// A blunder is worth telling, even if it did not decide the game.
+const SWING: f64 = THRESHOLDS[2];
 const MOST_SWINGS: usize = 3;
-/// A story quotes only reasons with this confidence, since it gives its few moves so much weight.
-const SURE: f64 = 0.9;
+/// The loss of so many pawns' worth is an event of the game, however it stood by then.
+const HEAVY_LOSS: i32 = 2;
 /// A best move is worth a word if peers find a good move less often than this.
 const HARD_TO_FIND: f64 = 0.4;
 
@@ -36,13 +44,24 @@ pub fn standing(win_percent: f64) -> &'static str {
     rank.map_or("level", |rank| names[rank])
 }
 
-/// The mistakes and blunders that changed who stood how.
 fn errors(game: &ReviewedGame) -> impl DoubleEndedIterator<Item = &ReviewedMove> {
-    game.moves.iter().filter(|m| m.label.is_serious() && standing(m.chances().0) != standing(m.chances().1))
+    game.moves.iter().filter(|m| m.label.is_serious())
 }
 
-fn previous<'a>(game: &'a ReviewedGame, m: &ReviewedMove) -> Option<&'a ReviewedMove> {
-    game.moves.get(m.ply.checked_sub(2)?)
+fn most<'a>(
+    moves: impl Iterator<Item = &'a ReviewedMove>,
+    by: impl Fn(&ReviewedMove) -> f64,
+) -> Option<&'a ReviewedMove> {
+    moves.map(|m| (by(m), m)).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, m)| m)
+}
+
+fn is_explained(game: &ReviewedGame, m: &ReviewedMove) -> bool {
+    reason(game, m).is_some() || material_lost(game, m).is_some()
+}
+
+/// Whether the move gave back what the one before had given away.
+fn returns_a_gift(game: &ReviewedGame, m: &ReviewedMove) -> bool {
+    previous(game, m).is_some_and(|gift| went_unpunished(game, gift))
 }
 
 /// The side that stood clearly worse at the end.
@@ -56,67 +75,96 @@ fn loser(game: &ReviewedGame) -> Option<Side> {
     outplayed(game).filter(|&side| game.winner().is_none_or(|winner| winner == Some(!side)))
 }
 
-/// The error that settled the game: the loser's that cost most for good, or in a draw, the last to give the win away.
+/// The error that settled the game: the one that the loser never recovered from, or in a draw, the last to give the win away.
 pub fn turning_point(game: &ReviewedGame) -> Option<&ReviewedMove> {
     let Some(loser) = loser(game) else {
         let is_fair_draw = outplayed(game).is_none() && game.winner() == Some(None);
         return errors(game).rfind(|m| is_fair_draw && m.chances().0 >= WINNING && m.chances().1 < BETTER);
     };
-    let best_later = |m: &ReviewedMove| {
-        game.moves[m.ply - 1..].iter().map(|later| later.win_percent_of(loser)).fold(0.0, f64::max)
+    let last_in_the_game =
+        game.moves.iter().rfind(|m| m.win_percent_of(loser) > RECOVERED).map_or(0, |m| m.ply);
+    let lasting = errors(game).filter(|m| {
+        let (before, after) = m.chances();
+        m.side == loser && m.ply > last_in_the_game && after <= WORSE && standing(before) != standing(after)
+    });
+    let lasting = Vec::from_iter(lasting.filter(|m| !went_unpunished(game, m)));
+    // The first leaves a game that was still open, and the costliest is for a player who was worse all along.
+    let first = lasting.iter().find(|m| m.chances().0 > WORSE && m.cost() >= SWING);
+    let cost_for_good = |m: &ReviewedMove| {
+        m.chances().0
+            - game.moves[m.ply - 1..].iter().map(|later| later.win_percent_of(loser)).fold(0.0, f64::max)
     };
-    let lasting_cost = |m: &ReviewedMove| m.chances().0 - best_later(m);
-    errors(game)
-        .filter(|m| m.side == loser && m.chances().1 <= WORSE)
-        .filter(|m| best_later(m) <= RECOVERED && lasting_cost(m) > 0.0)
-        .max_by(|a, b| lasting_cost(a).total_cmp(&lasting_cost(b)))
+    first.copied().or_else(|| most(lasting.iter().copied(), cost_for_good))
 }
 
 /// In a game that was lost without a big error: the move from which the loser was losing for good.
 pub fn slipped_away(game: &ReviewedGame) -> Option<&ReviewedMove> {
     let loser = loser(game)?;
-    let is_gradual = game.moves.iter().all(|m| m.side != loser || m.cost() < SWING);
+    let is_gradual = errors(game).all(|m| m.side != loser || m.cost() < SWING || went_unpunished(game, m));
     let last_alive = game.moves.iter().rposition(|m| m.win_percent_of(loser) > LOSING)?;
     game.moves.get(last_alive + 1).filter(|_| is_gradual)
 }
 
-fn is_sure(reason: &Reason) -> bool {
-    // Before reasons had a confidence, only those that were proved could be relied on.
-    reason.confidence.map_or(reason.certainty == Certainty::Proved, |confidence| confidence >= SURE)
-}
-
-/// The move with only what a story may say of it: its sure reasons, and the better move.
-pub fn with_sure_reasons(m: &ReviewedMove) -> ReviewedMove {
-    let reasons = Vec::from_iter(m.reasons.iter().filter(|reason| is_sure(reason)).cloned());
-    ReviewedMove { reason: reasons.first().cloned(), reasons, refutation: None, ..m.clone() }
-}
-
-/// The cost of an error, and half of it if the story could not say what was wrong.
-fn interest(m: &ReviewedMove) -> f64 {
-    if m.reasons.iter().any(is_sure) { m.cost() } else { m.cost() / 2.0 }
-}
-
 /// The costliest error that let an advantage go, where there was something to win and no mere defence.
 pub fn missed_chance<'a>(game: &'a ReviewedGame, side: Side, told: &[usize]) -> Option<&'a ReviewedMove> {
-    let is_gain = |it: &Reason| it.kind == ReasonKind::Missed && it.concept != Some(Concept::Defence);
-    errors(game)
-        .filter(|m| m.side == side && !told.contains(&m.ply) && m.chances().0 >= BETTER)
-        .filter(|m| m.reasons.iter().any(|reason| is_sure(reason) && is_gain(reason)))
-        .max_by(|a, b| a.cost().total_cmp(&b.cost()))
+    let is_gain = |it: Reason| it.kind == ReasonKind::Missed && it.concept != Some(Concept::Defence);
+    let missed =
+        errors(game).filter(|m| m.side == side && !told.contains(&m.ply) && m.chances().0 >= BETTER).filter(
+            |m| standing(m.chances().0) != standing(m.chances().1) && reason(game, m).is_some_and(is_gain),
+        );
+    most(missed, ReviewedMove::cost)
 }
 
-/// The biggest errors that are still untold. The opponent's count only if `side` did not hand the gift straight back.
+/// How much an error matters to the story of `side`, in points of win percent.
+fn interest(game: &ReviewedGame, m: &ReviewedMove, side: Side) -> f64 {
+    let (before, after) = m.chances();
+    // Errors that cancel out leave no mark on the game, so they matter only to the player who can learn from them.
+    let is_returned_gift = |gift: &ReviewedMove| {
+        went_unpunished(game, gift) && !returns_a_gift(game, gift) && m.cost() - gift.cost() < SWING
+    };
+    let cancels_out = went_unpunished(game, m) || previous(game, m).is_some_and(is_returned_gift);
+    if standing(before) == standing(after) || (cancels_out && m.side != side) {
+        return 0.0;
+    }
+    m.cost() * discount([cancels_out, !is_explained(game, m)])
+}
+
+/// Each doubt about a move halves its claim to a place in the story.
+fn discount<const N: usize>(doubts: [bool; N]) -> f64 {
+    0.5_f64.powi(doubts.into_iter().filter(|&doubt| doubt).count() as i32)
+}
+
+/// The biggest errors that are still untold.
 pub fn swings<'a>(game: &'a ReviewedGame, side: Side, told: &[usize]) -> Vec<&'a ReviewedMove> {
-    let is_returned =
-        |m: &ReviewedMove| game.moves.get(m.ply).is_some_and(|next| next.cost() >= m.cost() / 2.0);
-    let mut swings = Vec::from_iter(
-        errors(game)
-            .filter(|m| interest(m) >= SWING && !told.contains(&m.ply))
-            .filter(|m| m.side == side || !is_returned(m)),
-    );
-    swings.sort_by(|a, b| interest(b).total_cmp(&interest(a)));
-    swings.truncate(MOST_SWINGS);
-    swings
+    let untold = errors(game).filter(|m| !told.contains(&m.ply));
+    let mut swings =
+        Vec::from_iter(untold.map(|m| (interest(game, m, side), m)).filter(|(it, _)| *it >= SWING));
+    swings.sort_by(|a, b| b.0.total_cmp(&a.0));
+    swings.into_iter().take(MOST_SWINGS).map(|(_, m)| m).collect()
+}
+
+/// The untold move that lost the most material in the game.
+pub fn heaviest_loss<'a>(game: &'a ReviewedGame, told: &[usize]) -> Option<&'a ReviewedMove> {
+    let is_error = |m: &&ReviewedMove| {
+        (m.label.is_fault() || m.flags.contains(&Flag::HungPiece))
+            && m.score.is_some_and(|score| matches!(score, Score::Cp(_)))
+    };
+    let losses = game.moves.iter().filter(is_error).filter_map(|m| Some((material_lost(game, m)?, m)));
+    // Once a piece is gone, pawns and pieces that follow it are no news. A queen still is.
+    let (mut heaviest, mut lost) = (None, ByColor::<i32>::default());
+    for (loss, m) in losses {
+        let side = Color::from(m.side);
+        let is_news = m.chances().0 > LOSING || loss.pawns >= 2 * lost[side].max(HEAVY_LOSS);
+        if is_news
+            && loss.pawns >= HEAVY_LOSS
+            && !told.contains(&m.ply)
+            && heaviest.is_none_or(|(most, _)| loss.pawns > most)
+        {
+            heaviest = Some((loss.pawns, m));
+        }
+        lost[side] = lost[side].max(loss.pawns);
+    }
+    heaviest.map(|(_, m)| m)
 }
 
 /// What the move does, if it is the best one and that is sure.
@@ -132,13 +180,13 @@ pub fn best_move(game: &ReviewedGame, side: Side) -> Option<&ReviewedMove> {
             found_by < HARD_TO_FIND
                 || idea.motifs.iter().any(|&motif| !matches!(motif, Motif::HangingPiece | Motif::Mate))
         });
-        let punishes = previous(game, m).is_some_and(|error| error.cost() >= SWING / 2.0);
+        let punishes = previous(game, m).is_some_and(|error| error.label.is_serious());
         let takes_back =
             previous(game, m).is_some_and(|it| it.san.contains('x') && it.uci.get(2..4) == m.uci.get(2..4));
         let rank = match m.label {
             Label::Brilliant => 3.0,
             _ if takes_back => return None,
-            Label::Great => 2.0,
+            Label::Great if proved_idea(m).is_some() => 2.0,
             Label::Best if punishes && took_seeing && m.chances().1 > WORSE => 1.0,
             _ => return None,
         };
@@ -157,16 +205,26 @@ pub fn most_instructive<'a>(
     told: &[usize],
 ) -> Option<&'a ReviewedMove> {
     let worth = |m: &ReviewedMove| {
-        let doubts =
-            [m.diagnosis.contains(&Diagnosis::AboveLevel), m.weakness().is_none(), decisive != Some(m.ply)];
-        interest(m) * 0.5_f64.powi(doubts.into_iter().filter(|&doubt| doubt).count() as i32)
+        let is_above_level = m.diagnosis.contains(&Diagnosis::AboveLevel);
+        let (is_told, was_lost) = (told.contains(&m.ply), m.chances().0 <= LOSING);
+        let is_unexplained = !is_explained(game, m);
+        // An error that the story cannot explain teaches nothing, so that doubt counts twice.
+        m.cost()
+            * discount([
+                is_above_level,
+                is_unexplained,
+                is_unexplained,
+                was_lost,
+                decisive != Some(m.ply),
+                !is_told,
+            ])
     };
     // Someone who was outplayed learns from a small fault too.
     let was_outplayed = outplayed(game) == Some(side);
-    (game.moves.iter())
+    let own = (game.moves.iter())
         .filter(|m| m.side == side && (m.label.is_serious() || was_outplayed && m.label.is_fault()))
-        .filter(|m| m.reasons.iter().any(is_sure) || told.contains(&m.ply))
-        .max_by(|a, b| worth(a).total_cmp(&worth(b)))
+        .filter(|m| told.contains(&m.ply) || reason(game, m).is_some());
+    most(own, worth)
 }
 
 /// Whether "no mistake or blunder" would be fair praise.

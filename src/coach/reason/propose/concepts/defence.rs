@@ -5,7 +5,12 @@ use shakmaty::{Chess, Position, Role};
 use super::contrast::{Contrast, Finding, all};
 use crate::{
     chess::exchange,
-    coach::reason::{facts::Claim, propose::motifs::newly_attacked, settled::PAWN, tactic::mate_threat},
+    coach::reason::{
+        facts::Claim,
+        propose::motifs::newly_attacked,
+        settled::{PAWN, SettledLine},
+        tactic::mate_threat,
+    },
 };
 
 pub fn detect(contrast: &Contrast) -> Vec<Finding> {
@@ -41,8 +46,12 @@ fn meets_threat(contrast: &Contrast) -> Option<Finding> {
     let loss_on = |position: &Chess, square| exchange::loss_on(position.board(), square);
     let attacked = before.us().into_iter().max_by_key(|&square| loss_on(before, square))?;
     let is_saved = loss_on(after, if m.from() == Some(attacked) { m.to() } else { attacked }) == 0;
+    // A piece that would only be traded, even at the cost of a pawn, is not saved.
+    let least = if before.board().pawns().contains(attacked) { PAWN } else { 2 * PAWN };
     let is_lost_otherwise = contrast.other.is_none_or(|other| {
+        let lost = |line: &SettledLine| line.gain_at(line.first_quiet_ply(), !contrast.winner);
         other.moves[0].from() != Some(attacked)
+            && lost(other) - lost(contrast.shown) >= least
             && other.moves_of(!contrast.winner).take(2).any(|m| m.to() == attacked)
     });
     let at_stake = loss_on(before, attacked) / PAWN;

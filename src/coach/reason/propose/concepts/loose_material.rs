@@ -18,14 +18,14 @@ fn takes(contrast: &Contrast, index: usize) -> Option<Finding> {
     let just_lost = contrast.shown.gain_at(index, contrast.winner);
     let ends_a_trade = index > contrast.key
         && contrast.step(index - 1).is_some_and(|(_, last, _)| last.is_capture() && last.to() == m.to());
-    let found = Finding::new(Claim::Capture)
-        .with_size((on_the_square + just_lost) / PAWN)
-        .with_actors([m.to()])
-        .with_targets([m.to()]);
-    (on_the_square > 0
-        && on_the_square + just_lost > 0
-        && !ends_a_trade
-        && (index == contrast.key
-            || contrast.shown.gain_at(contrast.shown.first_quiet_ply(), contrast.winner) > 0))
+    let (won, kept) = (
+        on_the_square + just_lost,
+        contrast.shown.gain_at(contrast.shown.first_quiet_ply(), contrast.winner),
+    );
+    // A piece that is paid for on another square has only been traded.
+    let is_traded = won >= 2 * PAWN && 3 * kept < won;
+    let found =
+        Finding::new(Claim::Capture).with_size(won / PAWN).with_actors([m.to()]).with_targets([m.to()]);
+    (on_the_square > 0 && won > 0 && !ends_a_trade && !is_traded && (index == contrast.key || kept > 0))
         .then(|| found.at(index + 1).targets_at(index))
 }

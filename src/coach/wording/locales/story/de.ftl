@@ -20,6 +20,17 @@ turning-point-gradual = Kein einzelner Zug entschied die Partie: Ab dem { $numbe
 swing-own = Dein Zug { $move } war ein teurer Fehler: Davor { $before }, danach { $after }.
 swing-opponent = Mit { $move } griff die Gegenseite fehl: Davor { $before }, danach { $after }.
 missed-chance = Mit { $move } hast du eine Chance ausgelassen: Davor { $before }, danach { $after }.
+further-error-own = Auch dein Zug { $move } war ein Fehler.
+further-error-opponent = Auch der gegnerische Zug { $move } war ein Fehler.
+best-reply = Die beste Antwort darauf ist { $move }.
+material-lost = { $who ->
+    [own] Es folgte { $moves }, und du hast { $lost } verloren.
+   *[opponent] Es folgte { $moves }, und du hast { $lost } gewonnen.
+}
+unpunished = { $who ->
+    [own] Die Gegenseite ließ die Chance mit { $move } aus.
+   *[opponent] Du hast die Chance mit { $move } ausgelassen.
+}
 best-move-reply = Mit { $move } hast du die Chance genutzt.
 best-move = Dein bester Zug war { $move }.
 best-move-at = Dein bester Zug war der { $number }. Zug.
@@ -79,6 +90,7 @@ advice = { $name ->
     [pawn_ending] Zähle im Bauernendspiel die Züge und rechne aus, wessen König die Felder vor den Bauern erreicht.
     [rushed] Wenn du Zeit hast, halte vor jedem Zug inne und prüfe die beste Antwort des Gegners.
     [time_trouble] Spiele die einfachen Züge schneller, damit am Ende Zeit bleibt.
+    [play_on] Wenn du so gut stehst, spiele weiter: Gib nicht auf, nimm kein Remis an und wiederhole keine Züge.
     [slip] Hier hilft eine Gewohnheit und kein neues Wissen: Sieh dir vor jedem Zug die Schachs und Schlagzüge des Gegners an.
    *[other] Sieh dir vor dem Zug die Schachs und Schlagzüge des Gegners an und rechne sie zu Ende.
 }

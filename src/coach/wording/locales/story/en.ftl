@@ -20,6 +20,17 @@ turning-point-gradual = No single move decided the game: from move { $number } o
 swing-own = Your { $move } was a costly error: before it { $before }, and after it { $after }.
 swing-opponent = Your opponent erred with { $move }: before it { $before }, and after it { $after }.
 missed-chance = With { $move } you let a chance go: before it { $before }, and after it { $after }.
+further-error-own = You also erred with { $move }.
+further-error-opponent = Your opponent also erred with { $move }.
+best-reply = The best reply to it is { $move }.
+material-lost = { $who ->
+    [own] The game went on { $moves }, and you lost { $lost }.
+   *[opponent] The game went on { $moves }, and you won { $lost }.
+}
+unpunished = { $who ->
+    [own] Your opponent let the chance go with { $move }.
+   *[opponent] You let the chance go with { $move }.
+}
 best-move-reply = You took the chance with { $move }.
 best-move = Your best move was { $move }.
 best-move-at = Your best move came at move { $number }.
@@ -79,6 +90,7 @@ advice = { $name ->
     [pawn_ending] In a pawn ending, count the moves, and work out whose king reaches the squares in front of the pawns.
     [rushed] With time on the clock, stop before each move to check the opponent's best reply.
     [time_trouble] Play the easy moves faster, so that there is time left at the end.
+    [play_on] When you stand this well, play on: do not resign, agree to a draw or repeat moves.
     [slip] These need a habit and no new knowledge: before each move, look at the opponent's checks and captures.
    *[other] Before you move, look at the opponent's checks and captures, and follow them to the end.
 }

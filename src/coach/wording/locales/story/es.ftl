@@ -20,6 +20,17 @@ turning-point-gradual = Ninguna jugada decidió la partida por sí sola: desde l
 swing-own = Tu jugada { $move } fue un error costoso: antes { $before }, y después { $after }.
 swing-opponent = Tu rival se equivocó con { $move }: antes { $before }, y después { $after }.
 missed-chance = Con { $move } dejaste pasar una oportunidad: antes { $before }, y después { $after }.
+further-error-own = También te equivocaste con { $move }.
+further-error-opponent = Tu rival también se equivocó con { $move }.
+best-reply = La mejor respuesta es { $move }.
+material-lost = { $who ->
+    [own] La partida siguió con { $moves }, y perdiste { $lost }.
+   *[opponent] La partida siguió con { $moves }, y ganaste { $lost }.
+}
+unpunished = { $who ->
+    [own] Tu rival dejó pasar la oportunidad con { $move }.
+   *[opponent] Dejaste pasar la oportunidad con { $move }.
+}
 best-move-reply = Aprovechaste la oportunidad con { $move }.
 best-move = Tu mejor jugada fue { $move }.
 best-move-at = Tu mejor jugada fue la número { $number }.
@@ -79,6 +90,7 @@ advice = { $name ->
     [pawn_ending] En un final de peones, cuenta las jugadas y calcula qué rey llega a las casillas de delante de los peones.
     [rushed] Si tienes tiempo, detente antes de cada jugada a comprobar la mejor respuesta del rival.
     [time_trouble] Haz más rápido las jugadas fáciles, para que te quede tiempo al final.
+    [play_on] Con una posición tan buena, sigue jugando: no abandones, no aceptes tablas ni repitas jugadas.
     [slip] Aquí hace falta un hábito, no más conocimientos: antes de cada jugada, mira los jaques y las capturas del rival.
    *[other] Antes de mover, mira los jaques y las capturas del rival y síguelos hasta el final.
 }

@@ -20,6 +20,17 @@ turning-point-gradual = Aucun coup n’a décidé la partie à lui seul : à par
 swing-own = Votre coup { $move } a coûté cher : avant, { $before } ; après, { $after }.
 swing-opponent = Votre adversaire s’est trompé avec { $move } : avant, { $before } ; après, { $after }.
 missed-chance = Avec { $move }, vous avez laissé passer une occasion : avant, { $before } ; après, { $after }.
+further-error-own = Votre coup { $move } a aussi été une erreur.
+further-error-opponent = Votre adversaire s’est aussi trompé avec { $move }.
+best-reply = La meilleure réponse est { $move }.
+material-lost = { $who ->
+    [own] La partie a continué par { $moves }, et vous avez perdu { $lost }.
+   *[opponent] La partie a continué par { $moves }, et vous avez gagné { $lost }.
+}
+unpunished = { $who ->
+    [own] Votre adversaire a laissé passer l’occasion avec { $move }.
+   *[opponent] Vous avez laissé passer l’occasion avec { $move }.
+}
 best-move-reply = Vous avez saisi l’occasion avec { $move }.
 best-move = Votre meilleur coup a été { $move }.
 best-move-at = Votre meilleur coup a été le coup { $number }.
@@ -79,6 +90,7 @@ advice = { $name ->
     [pawn_ending] Dans une finale de pions, comptez les coups et voyez quel roi atteint les cases devant les pions.
     [rushed] Quand il vous reste du temps, arrêtez-vous avant chaque coup pour vérifier la meilleure réponse adverse.
     [time_trouble] Jouez plus vite les coups faciles, pour garder du temps à la fin.
+    [play_on] Avec une si bonne position, continuez à jouer, sans abandonner, accepter la nulle ni répéter les coups.
     [slip] Il faut ici une habitude, pas de nouvelles connaissances : avant chaque coup, regardez les échecs et les prises de l’adversaire.
    *[other] Avant de jouer, regardez les échecs et les prises de l’adversaire, et suivez-les jusqu’au bout.
 }

@@ -1,0 +1,61 @@
+//! The advice that a story ends with, by its name in the catalogues.
+
+use super::{
+    super::{
+        diagnosis::Diagnosis,
+        types::{ReviewedGame, ReviewedMove},
+    },
+    errors::{material_lost, reason},
+    moments::{BETTER, RECOVERED},
+};
+use crate::{
+    chess::Side,
+    coach::reason::{Concept, Motif, Reason, ReasonKind, Theme},
+};
+
+/// The advice for a loss of material that has no named motif.
+pub const ANY_TACTIC: &str = "material";
+
+/// For a player whose result was worse than their last position.
+pub fn of_the_result(game: &ReviewedGame, side: Side) -> Option<&'static str> {
+    let last = game.moves.last().filter(|last| last.outcome.is_none())?;
+    match game.flagged_side() {
+        Some(flagged) => {
+            (flagged == side && last.win_percent_of(side) >= RECOVERED).then_some("time_trouble")
+        }
+        None => (game.winner()? != Some(side) && last.win_percent_of(side) >= BETTER).then_some("play_on"),
+    }
+}
+
+/// Only where the cause of the error is sure.
+pub fn of_an_error(game: &ReviewedGame, m: &ReviewedMove) -> Option<String> {
+    // Time would have helped only if the player could have found better.
+    let clock = m.diagnosis.iter().find(|it| it.needs_clocks() && m.diagnosis.contains(&Diagnosis::Slip));
+    let reason = reason(game, m);
+    let is_pawn_ending = !m.fen_before.split(' ').next()?.contains(['N', 'B', 'R', 'Q', 'n', 'b', 'r', 'q']);
+    (clock.map(AsRef::as_ref))
+        .or_else(|| of_a_tactic(reason.as_ref()?))
+        .or(is_pawn_ending.then_some("pawn_ending"))
+        .or_else(|| material_lost(game, m).map(|_| ANY_TACTIC))
+        .or_else(|| of_a_positional_error(reason.as_ref()?))
+        .map(str::to_owned)
+}
+
+fn of_a_tactic(reason: &Reason) -> Option<&str> {
+    let motif = reason.motifs.iter().find(|&&motif| motif == Motif::IgnoredThreat).or(reason.motifs.first());
+    Some(match (reason.kind, reason.theme, motif) {
+        (_, Theme::Draw, _) => "draw",
+        (_, theme, _) if !matches!(theme, Theme::Material | Theme::Mate) => return None,
+        _ if reason.concept == Some(Concept::Defence) => Motif::IgnoredThreat.as_ref(),
+        (ReasonKind::Missed, ..) => "missed",
+        (_, _, Some(motif)) if *motif != Motif::Mate => motif.as_ref(),
+        (_, Theme::Mate, _) => "mate",
+        _ => ANY_TACTIC,
+    })
+}
+
+/// The other themes hold errors of too many kinds for one piece of advice to fit a single move.
+fn of_a_positional_error(reason: &Reason) -> Option<&str> {
+    let fits = matches!(reason.theme, Theme::Trade | Theme::Activity | Theme::Development);
+    (fits && reason.kind == ReasonKind::Allowed).then_some(reason.theme.as_ref())
+}
