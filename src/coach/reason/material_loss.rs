@@ -6,7 +6,7 @@ use super::{
     facts::{Facts, ReasonKind},
     propose::tactical,
     sentence,
-    settled::PAWN,
+    settled::{PAWN, taking},
     tactic::Tactic,
 };
 use crate::{
@@ -33,7 +33,13 @@ impl MaterialLoss {
         let most_plies = if tactic.gain > PAWN { MOST_PLIES } else { MOST_PLIES_FOR_A_PAWN };
         // A new queen is not a lost one, and a mate is more than what falls on the way.
         let is_plain = !tactic.mates() && !tactic.proof.iter().any(|m| m.is_promotion());
-        if tactic.gain < PAWN || tactic.proof.len() > most_plies || !is_plain {
+        // A piece that could have been taken back was lost by not doing so.
+        let is_settled = tactic.proof.len() > tactic.moves.len()
+            || tactic
+                .moves
+                .last()
+                .is_some_and(|last| taking(&tactic.positions[tactic.moves.len()], last.to()).is_none());
+        if tactic.gain < PAWN || tactic.proof.len() > most_plies || !is_plain || !is_settled {
             return None;
         }
         let facts = tactical::gain(ReasonKind::Allowed, &tactic, None, Score::Cp(0)).facts?;
@@ -62,6 +68,12 @@ mod tests {
         let position = "r3k2r/ppp2ppp/2n5/4b3/8/2N5/PPP2PPP/R3K1NR w - -";
         assert_eq!(lost(position, "a3 Bxc3+ bxc3 a6 Nf3 h6"), None);
         assert_eq!(lost(position, "b3 Bxc3+ Ke2 Bf6 Nf3 h6 h3 a6"), Some((1, "a knight".to_owned())));
+    }
+
+    #[test]
+    fn a_trade_is_no_loss_though_the_player_never_took_back() {
+        let position = "r3k2r/ppp2ppp/2n5/4b3/8/2N5/PPP2PPP/R3K1NR w - -";
+        assert_eq!(lost(position, "a3 Bxc3+ Ke2 Bf6 Nf3 h6 h3 a6"), None);
     }
 
     #[test]
