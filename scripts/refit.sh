@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Fits everything that depends on `nnue` and the search again, in order. It takes about two hours on two cores.
+# Fits everything that depends on `nnue` and the search again, in order.
 # Usage: scripts/refit.sh DATA, where DATA holds lichess-mixed.pgn.zst and puzzles.csv.zst.
 set -euo pipefail
 data=$(realpath "${1:?name the folder of the training data}")
