@@ -6,14 +6,14 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
 use super::shard::Shard;
 use crate::{digest::fingerprint, lab::files};
 
 /// Raise it with any change to the samples' bytes, or to which positions are labelled.
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 const MANIFEST: &str = "manifest.json";
 /// With a file's length, this much of its start tells it from another. A monthly dump is too long to hash whole.
 const FINGERPRINTED_BYTES: u64 = 1 << 20;
@@ -54,6 +54,17 @@ pub struct EngineLabels {
     pub bias: i32,
     /// Puts the engine's centipawns on the scale of the `[%eval]` labels.
     pub scale: f64,
+}
+
+impl EngineLabels {
+    /// `median` is that of the labeller's scores over the `[%eval]` labels, where the games have any.
+    pub fn fit_scale(&mut self, median: Option<f64>) -> Result<()> {
+        if let Some(median) = median {
+            ensure!(median > 0.0, "the engine's scores do not follow the [%eval] labels");
+            self.scale = (100.0 / median).round() / 100.0;
+        }
+        Ok(())
+    }
 }
 
 #[derive(Serialize)]
