@@ -147,6 +147,11 @@ impl Comparison {
         }
     }
 
+    /// The part of the difference from peers that noise does not explain (the James-Stein estimator).
+    pub fn sure_share(self) -> f64 {
+        (1.0 - self.z().powi(-2)).max(0.0)
+    }
+
     /// For a cost: the player's own, moved towards the peers' by how few errors it rests on.
     pub fn shrunk_value(self) -> f64 {
         let errors = self.expected() / self.dispersion.max(USUAL_COST);
@@ -178,5 +183,22 @@ impl Peers {
             reviewed_games: table.reviewed_games,
             figures: shown.map(|comparison| comparison.shown()).collect(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_difference_from_peers_counts_only_beyond_its_noise() {
+        let share = |amount| {
+            let mut own = Sums::default();
+            (own.amount, own.size) = (amount, 1_000.0);
+            let figure = Figure::new(Metric::Errors, Topic::WHOLE);
+            Comparison { figure, own, peers: Measured(0.1, 0.0), dispersion: 1.0 }.sure_share()
+        };
+        assert_eq!([95.0, 100.0, 108.0].map(share), [0.0; 3]);
+        assert!(share(115.0) < 0.6 && share(150.0) > 0.9);
     }
 }

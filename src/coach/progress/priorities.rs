@@ -26,7 +26,7 @@ const MAX_PRIORITIES: usize = 3;
 const MAX_STRENGTHS: usize = 3;
 /// Fewer errors than this are accidents, and no lesson.
 const LEAST_ERRORS: usize = 3;
-/// The part of the peers' own cost that training can be expected to win. It ranks a common, costly error above a rare
+/// The part of a usual cost that training can be expected to win. It ranks a common, costly error above a rare
 /// one in which the player happens to be a little worse than usual.
 const TRAINABLE_SHARE: f64 = 0.25;
 
@@ -137,8 +137,9 @@ impl Weaknesses {
                 costs.map_or(100.0 * own.ratio(), |costs| costs.shrunk_value()),
                 costs.map(|costs| costs.peers_value()),
             );
-            let gain = own.size
-                * peers_cost.map_or(TRAINABLE_SHARE * cost, |peers| cost - (1.0 - TRAINABLE_SHARE) * peers);
+            // An excess over the peers can be won back whole, as far as it is real.
+            let excess = costs.map_or(0.0, |costs| costs.sure_share() * (cost - costs.peers_value()));
+            let gain = own.size * (TRAINABLE_SHARE * cost + (1.0 - TRAINABLE_SHARE) * excess);
             // Some games may have no peers, so the peers' count is scaled up to all that the player's is from.
             let peers_count = counts.map(|counts| counts.expected() * own.size / counts.own.size);
             let (name, advice) = (topic.name(language), advice(topic, language));
