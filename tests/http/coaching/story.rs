@@ -106,10 +106,14 @@ fn a_story_quotes_no_doubtful_reason_about_position() {
         [0];
     let story = text(&game["white"]["summary"]["text"]);
     let reasons = items(&game["moves"]).iter().flat_map(|m| items(&m["reasons"]));
-    let quoted = Vec::from_iter(reasons.filter(|reason| story.contains(text(&reason["text"]))));
-    let is_sure =
-        |reason: &&Value| reason["confidence"].as_f64().unwrap() >= 0.8 || reason["theme"] == "material";
+    let (quoted, unquoted): (Vec<_>, Vec<_>) =
+        reasons.partition(|reason| story.contains(text(&reason["text"])));
+    let is_sure = |reason: &&Value| {
+        reason["confidence"].as_f64().unwrap() >= 0.8
+            || reason["theme"] == "material" && reason["kind"] == "allowed"
+    };
     assert!(!quoted.is_empty() && quoted.iter().all(is_sure), "{story}");
+    assert!(!unquoted.iter().all(is_sure), "{story}");
 }
 
 #[test]
