@@ -51,6 +51,11 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// For the side to move, with checkmate as the nearest mate against it.
+    pub fn final_score(self) -> Score {
+        self.score().unwrap_or(Score::Mate(-1))
+    }
+
     pub fn of(position: &Chess) -> Option<Self> {
         if position.legal_moves().is_empty() {
             Some(if position.is_check() { Self::Checkmate } else { Self::Stalemate })

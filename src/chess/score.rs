@@ -28,11 +28,14 @@ impl Score {
         color.fold_wb(self, -self)
     }
 
-    /// Centipawns held within ±1000, which is also what a mate counts as.
+    /// From here on, every verdict counts a position as won.
+    pub(crate) const MAX_CP: i32 = 1_000;
+
+    /// Centipawns held within [`Self::MAX_CP`], which is also what a mate counts as.
     pub(crate) fn capped_cp(self) -> i32 {
         match self {
-            Self::Cp(cp) => cp.clamp(-1000, 1000),
-            Self::Mate(moves) => 1000 * moves.signum(),
+            Self::Cp(cp) => cp.clamp(-Self::MAX_CP, Self::MAX_CP),
+            Self::Mate(moves) => Self::MAX_CP * moves.signum(),
         }
     }
 

@@ -44,7 +44,12 @@ fn capped_win_percent(score: Score) -> f64 {
 
 /// Points of win percent given away, at least 0. Both scores are the mover's.
 pub fn loss(before: Score, after: Score) -> f64 {
-    (capped_win_percent(before) - capped_win_percent(after)).max(0.0)
+    fall(before, after).max(0.0)
+}
+
+/// The same, and below 0 where the score rose.
+pub fn fall(before: Score, after: Score) -> f64 {
+    capped_win_percent(before) - capped_win_percent(after)
 }
 
 /// One move's part in its side's figures.

@@ -12,8 +12,6 @@ use crate::chess::{Score, exchange};
 /// The scores at which a factor is fitted, and the material: both sides' pieces without the pawns, in centipawns.
 pub const SCORES: [f64; 5] = [40.0, 120.0, 250.0, 450.0, 700.0];
 pub const MATERIAL: [f64; 3] = [1_000.0, 3_000.0, 5_500.0];
-/// From here on a score stays as it is, since every verdict counts it as won.
-pub const DECIDED_CP: i32 = 1_000;
 
 /// Written by `kibitz train calibration`.
 #[derive(Serialize, Deserialize)]
@@ -34,11 +32,11 @@ impl Calibration {
     /// It keeps the order of the scores of one position, and only a draw is 0.
     pub fn apply(&self, board: &Board, score: Score) -> Score {
         let Score::Cp(cp) = score else { return score };
-        if cp == 0 || cp.abs() >= DECIDED_CP {
+        if cp == 0 || cp.abs() >= Score::MAX_CP {
             return score;
         }
-        let ([a, b, c, d, e], decided) = (SCORES, f64::from(DECIDED_CP));
-        let by_score = nearness(&[0.0, a, b, c, d, e, decided], cp.abs().into());
+        let ([a, b, c, d, e], decided) = (SCORES, f64::from(Score::MAX_CP));
+        let by_score = interpolation_weights(&[0.0, a, b, c, d, e, decided], cp.abs().into());
         let along = |row: &[f64; 5]| {
             row.iter()
                 .chain([&decided])
@@ -46,7 +44,7 @@ impl Calibration {
                 .map(|(score, weight)| score * weight)
                 .sum::<f64>()
         };
-        let by_material = nearness(&MATERIAL, piece_material(board));
+        let by_material = interpolation_weights(&MATERIAL, piece_material(board));
         let size: f64 = self.scores.iter().zip(by_material).map(|(row, weight)| along(row) * weight).sum();
         Score::Cp(cp.signum() * (size.round() as i32).max(1))
     }
@@ -58,7 +56,7 @@ pub fn piece_material(board: &Board) -> f64 {
 }
 
 /// Each knot's weight in a linear interpolation at `value`.
-pub fn nearness<const N: usize>(knots: &[f64; N], value: f64) -> [f64; N] {
+pub fn interpolation_weights<const N: usize>(knots: &[f64; N], value: f64) -> [f64; N] {
     let value = value.clamp(knots[0], knots[N - 1]);
     let above = knots.partition_point(|&knot| knot < value).max(1);
     let share = (value - knots[above - 1]) / (knots[above] - knots[above - 1]);

@@ -14,7 +14,7 @@ use crate::{
     chess::{Outcome, Score},
     coach::{
         Budget,
-        calibration::{Calibration, DECIDED_CP, MATERIAL, SCORES, nearness, piece_material},
+        calibration::{Calibration, MATERIAL, SCORES, interpolation_weights, piece_material},
     },
     engines::{ModelOptions, Searcher},
     search::{Limits, Memory, Task, Unmonitored},
@@ -63,7 +63,7 @@ fn examples(game: &EvaluatedGame, searcher: &dyn Searcher, nodes: u64) -> Vec<Ex
         let Score::Cp(cp) = searcher.search(&task, &mut memory, &Unmonitored).best().score else {
             return None;
         };
-        (LEAST_CP..DECIDED_CP).contains(&cp.abs()).then(|| Example {
+        (LEAST_CP..Score::MAX_CP).contains(&cp.abs()).then(|| Example {
             material: piece_material(stage.position().board()),
             cp: cp.abs().into(),
             ratio: f64::from(truth.capped_cp()) / f64::from(cp),
@@ -77,7 +77,9 @@ fn fit(examples: &[Example]) -> Option<Calibration> {
     let mut sorted = Vec::from_iter(examples);
     sorted.sort_by(|a, b| a.ratio.total_cmp(&b.ratio));
     let median = |row: usize, column: usize| {
-        let weight = |it: &Example| nearness(&MATERIAL, it.material)[row] * nearness(&SCORES, it.cp)[column];
+        let weight = |it: &Example| {
+            interpolation_weights(&MATERIAL, it.material)[row] * interpolation_weights(&SCORES, it.cp)[column]
+        };
         let mut left =
             Some(sorted.iter().map(|it| weight(it)).sum::<f64>() / 2.0).filter(|&half| half > 0.0)?;
         sorted.iter().find_map(|it| {
@@ -90,8 +92,10 @@ fn fit(examples: &[Example]) -> Option<Calibration> {
         // A better position must stay better, so that the order of moves is kept.
         let mut least = 0.0;
         for (column, score) in scores.iter_mut().enumerate() {
-            *score =
-                (*score * median(row, column)?).round().max(least + SCORES[0] / 4.0).min(DECIDED_CP.into());
+            *score = (*score * median(row, column)?)
+                .round()
+                .max(least + SCORES[0] / 4.0)
+                .min(Score::MAX_CP.into());
             least = *score;
         }
     }

@@ -10,8 +10,8 @@ use crate::{
     coach::{
         Budget,
         review::survey::{
-            changes_of_mind,
-            doubt::{FEATURES, Model},
+            training_examples,
+            uncertainty::{FEATURES, Model},
         },
         round_to,
     },
@@ -39,7 +39,7 @@ pub fn train(options: &Options) -> Result<()> {
     let by_game = ParallelCoach::open(&options.models)?.analyse(
         &options.games.read()?,
         Budget::nodes(options.nodes),
-        |game, analyst| Ok(changes_of_mind(&game.game, analyst)),
+        |game, analyst| Ok(training_examples(&game.game, analyst)),
     )?;
     let examples = by_game.concat();
     let model = fit(&examples).context("the games do not determine a model")?;

@@ -42,11 +42,6 @@ impl GameOptions {
     }
 }
 
-/// For the side to move, if the game is over.
-pub fn final_score(position: &Chess) -> Option<Score> {
-    Outcome::of(position).map(|outcome| outcome.score().unwrap_or(Score::Mate(-1)))
-}
-
 impl EvaluatedGame {
     pub fn of(pgn: &PgnGame) -> Option<Self> {
         let game = pgn.to_game();
@@ -55,7 +50,9 @@ impl EvaluatedGame {
         }
         let positions = game.positions();
         let after_each = pgn.main_line.nodes.iter().zip(&positions[1..]).map(|(node, position)| {
-            node.eval().map(|score| score.for_side(position.turn())).or_else(|| final_score(position))
+            node.eval()
+                .map(|score| score.for_side(position.turn()))
+                .or_else(|| Outcome::of(position).map(Outcome::final_score))
         });
         let scores = iter::once(Some(START_SCORE)).chain(after_each).collect::<Option<_>>()?;
         let rating = |color: Color| u16::try_from(pgn.rating(color)?).ok();

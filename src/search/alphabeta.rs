@@ -74,7 +74,7 @@ impl<E: Evaluator> Worker<'_, E> {
             was_pv: PV || entry.is_some_and(|entry| entry.was_pv),
             raw_eval: NONE,
             eval: NONE,
-            doubt: 0,
+            correction_size: 0,
             improving: false,
         };
         self.assess(&mut at);
@@ -98,7 +98,7 @@ impl<E: Evaluator> Worker<'_, E> {
         if !node.in_check {
             at.raw_eval = self.raw_eval(node, at.entry.as_ref());
             let correction = self.correction(node, ply);
-            (at.eval, at.doubt) = (self.corrected(node, at.raw_eval, correction), correction.abs());
+            (at.eval, at.correction_size) = (self.corrected(node, at.raw_eval, correction), correction.abs());
             if at.entry.is_none() {
                 let (eval, was_pv) = (at.raw_eval, at.was_pv);
                 self.store(

@@ -105,7 +105,7 @@ impl<E: Evaluator> Worker<'_, E> {
             + when(PV, tuning.reduction_pv)
             + when(gives_check, tuning.reduction_check)
             + when(candidate.is_noisy, tuning.reduction_noisy)
-            + at.doubt * tuning.reduction_doubt
+            + at.correction_size * tuning.reduction_correction
             + self.history_relief(candidate);
         (self.base_reduction(at.depth, candidate.number) + more - less) / ONE_PLY
     }

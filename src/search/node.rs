@@ -195,7 +195,7 @@ pub struct NodeContext<'a> {
     pub raw_eval: i32,
     pub eval: i32,
     /// The size of the learnt correction. Where it is large, the evaluator is not to be trusted.
-    pub doubt: i32,
+    pub correction_size: i32,
     /// Whether the evaluation has risen since this side's last move.
     pub improving: bool,
 }

@@ -42,8 +42,8 @@ impl<E: Evaluator> Worker<'_, E> {
     fn reverse_futility(&self, at: &NodeContext, estimate: i32) -> Option<i32> {
         let tuning = self.tuning;
         let margin = tuning.reverse_futility_margin * (at.depth - i32::from(at.improving));
-        let margin =
-            margin.max(tuning.reverse_futility_least) + at.doubt * tuning.reverse_futility_doubt / 256;
+        let margin = margin.max(tuning.reverse_futility_least)
+            + at.correction_size * tuning.reverse_futility_correction / 256;
         (at.depth <= tuning.reverse_futility_depth
             && at.beta.abs() < tuning.cage_score
             && estimate - margin >= at.beta)

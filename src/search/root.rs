@@ -240,11 +240,11 @@ impl<E: Evaluator> Worker<'_, E> {
         let share_of_best = moves[0].nodes as f64 / nodes.max(1) as f64;
         let tuning = self.tuning;
         let effort = f64::from(tuning.time_base) - f64::from(tuning.time_best_share) * share_of_best;
-        let wavering = tuning.time_wavering - tuning.time_stability * stable_for.min(STABLE_DEPTHS);
+        let instability = tuning.time_instability - tuning.time_stability * stable_for.min(STABLE_DEPTHS);
         let falling = (100 + previous_score - moves[0].score)
             .min(tuning.time_falling_most)
             .max(tuning.time_falling_least);
-        (effort * f64::from(wavering) * f64::from(falling) / 1e6).max(0.0)
+        (effort * f64::from(instability) * f64::from(falling) / 1e6).max(0.0)
     }
 
     fn report(&mut self, root: &Node, lines: &[RootMove], provers: &Provers, depth: i32) -> Report {

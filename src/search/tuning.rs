@@ -51,7 +51,7 @@ tunables! {
     reverse_futility_depth = 9,
     reverse_futility_margin = 58,
     reverse_futility_least = 15,
-    reverse_futility_doubt = 128,
+    reverse_futility_correction = 128,
     reverse_futility_blend = 140,
     /// Deeper razoring loses the mates that start with a sacrifice.
     razor_depth = 1,
@@ -117,7 +117,7 @@ tunables! {
     many_cuts = 3,
     reduction_many_cuts = 768,
     /// For each centipawn of learnt correction.
-    reduction_doubt = 8,
+    reduction_correction = 8,
     /// History points for one ply of reduction.
     reduction_history = 9_000,
     deeper_margin = 45,
@@ -154,7 +154,7 @@ tunables! {
     time_base = 210,
     /// Less by this much where the best move took all the nodes.
     time_best_share = 150,
-    time_wavering = 135,
+    time_instability = 135,
     /// Less by this much for each depth at which the best move has stood.
     time_stability = 6,
     time_falling_least = 90,

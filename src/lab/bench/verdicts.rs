@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use shakmaty::{Color, Move};
 
 use crate::{
-    chess::{Game, Score, Side},
+    chess::{Game, Outcome, Score, Side},
     coach::{
         Budget,
         arithmetic::START_SCORE,
@@ -19,7 +19,7 @@ use crate::{
         parallel_coach::ParallelCoach,
         progress,
         uci_client::{EngineSpec, UciEngine},
-        verdicts::{Agreement, EvaluatedGame, GameOptions, Verdict, final_score},
+        verdicts::{Agreement, EvaluatedGame, GameOptions, Verdict},
     },
     service::reviews::DEFAULT_NODES,
 };
@@ -111,7 +111,7 @@ impl OtherEngine {
     fn analyse(&mut self, game: &EvaluatedGame, nodes: u64) -> Result<Vec<Verdict>> {
         self.engine.new_game()?;
         let (stages, mut verdicts) = (game.stages(), Vec::new());
-        let mut after = match final_score(game.game.position()) {
+        let mut after = match Outcome::of(game.game.position()).map(Outcome::final_score) {
             Some(score) => score,
             None => self.search(&game.game, nodes)?.0,
         };

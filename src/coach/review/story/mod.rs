@@ -116,16 +116,13 @@ impl<'a> Teller<'a> {
         let [before, after] =
             <[f64; 2]>::from(m.chances()).map(|own| self.stood(if is_own { own } else { 100.0 - own }));
         let id = match (kind, is_own) {
+            (_, true) if before == after => "further-error-own",
+            (_, false) if before == after => "further-error-opponent",
             (StoryPointKind::MissedChance, _) => "missed-chance",
             (StoryPointKind::Swing, true) => "swing-own",
             (StoryPointKind::Swing, false) => "swing-opponent",
             (_, true) => "turning-point-own",
             (_, false) => "turning-point-opponent",
-        };
-        let id = if before == after {
-            if is_own { "further-error-own" } else { "further-error-opponent" }
-        } else {
-            id
         };
         let sentence = self.say(id, &[("move", &self.name(m)), ("before", &before), ("after", &after)]);
         Self::point(kind, m, sentence, Some(self.explain(m)))

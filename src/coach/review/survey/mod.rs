@@ -1,14 +1,14 @@
 //! Searches every position of a game, spending most where a verdict is in doubt.
 
-pub mod doubt;
 mod reconcile;
 mod searched;
+pub mod uncertainty;
 
 pub use searched::{Searched, Step, steps};
 
 use crate::{
     chess::Game,
-    coach::{Analyst, arithmetic::loss},
+    coach::{Analyst, arithmetic::fall},
 };
 
 /// The share of a position's budget that every position gets. Each further search of it gets this many times the last.
@@ -30,25 +30,24 @@ pub fn survey(
     let share = if game.moves().len() == first_ply + 1 { GROWTH * FIRST_LOOK } else { FIRST_LOOK };
     let mut positions = first_look(game, first_ply, share, analyst, on_progress);
     for rounds_left in (1..=ROUNDS).rev() {
-        let chosen = most_in_doubt(&positions, analyst.left() / rounds_left as f64, analyst.left());
+        let chosen = most_uncertain(&positions, analyst.left() / rounds_left as f64, analyst.left());
         look_again(&mut positions, analyst, |index| chosen.contains(&index));
     }
     reconcile::reconcile(&mut positions);
     positions
 }
 
-/// For fitting the model of doubt: each position's features, with the points by which the next search moved its score.
-pub fn changes_of_mind(game: &Game, analyst: &mut Analyst) -> Vec<([f64; doubt::FEATURES], f64)> {
+/// For fitting the model of uncertainty: each position's features, with the points by which the next search moved its score.
+pub fn training_examples(game: &Game, analyst: &mut Analyst) -> Vec<([f64; uncertainty::FEATURES], f64)> {
     let (mut positions, mut examples) = (first_look(game, 0, FIRST_LOOK, analyst, |_| {}), Vec::new());
     for _ in 0..2 {
         let scores = positions.iter().map(|position| position.line.score);
-        let before = Vec::from_iter(doubt::features(&positions).zip(scores));
+        let before = Vec::from_iter(uncertainty::features(&positions).zip(scores));
         look_again(&mut positions, analyst, |_| true);
         let searched =
             before.into_iter().zip(&positions).skip(1).filter(|(_, now)| !now.line.moves.is_empty());
-        examples.extend(searched.map(|((features, score), now)| {
-            (features, loss(score, now.line.score) + loss(now.line.score, score))
-        }));
+        examples
+            .extend(searched.map(|((features, score), now)| (features, fall(score, now.line.score).abs())));
     }
     examples
 }
@@ -77,8 +76,8 @@ fn first_look(
 }
 
 /// The indices of the positions to search next, for about so many `shares`, and at most the shares that are `left`.
-fn most_in_doubt(positions: &[Searched], shares: f64, left: f64) -> Vec<usize> {
-    let mut ranked = Vec::from_iter(doubt::priorities(positions).into_iter().enumerate());
+fn most_uncertain(positions: &[Searched], shares: f64, left: f64) -> Vec<usize> {
+    let mut ranked = Vec::from_iter(uncertainty::priorities(positions).into_iter().enumerate());
     ranked.retain(|&(_, priority)| priority >= LEAST_PRIORITY);
     ranked.sort_by(|a, b| b.1.total_cmp(&a.1));
     let (mut chosen, mut spent) = (Vec::new(), 0.0);

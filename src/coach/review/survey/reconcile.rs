@@ -1,7 +1,7 @@
 //! Mends the scores of neighbouring positions where they contradict each other. Both searches erred a little.
 
 use super::searched::{Searched, Step};
-use crate::{chess::Score, coach::calibration::DECIDED_CP, search::RankedLine};
+use crate::{chess::Score, search::RankedLine};
 
 /// The parts of a contradiction that the scores before and after the move take up: for the engine's own choice, and
 /// for a move that seems to beat it.
@@ -41,7 +41,7 @@ fn backed_up(step: Step) -> RankedLine {
 /// Takes `points` of win percent from the side to move.
 fn lower(position: &mut Searched, points: f64) {
     if !position.is_exact() {
-        let [least, most] = [1 - DECIDED_CP, DECIDED_CP - 1].map(|cp| Score::Cp(cp).win_percent());
+        let [least, most] = [1 - Score::MAX_CP, Score::MAX_CP - 1].map(|cp| Score::Cp(cp).win_percent());
         position.line.score =
             Score::from_win_percent((position.line.score.win_percent() - points).clamp(least, most));
     }

@@ -7,7 +7,6 @@ use crate::{
     coach::{
         Analyst,
         arithmetic::{self, Judgment, START_SCORE},
-        calibration::DECIDED_CP,
         preferring_a_queen,
         reason::Fault,
     },
@@ -26,18 +25,18 @@ pub struct Searched {
     /// The largest share that it was searched with.
     pub(super) effort: f64,
     /// The points of win percent over which the score moved in the last depths.
-    pub(super) wavering: f64,
+    pub(super) volatility: f64,
 }
 
 impl Searched {
     /// With a line that another search has found.
     pub fn known(game: Game, line: RankedLine) -> Self {
-        Self { game, line, effort: 0.0, wavering: 0.0 }
+        Self { game, line, effort: 0.0, volatility: 0.0 }
     }
 
     pub(super) fn new(game: Game, share: f64, analyst: &mut Analyst) -> Self {
         if let Some(outcome) = Outcome::of(game.position()) {
-            return Self::known(game, game_over(outcome.score().unwrap_or(Score::Mate(-1))));
+            return Self::known(game, game_over(outcome.final_score()));
         }
         let is_forced = game.position().legal_moves().len() == 1;
         let (line, by_depth) = analyst.best_by_depth(&game, if is_forced { share / 2.0 } else { share });
@@ -45,12 +44,12 @@ impl Searched {
         let recent =
             |depths: usize| by_depth.iter().rev().take(depths).chain([&line.score]).map(|it| it.capped_cp());
         let chances = |cp: Option<i32>| Score::Cp(cp.unwrap_or(0)).win_percent();
-        let wavering =
+        let volatility =
             chances(recent(AVERAGED_DEPTHS + 1).max()) - chances(recent(AVERAGED_DEPTHS + 1).min());
         let alike = Vec::from_iter(
             recent(AVERAGED_DEPTHS).filter(|cp| (cp - line.score.capped_cp()).abs() < REFUTED_CP),
         );
-        let mut searched = Self { game, line, effort: share, wavering };
+        let mut searched = Self { game, line, effort: share, volatility };
         if searched.is_start() {
             searched.line.score = START_SCORE;
         } else if !searched.is_exact() {
@@ -70,7 +69,7 @@ impl Searched {
 
     /// Whether the score is a result or a convention, which no other search's opinion should be blended into.
     pub(super) fn is_exact(&self) -> bool {
-        self.is_start() || !(1..DECIDED_CP).contains(&self.arrival_score().capped_cp().abs())
+        self.is_start() || !(1..Score::MAX_CP).contains(&self.arrival_score().capped_cp().abs())
     }
 }
 
@@ -128,7 +127,7 @@ impl Step<'_> {
     /// The points of win percent that the mover's score fell by; below 0 where it rose.
     pub(super) fn fall(&self) -> f64 {
         let (before, after) = self.scores();
-        arithmetic::loss(before, after) - arithmetic::loss(after, before)
+        arithmetic::fall(before, after)
     }
 
     /// The part of the fall that cannot be so. No move beats the best one, and the best one loses nothing.

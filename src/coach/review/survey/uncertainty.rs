@@ -8,10 +8,7 @@ use shakmaty::Position;
 use super::searched::{Searched, Step, steps};
 use crate::{
     chess::Score,
-    coach::{
-        arithmetic::THRESHOLDS,
-        calibration::{DECIDED_CP, piece_material},
-    },
+    coach::{arithmetic::THRESHOLDS, calibration::piece_material},
 };
 
 pub const FEATURES: usize = 9;
@@ -64,13 +61,13 @@ pub fn features(positions: &[Searched]) -> impl Iterator<Item = [f64; FEATURES]>
         [
             1.0,
             (4.0 * chances * (1.0 - chances)).ln(),
-            (0.5 + position.wavering).ln(),
+            (0.5 + position.volatility).ln(),
             contradictions[0],
             contradictions[1],
             losses[0],
             losses[1],
             piece_material(position.game.position().board()) / FULL_MATERIAL,
-            f64::from(cp.abs() >= DECIDED_CP),
+            f64::from(cp.abs() >= Score::MAX_CP),
         ]
     })
 }
@@ -93,10 +90,10 @@ pub fn priorities(positions: &[Searched]) -> Vec<f64> {
 }
 
 fn importance(step: Step) -> f64 {
-    let nearness = |(threshold, (weight, reach)): (f64, (f64, f64))| {
+    let closeness = |(threshold, (weight, reach)): (f64, (f64, f64))| {
         weight * (-(step.fall() - threshold).abs() / reach).exp()
     };
-    let near: f64 = THRESHOLDS.into_iter().zip(NEAR_THRESHOLD).map(nearness).sum();
+    let near: f64 = THRESHOLDS.into_iter().zip(NEAR_THRESHOLD).map(closeness).sum();
     if step.is_engines_choice() {
         0.0
     } else {
