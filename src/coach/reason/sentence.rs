@@ -88,7 +88,12 @@ pub fn summary(start: SentenceStart, facts: &Facts, language: Language) -> Strin
         Claim::Capture if !facts.won.is_empty() && is_trade => "key_move",
         claim => claim.into(),
     };
-    TEXTS.say(language, id, &arguments(start, facts, language))
+    let mut args = arguments(start, facts, language);
+    // Which pieces fall at the end of a long line depends on the defence, and the line is not quoted here.
+    if id == "wins" && facts.sequel.len() > 2 {
+        args.set("won", TEXTS.say(language, "material", &FluentArgs::new()));
+    }
+    TEXTS.say(language, id, &args)
 }
 
 /// Whether the claim's own sentence already says all that is won.
@@ -282,6 +287,12 @@ mod tests {
         );
         let likely = Facts { avoidable: true, ..trade };
         assert_eq!(summary(SentenceStart::Allowed, &likely, Language::default()), "Ke1 allows Nc2+.");
+        let sequel = ["Kd1", "Nxa1", "Kc1", "Nb3+"].map(str::to_owned).to_vec();
+        let long = Facts { sequel, avoidable: false, ..likely };
+        assert_eq!(
+            summary(SentenceStart::Allowed, &long, Language::default()),
+            "Ke1 allows Nc2+, winning material."
+        );
     }
 
     #[test]

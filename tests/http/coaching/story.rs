@@ -128,6 +128,17 @@ fn a_story_tells_of_a_queen_that_fell_after_the_game_was_decided() {
 }
 
 #[test]
+fn a_story_tells_of_a_win_that_was_long_held_and_let_go() {
+    let app = TestApp::start(&[]);
+    let review = app.review(
+        "1. e4 e5 2. Nf3 Qh4 3. Nxh4 Nc6 4. Nf3 d6 5. Nc3 Nf6 6. d3 Be7 7. Be3 O-O 8. Qd2 Be6 9. Bc5 dxc5 10. Qh6 gxh6 0-1",
+    );
+    let story = |side: &str| text(&review["games"][0][side]["summary"]["text"]);
+    assert!(story("white").contains("From move 2 to move 9, you were winning."), "{}", story("white"));
+    assert!(story("black").contains("From move 2 to move 9, you were losing."), "{}", story("black"));
+}
+
+#[test]
 fn the_lesson_of_a_stalemate_or_an_early_draw_is_about_that() {
     let app = TestApp::start(&[]);
     let lesson =

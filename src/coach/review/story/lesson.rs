@@ -50,6 +50,7 @@ fn of_a_tactic(reason: &Reason) -> Option<&str> {
         (ReasonKind::Missed, ..) => "missed",
         (_, _, Some(motif)) if *motif != Motif::Mate => motif.as_ref(),
         (_, Theme::Mate, _) => "mate",
+        _ if reason.line.san.first().is_some_and(|first| !first.contains(['x', '+'])) => "quiet_move",
         _ => ANY_TACTIC,
     })
 }

@@ -42,6 +42,7 @@ pub fn tell(game: &ReviewedGame, side: Side, language: Language) -> Story {
     let told = plies(&told_errors);
 
     let mut points = Vec::from_iter(teller.opening(turning_point));
+    points.extend(teller.lost_lead());
     points.extend(told_errors);
     points.extend(teller.slipped_away().filter(|_| turning_point.is_none()));
     points.extend(teller.best_move(&told));
@@ -133,7 +134,10 @@ impl<'a> Teller<'a> {
         let (reason, language) = (errors::reason(self.game, m), self.language);
         let is_short = |it: &&Reason| it.theme == Theme::Mate || it.line.san.len() <= MOST_QUOTED_PLIES;
         let in_full = reason.as_ref().filter(is_short);
-        let needs_sequel = in_full.is_none_or(|it| it.theme != Theme::Mate && !it.names_a_gain());
+        // What the move missed does not say what it lost.
+        let needs_sequel = in_full.is_none_or(|it| {
+            it.theme != Theme::Mate && (it.kind == ReasonKind::Missed || !it.names_a_gain())
+        });
         let loss = errors::material_lost(self.game, m)
             .filter(|loss| needs_sequel && (loss.pawns > 1 || reason.is_none()));
         let lost = loss.and_then(|loss| self.material_lost(m, &loss));
@@ -172,6 +176,16 @@ impl<'a> Teller<'a> {
         let reply = errors::next(self.game, m)?;
         (errors::went_unpunished(self.game, m) || reply.flags.contains(&Flag::MissedMate))
             .then(|| self.say("unpunished", &[("who", self.whose(m)), ("move", &self.name(reply))]))
+    }
+
+    fn lost_lead(&self) -> Option<StoryPoint> {
+        let (first, last) = moments::lost_lead(self.game)?;
+        let arguments = [
+            ("first", &*first.move_number.to_string()),
+            ("last", &last.move_number.to_string()),
+            ("stood", &self.stood(last.win_percent_of(self.side))),
+        ];
+        Some(Self::point(StoryPointKind::Swing, last, self.say("lost-lead", &arguments), None))
     }
 
     fn slipped_away(&self) -> Option<StoryPoint> {

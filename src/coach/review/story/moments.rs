@@ -28,6 +28,8 @@ pub const RECOVERED: f64 = 45.0;
 /// A blunder is worth telling, even if it did not decide the game.
 const SWING: f64 = THRESHOLDS[2];
 const MOST_SWINGS: usize = 3;
+/// A win that was held for so many plies is a chapter of the game.
+const LONG_LEAD_PLIES: usize = 10;
 /// The loss of so many pawns' worth is an event of the game, however it stood by then.
 const HEAVY_LOSS: i32 = 2;
 /// A best move is worth a word if peers find a good move less often than this.
@@ -103,6 +105,21 @@ pub fn slipped_away(game: &ReviewedGame) -> Option<&ReviewedMove> {
     let is_gradual = errors(game).all(|m| m.side != loser || m.cost() < SWING || went_unpunished(game, m));
     let last_alive = game.moves.iter().rposition(|m| m.win_percent_of(loser) > LOSING)?;
     game.moves.get(last_alive + 1).filter(|_| is_gradual)
+}
+
+/// The first and last move of the longest stretch in which a side stood to win, if it later let that go.
+pub fn lost_lead(game: &ReviewedGame) -> Option<(&ReviewedMove, &ReviewedMove)> {
+    let leader = |m: &ReviewedMove| {
+        [Side::White, Side::Black].into_iter().find(|&side| m.win_percent_of(side) >= WINNING)
+    };
+    let was_lost = |stretch: &&[ReviewedMove]| {
+        let later = &game.moves[stretch[0].ply..];
+        leader(&stretch[0]).is_some_and(|side| later.iter().any(|m| m.win_percent_of(!side) > RECOVERED))
+    };
+    let stretches = game.moves.chunk_by(|a, b| leader(a) == leader(b));
+    let longest =
+        stretches.filter(|it| it.len() >= LONG_LEAD_PLIES).filter(was_lost).max_by_key(|it| it.len())?;
+    longest.first().zip(longest.last())
 }
 
 /// The costliest error that let an advantage go, where there was something to win and no mere defence.

@@ -17,6 +17,7 @@ opening-turned-named = Die Partie kippte schon in der Eröffnung ({ $name }).
 turning-point-own = Der Wendepunkt war dein Zug { $move }: Davor { $before }, danach { $after }.
 turning-point-opponent = Der Wendepunkt war der gegnerische Zug { $move }: Davor { $before }, danach { $after }.
 turning-point-gradual = Kein einzelner Zug entschied die Partie: Ab dem { $number }. Zug { $stood }.
+lost-lead = Vom { $first }. bis zum { $last }. Zug { $stood }.
 swing-own = Dein Zug { $move } war ein teurer Fehler: Davor { $before }, danach { $after }.
 swing-opponent = Mit { $move } griff die Gegenseite fehl: Davor { $before }, danach { $after }.
 missed-chance = Mit { $move } hast du eine Chance ausgelassen: Davor { $before }, danach { $after }.
@@ -75,6 +76,7 @@ advice = { $name ->
     [back_rank_mate] Prüfe, ob der König ein Luftloch hat, bevor ein Turm die Grundreihe verlässt.
     [removes_defender] Wenn eine Figur nur einen Verteidiger hat, prüfe, ob er geschlagen oder vertrieben werden kann.
     [deflection] Prüfe, ob ein zwingender Zug einen Verteidiger von seinem Posten ablenken kann.
+    [quiet_move] Frage dich vor jedem Zug, was der Gegner als Nächstes angreifen könnte, auch mit einem stillen Zug.
     [overload] Achte auf Figuren, die zwei Dinge zugleich decken.
     [in_between_move] Bevor du mit dem Zurückschlagen rechnest, suche nach einem Schach oder einer größeren Drohung dazwischen.
     [promotion] Zähle, wie viele Züge jeder Freibauer braucht und was ihn aufhalten kann.

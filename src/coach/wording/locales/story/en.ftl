@@ -17,6 +17,7 @@ opening-turned-named = The game turned in the opening ({ $name }).
 turning-point-own = The turning point was your { $move }: before it { $before }, and after it { $after }.
 turning-point-opponent = The turning point was your opponent's { $move }: before it { $before }, and after it { $after }.
 turning-point-gradual = No single move decided the game: from move { $number } on, { $stood }.
+lost-lead = From move { $first } to move { $last }, { $stood }.
 swing-own = Your { $move } was a costly error: before it { $before }, and after it { $after }.
 swing-opponent = Your opponent erred with { $move }: before it { $before }, and after it { $after }.
 missed-chance = With { $move } you let a chance go: before it { $before }, and after it { $after }.
@@ -75,6 +76,7 @@ advice = { $name ->
     [back_rank_mate] Before a rook leaves the back rank, check that the king has a way out.
     [removes_defender] When a piece has one defender, check whether that defender can be taken or driven off.
     [deflection] Check whether a forcing move can draw a defender away from its post.
+    [quiet_move] Before you move, ask what the opponent could attack next, even with a quiet move.
     [overload] Look for a piece that defends two things at once.
     [in_between_move] Before counting on a recapture, look for a check or a bigger threat that comes first.
     [promotion] Count the moves that each passed pawn needs, and what can stop it.

@@ -17,6 +17,7 @@ opening-turned-named = La partida dio un vuelco ya en la apertura ({ $name }).
 turning-point-own = El momento decisivo fue tu jugada { $move }: antes { $before }, y después { $after }.
 turning-point-opponent = El momento decisivo fue la jugada { $move } de tu rival: antes { $before }, y después { $after }.
 turning-point-gradual = Ninguna jugada decidió la partida por sí sola: desde la jugada { $number }, { $stood }.
+lost-lead = De la jugada { $first } a la { $last }, { $stood }.
 swing-own = Tu jugada { $move } fue un error costoso: antes { $before }, y después { $after }.
 swing-opponent = Tu rival se equivocó con { $move }: antes { $before }, y después { $after }.
 missed-chance = Con { $move } dejaste pasar una oportunidad: antes { $before }, y después { $after }.
@@ -75,6 +76,7 @@ advice = { $name ->
     [back_rank_mate] Antes de que una torre deje la primera fila, comprueba que el rey tenga escape.
     [removes_defender] Cuando una pieza tenga un solo defensor, mira si se le puede capturar o expulsar.
     [deflection] Mira si una jugada forzante puede apartar a un defensor de su puesto.
+    [quiet_move] Antes de mover, pregúntate qué podría atacar el rival, incluso con una jugada tranquila.
     [overload] Busca una pieza que defienda dos cosas a la vez.
     [in_between_move] Antes de contar con una recaptura, busca un jaque o una amenaza mayor que llegue antes.
     [promotion] Cuenta las jugadas que necesita cada peón pasado y qué puede detenerlo.

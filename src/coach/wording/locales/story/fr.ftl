@@ -17,6 +17,7 @@ opening-turned-named = La partie a basculé dès l’ouverture ({ $name }).
 turning-point-own = Le tournant a été votre coup { $move } : avant, { $before } ; après, { $after }.
 turning-point-opponent = Le tournant a été le coup adverse { $move } : avant, { $before } ; après, { $after }.
 turning-point-gradual = Aucun coup n’a décidé la partie à lui seul : à partir du coup { $number }, { $stood }.
+lost-lead = Du coup { $first } au coup { $last }, { $stood }.
 swing-own = Votre coup { $move } a coûté cher : avant, { $before } ; après, { $after }.
 swing-opponent = Votre adversaire s’est trompé avec { $move } : avant, { $before } ; après, { $after }.
 missed-chance = Avec { $move }, vous avez laissé passer une occasion : avant, { $before } ; après, { $after }.
@@ -75,6 +76,7 @@ advice = { $name ->
     [back_rank_mate] Avant qu’une tour quitte la première rangée, vérifiez que le roi a une case de fuite.
     [removes_defender] Quand une pièce n’a qu’un défenseur, vérifiez s’il peut être pris ou chassé.
     [deflection] Vérifiez si un coup forcé peut dévier un défenseur de son poste.
+    [quiet_move] Avant de jouer, demandez-vous ce que l’adversaire pourrait attaquer, même par un coup tranquille.
     [overload] Cherchez une pièce qui défend deux choses à la fois.
     [in_between_move] Avant de compter sur une reprise, cherchez un échec ou une menace plus forte qui passe avant.
     [promotion] Comptez les coups qu’il faut à chaque pion passé, et ce qui peut l’arrêter.
