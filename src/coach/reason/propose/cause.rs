@@ -88,7 +88,9 @@ fn was_threatened(candidate: &Candidate, evidence: &Evidence, branch: &Branch) -
     let (passed, first) = (threat.game.position(), tactic.moves[0]);
     let was_guarded = tactic.moves.len() == 1 && exchange::gain(passed.board(), passed.turn(), first) <= 0;
     let moved = evidence.fault.played.to().to_string();
-    let walks_into_it = candidate.facts().targets.iter().any(|piece| piece.square == moved);
+    // An in-between move names the piece that is taken back afterwards, which is not what it wins.
+    let walks_into_it = candidate.facts().claim != Claim::InBetweenMove
+        && candidate.facts().targets.iter().any(|piece| piece.square == moved);
     is_sound && wins_the_same && !was_guarded && !walks_into_it
 }
 

@@ -50,7 +50,14 @@ fn meets_threat(contrast: &Contrast) -> Option<Finding> {
     let least = if before.board().pawns().contains(attacked) { PAWN } else { 2 * PAWN };
     let is_lost_otherwise = contrast.other.is_none_or(|other| {
         let lost = |line: &SettledLine| line.gain_at(line.first_quiet_ply(), !contrast.winner);
+        let is_traded = other.moves_of(contrast.winner).take(2).any(|m| {
+            m.capture().is_some_and(|taken| {
+                taken != Role::Pawn
+                    && Some(exchange::value(taken)) >= before.board().role_at(attacked).map(exchange::value)
+            })
+        });
         other.moves[0].from() != Some(attacked)
+            && !is_traded
             && lost(other) - lost(contrast.shown) >= least
             && other.moves_of(!contrast.winner).take(2).any(|m| m.to() == attacked)
     });
