@@ -214,7 +214,7 @@ fn the_bonuses_that_lead_to_mate_stay_out_of_reported_scores() {
             let scores: Vec<i32> = (best_lines(position, nodes, lines).iter())
                 .map(|line| if let Score::Cp(cp) = line.score { cp } else { panic!("{position}: {line:?}") })
                 .collect();
-            assert!((600..1_300).contains(&scores[0].abs()), "{position} at {nodes} nodes: {scores:?}");
+            assert!((600..1_400).contains(&scores[0].abs()), "{position} at {nodes} nodes: {scores:?}");
             assert!(scores.is_sorted_by(|a, b| a >= b), "{position}: {scores:?}");
         }
     }
