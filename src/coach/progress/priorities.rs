@@ -137,8 +137,11 @@ impl Weaknesses {
                 costs.map_or(100.0 * own.ratio(), |costs| costs.shrunk_value()),
                 costs.map(|costs| costs.peers_value()),
             );
-            // An excess over the peers can be won back whole, as far as it is real.
-            let excess = costs.map_or(0.0, |costs| costs.sure_share() * (cost - costs.peers_value()));
+            // An excess over the peers can be won back whole, as far as it is real. A lower cost leaves less to win.
+            let excess = costs.map_or(0.0, |costs| {
+                let excess = cost - costs.peers_value();
+                excess.min(costs.sure_share() * excess)
+            });
             let gain = own.size * (TRAINABLE_SHARE * cost + (1.0 - TRAINABLE_SHARE) * excess);
             // Some games may have no peers, so the peers' count is scaled up to all that the player's is from.
             let peers_count = counts.map(|counts| counts.expected() * own.size / counts.own.size);

@@ -188,6 +188,11 @@ pub fn material(facts: &Facts, language: Language) -> String {
     if let Some(prize) = &facts.prize {
         return TEXTS.say(language, "prize", &piece_arguments(prize));
     }
+    // The facts count a promotion as a queen for a pawn, which would read as a capture.
+    let promotes = facts.moves.iter().chain(&facts.sequel).any(|san| san.contains('='));
+    if promotes && facts.won.contains(&PieceKind::Queen) && facts.given.contains(&PieceKind::Pawn) {
+        return TEXTS.say(language, "material", &FluentArgs::new());
+    }
     let pair = |id: &str, first: String, second: String| {
         TEXTS.say(language, id, &FluentArgs::from_iter([("first", first), ("second", second)]))
     };
@@ -293,6 +298,14 @@ mod tests {
             summary(SentenceStart::Allowed, &long, Language::default()),
             "Ke1 allows Nc2+, winning material."
         );
+    }
+
+    #[test]
+    fn a_promotion_is_not_told_as_the_win_of_a_queen() {
+        let sequel = ["Ke6", "g8=Q+"].map(str::to_owned).to_vec();
+        let promotion =
+            Facts { sequel, won: vec![Queen], given: vec![Pawn], prize: None, ..facts(Claim::Capture) };
+        assert_eq!(material(&promotion, Language::default()), "material");
     }
 
     #[test]
