@@ -210,11 +210,15 @@ fn the_bonuses_that_lead_to_mate_stay_out_of_reported_scores() {
         "6k1/5ppp/8/8/8/8/5PPP/2B2RK1 b - - 0 1",
         "rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1",
     ] {
+        let (root, mut network) = (fen::position(position), NnueEvaluator::new(shipped()));
+        network.set_root(&root);
+        // The network's own score for a whole queen is higher than that of a won ending.
+        let most = 1_400.max(network.evaluate(&root).abs() + 200);
         for (nodes, lines) in [(1, 1), (2_000, 1), (20_000, 1), (20_000, 3)] {
             let scores: Vec<i32> = (best_lines(position, nodes, lines).iter())
                 .map(|line| if let Score::Cp(cp) = line.score { cp } else { panic!("{position}: {line:?}") })
                 .collect();
-            assert!((600..1_400).contains(&scores[0].abs()), "{position} at {nodes} nodes: {scores:?}");
+            assert!((600..most).contains(&scores[0].abs()), "{position} at {nodes} nodes: {scores:?}");
             assert!(scores.is_sorted_by(|a, b| a >= b), "{position}: {scores:?}");
         }
     }
