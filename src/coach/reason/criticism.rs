@@ -23,6 +23,8 @@ use crate::{
 const MAX_REASONS: usize = 3;
 /// A move that costs fewer centipawns than this gave its piece up on purpose.
 const OVERSIGHT_CP: i32 = 150;
+/// Scores level off beyond this, where a whole piece may move them by only a third of that.
+const SATURATED_CP: i32 = 1_500;
 
 /// What there is to say against a move.
 #[derive(Default)]
@@ -52,7 +54,9 @@ impl Fault<'_> {
                 .first()
                 .is_some_and(|&m| exchange::gain(position.board(), position.turn(), m) >= 2 * PAWN)
         };
-        let may_be_material = self.drop_cp() >= OVERSIGHT_CP
+        let is_saturated = matches!(self.best.score, Score::Cp(cp) if cp.abs() >= SATURATED_CP);
+        let least_drop = if is_saturated { OVERSIGHT_CP / 3 } else { OVERSIGHT_CP };
+        let may_be_material = self.drop_cp() >= least_drop
             && (takes_a_piece(self.game, self.best) || takes_a_piece(&self.after(), self.reply));
         let is_short = |line: &RankedLine| matches!(line.score, Score::Mate(1..=forced::SHORT_MATE));
         let may_be_mate = (forced::allows_mate(self) && is_short(self.reply))
