@@ -5,7 +5,7 @@
 
 use std::{collections::BTreeMap, fs, path::PathBuf};
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use parking_lot::Mutex;
 use rand::{Rng, SeedableRng, seq::IndexedRandom};
 use rand_chacha::ChaCha8Rng;
@@ -14,14 +14,12 @@ use shakmaty::Chess;
 
 use super::{
     epd, files,
-    matches::{self, Pace},
+    matches::{self, MatchEngine, Pace},
     progress,
     uci_client::EngineSpec,
 };
 use crate::search::Tuning;
 
-/// A number's last perturbation as a share of its default, and at least one unit.
-const PERTURBATION_SHARE: f64 = 0.12;
 /// The exponents by which the perturbations and the steps shrink, as Spall recommends them.
 const PERTURBATION_DECAY: f64 = 0.101;
 const STEP_DECAY: f64 = 0.602;
@@ -38,6 +36,9 @@ pub struct Options {
     pairs: usize,
     #[command(flatten)]
     pace: Pace,
+    /// A number's last perturbation as a share of its default, and at least one unit. A short run needs a large one
+    #[arg(long, default_value_t = 0.12)]
+    perturbation: f64,
     /// The last step for each game won by, as a share of the last perturbation
     #[arg(long, default_value_t = 0.003)]
     rate: f64,
@@ -60,12 +61,11 @@ struct State {
 type Shifts = BTreeMap<String, f64>;
 
 impl State {
-    fn perturb(&self, defaults: &BTreeMap<String, f64>, total: usize, rng: &mut impl Rng) -> Shifts {
+    /// `sizes` are those of the last step.
+    fn perturb(&self, sizes: &Shifts, total: usize, rng: &mut impl Rng) -> Shifts {
         let growth = (total as f64 / self.pairs as f64).powf(PERTURBATION_DECAY);
-        let mut shift = |default: f64| {
-            (default * PERTURBATION_SHARE).max(1.0) * growth * if rng.random() { 1.0 } else { -1.0 }
-        };
-        defaults.iter().map(|(name, &default)| (name.clone(), shift(default))).collect()
+        let mut shift = |size: f64| size * growth * if rng.random() { 1.0 } else { -1.0 };
+        sizes.iter().map(|(name, &size)| (name.clone(), shift(size))).collect()
     }
 
     /// `lead` is the games by which the engine with `shifts` added beat the one with them taken off.
@@ -78,13 +78,16 @@ impl State {
         }
     }
 
-    fn engine(&self, shifts: &Shifts, sign: f64) -> Result<EngineSpec> {
-        let setting = |(name, value): (&String, &f64)| {
-            format!(",{name}={}", (value + sign * shifts[name]).max(0.0).round())
+    fn options(&self, shifts: &Shifts, sign: f64) -> Vec<(String, String)> {
+        let option = |(name, value): (&String, &f64)| {
+            (name.clone(), (value + sign * shifts[name]).max(0.0).round().to_string())
         };
-        let settings: String = self.values.iter().map(setting).collect();
-        format!("kibitz,arg=--tunable{settings}").parse().map_err(|cause: String| anyhow!(cause))
+        self.values.iter().map(option).collect()
     }
+}
+
+fn last_shifts(defaults: &BTreeMap<String, f64>, share: f64) -> Shifts {
+    defaults.iter().map(|(name, default)| (name.clone(), (default * share).max(1.0))).collect()
 }
 
 pub fn run(options: &Options) -> Result<()> {
@@ -99,28 +102,31 @@ pub fn run(options: &Options) -> Result<()> {
         epd::read(&options.openings)?.into_iter().map(|record| record.position).collect();
     let bar = progress::bar("pairs", Some(options.pairs as u64)).with_position(state.pairs as u64);
     let shared = Mutex::new(state);
-    let play = || loop {
+    let sizes = last_shifts(&defaults, options.perturbation);
+    let tunable: EngineSpec = "kibitz,arg=--tunable".parse().map_err(anyhow::Error::msg)?;
+    let play = |engines: &mut [MatchEngine; 2]| loop {
         let mut state = shared.lock();
         if state.pairs >= options.pairs {
             return anyhow::Ok(());
         }
         state.pairs += 1;
         let mut rng = ChaCha8Rng::seed_from_u64(state.pairs as u64);
-        let shifts = state.perturb(&defaults, options.pairs, &mut rng);
-        let engines = [state.engine(&shifts, 1.0)?, state.engine(&shifts, -1.0)?];
+        let shifts = state.perturb(&sizes, options.pairs, &mut rng);
+        engines[0].set_options(state.options(&shifts, 1.0))?;
+        engines[1].set_options(state.options(&shifts, -1.0))?;
         drop(state);
-        let lead = matches::lead_in_pair(
-            &engines,
-            openings.choose(&mut rng).context("there are no openings")?,
-            &options.pace,
-        )?;
+        let opening = openings.choose(&mut rng).context("there are no openings")?;
+        let lead = matches::lead_in_pair(engines, opening, &options.pace)?;
         let mut state = shared.lock();
         state.learn(&shifts, lead, options.pairs, options.rate);
         files::write(&options.state, serde_json::to_vec_pretty(&*state)?)?;
         bar.inc(1);
     };
     let tables = rayon::ThreadPoolBuilder::new().num_threads(options.concurrency).build()?;
-    tables.broadcast(|_| play()).into_iter().collect::<Result<()>>()?;
+    tables
+        .broadcast(|_| play(&mut [&tunable; 2].map(MatchEngine::new)))
+        .into_iter()
+        .collect::<Result<()>>()?;
     bar.finish_and_clear();
     for (name, value) in &shared.lock().values {
         println!("{name} = {value:.0}, from {}", defaults[name]);
@@ -155,7 +161,7 @@ mod tests {
             (State { pairs: 0, values: defaults.clone() }, ChaCha8Rng::seed_from_u64(1));
         while state.pairs < total {
             state.pairs += 1;
-            let shifts = state.perturb(&defaults, total, &mut rng);
+            let shifts = state.perturb(&last_shifts(&defaults, 0.12), total, &mut rng);
             let weakness = |sign: f64| -> f64 {
                 best.iter()
                     .map(|(name, best)| ((state.values[name] + sign * shifts[name]) / best - 1.0).powi(2))

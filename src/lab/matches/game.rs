@@ -75,14 +75,23 @@ impl Pace {
 }
 
 /// An engine that is started when needed, and again after it fails.
-pub struct MatchEngine<'a> {
-    spec: &'a EngineSpec,
+pub struct MatchEngine {
+    spec: EngineSpec,
     engine: Option<UciEngine>,
 }
 
-impl<'a> MatchEngine<'a> {
-    pub fn new(spec: &'a EngineSpec) -> Self {
-        Self { spec, engine: None }
+impl MatchEngine {
+    pub fn new(spec: &EngineSpec) -> Self {
+        Self { spec: spec.clone(), engine: None }
+    }
+
+    /// These take the place of its options at any later start too.
+    pub fn set_options(&mut self, options: Vec<(String, String)>) -> Result<(), EngineError> {
+        if let Some(engine) = &mut self.engine {
+            options.iter().try_for_each(|(name, value)| engine.set_option(name, value))?;
+        }
+        self.spec.options = options;
+        Ok(())
     }
 
     pub fn rest(&mut self) {
@@ -91,7 +100,7 @@ impl<'a> MatchEngine<'a> {
 
     fn ready(&mut self) -> Result<&mut UciEngine, EngineError> {
         let running = self.engine.take().and_then(|mut engine| engine.new_game().ok().map(|()| engine));
-        Ok(self.engine.insert(running.map_or_else(|| UciEngine::start(self.spec), Ok)?))
+        Ok(self.engine.insert(running.map_or_else(|| UciEngine::start(&self.spec), Ok)?))
     }
 }
 

@@ -15,8 +15,8 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-pub use game::Pace;
-use game::{MatchEngine, Played};
+use game::Played;
+pub use game::{MatchEngine, Pace};
 use rand::{SeedableRng, seq::SliceRandom};
 use rand_chacha::ChaCha8Rng;
 use rating::Sprt;
@@ -166,8 +166,7 @@ fn both_colours(
 }
 
 /// The first engine's wins less its losses, in one opening played with both colours.
-pub fn lead_in_pair(engines: &[EngineSpec; 2], opening: &Chess, pace: &Pace) -> Result<f64> {
-    let [mut first, mut second] = engines.each_ref().map(MatchEngine::new);
-    let [as_white, as_black] = both_colours(&mut first, &mut second, opening, pace, true)?;
+pub fn lead_in_pair([first, second]: &mut [MatchEngine; 2], opening: &Chess, pace: &Pace) -> Result<f64> {
+    let [as_white, as_black] = both_colours(first, second, opening, pace, true)?;
     Ok((as_white.half_points(Color::White) + as_black.half_points(Color::Black)) as f64 - 2.0)
 }
