@@ -61,13 +61,10 @@ impl EngineLabeller {
     pub fn start(spec: &EngineSpec, options: &DataOptions, evaluated: &[(Chess, i32)]) -> Result<Self> {
         let mut engine = start(spec, options.label_lines)?;
         let settings = EngineLabels {
-            engine: engine.identity.clone(),
             options: spec.options.clone(),
             depth: options.label_depth,
-            lines: options.label_lines,
-            share: options.label_share,
             bias: options.label_bias,
-            scale: 1.0,
+            ..EngineLabels::new(engine.identity.clone(), options)
         };
         let mut labeller =
             Self { spec: spec.clone(), batch: options.label_batch, settings, idle: Mutex::default() };

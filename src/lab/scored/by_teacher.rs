@@ -31,15 +31,7 @@ impl TeacherLabeller {
     /// Its scale is the median ratio of the scores in `evaluated` to its own.
     pub fn open(path: &Path, options: &DataOptions, evaluated: &[(Chess, i32)]) -> Result<Self> {
         let (teacher, fingerprint) = Teacher::open(path)?;
-        let settings = EngineLabels {
-            engine: format!("network {fingerprint}"),
-            options: Vec::new(),
-            depth: 0,
-            lines: options.label_lines,
-            share: options.label_share,
-            bias: 0,
-            scale: 1.0,
-        };
+        let settings = EngineLabels::new(format!("network {fingerprint}"), options);
         let mut labeller = Self { teacher, settings };
         let median = median_ratio(evaluated, usize::MAX, |position| {
             Ok(Some(Score::Cp(labeller.scores(&[as_white(position.board(), position.turn())])[0])))

@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
-use super::shard::Shard;
+use super::{DataOptions, shard::Shard};
 use crate::{digest::fingerprint, lab::files};
 
 /// Raise it with any change to the samples' bytes, or to which positions are labelled.
@@ -57,6 +57,12 @@ pub struct EngineLabels {
 }
 
 impl EngineLabels {
+    /// Of static scores, as the engine gives them.
+    pub fn new(engine: String, options: &DataOptions) -> Self {
+        let (lines, share) = (options.label_lines, options.label_share);
+        Self { engine, options: Vec::new(), depth: 0, lines, share, bias: 0, scale: 1.0 }
+    }
+
     /// `median` is that of the labeller's scores over the `[%eval]` labels, where the games have any.
     pub fn fit_scale(&mut self, median: Option<f64>) -> Result<()> {
         if let Some(median) = median {

@@ -97,8 +97,8 @@ fn no_sentence_that_was_graded_false_comes_back() {
         assert!(answer["comment"].is_string(), "{answer}");
         for reason in items(&answer["reasons"]) {
             let said = text(&reason["text"]);
-            // That fork is real, and what was false was the list of what it wins.
-            let is_mended = case["move"] == "a6" && said.contains("wins the exchange and a pawn");
+            // Some claims were true, and only their details false.
+            let is_mended = case["true_with"].as_str().is_some_and(|detail| said.contains(detail));
             assert!(is_mended || reason["facts"]["claim"] != case["released_claim"], "{said}");
         }
     }
