@@ -12,7 +12,8 @@ const MOST_PLIES: usize = 15;
 /// The capture on `square` that gains most in the exchange there, if any gains.
 pub fn taking(position: &Chess, square: Square) -> Option<Move> {
     let worth = |m: &Move| exchange::gain(position.board(), position.turn(), *m);
-    position.legal_moves().into_iter().filter(|m| m.to() == square).max_by_key(worth).filter(|m| worth(m) > 0)
+    let captures = position.legal_moves().into_iter().filter(|m| m.to() == square && m.is_capture());
+    captures.max_by_key(|m| (worth(m), m.promotion())).filter(|m| worth(m) > 0)
 }
 
 pub fn game_after(game: &Game, moves: &[Move]) -> Game {
@@ -78,4 +79,19 @@ impl SettledLine {
 pub fn settled_gain(start: &Chess, line: &[Move]) -> i32 {
     let settled = SettledLine::new(start, line);
     settled.gain_at(settled.first_quiet_ply(), start.turn())
+}
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::Role;
+
+    use super::*;
+    use crate::chess::fen;
+
+    #[test]
+    fn a_pawn_takes_by_queening_and_a_step_to_the_last_rank_takes_nothing() {
+        let position = fen::position("3r2k1/4P3/8/8/8/8/8/4R1K1 w - - 0 1");
+        assert_eq!(taking(&position, Square::D8).and_then(Move::promotion), Some(Role::Queen));
+        assert_eq!(taking(&position, Square::E8), None);
+    }
 }
