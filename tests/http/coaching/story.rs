@@ -40,6 +40,16 @@ fn a_game_that_the_clock_decided_has_no_turning_point_on_the_board() {
 }
 
 #[test]
+fn a_capture_that_is_overlooked_again_and_again_is_told_once() {
+    let app = TestApp::start(&[]);
+    let game = &app.review("1. e4 e5 2. Qh5 Nf6 3. a3 a6 4. b3 b6 5. h3 h6 6. Qd1 *")["games"][0];
+    let points = items(&game["black"]["summary"]["points"]).iter();
+    let tells_it =
+        |point: &&Value| point["kind"] != "takeaway" && text(&point["text"]).contains("misses Nxh5");
+    assert_eq!(points.filter(tells_it).count(), 1, "{}", game["black"]["summary"]);
+}
+
+#[test]
 fn a_story_is_told_in_every_language_and_a_brief_review_keeps_it() {
     let app = TestApp::start(&[]);
     let review = app.review(fixture("pgn/clean.pgn"));

@@ -48,8 +48,10 @@ fn of_a_tactic(reason: &Reason) -> Option<&str> {
         (_, theme, _) if !matches!(theme, Theme::Material | Theme::Mate) => return None,
         _ if reason.concept == Some(Concept::Defence) => Motif::IgnoredThreat.as_ref(),
         (ReasonKind::Missed, ..) => "missed",
-        (_, _, Some(motif)) if *motif != Motif::Mate => motif.as_ref(),
+        // A fork or a pin on the way to a mate is not its lesson.
+        (_, Theme::Mate, Some(motif @ (Motif::IgnoredThreat | Motif::BackRankMate))) => motif.as_ref(),
         (_, Theme::Mate, _) => "mate",
+        (_, _, Some(motif)) if *motif != Motif::Mate => motif.as_ref(),
         _ if reason.line.san.first().is_some_and(|first| !first.contains(['x', '+'])) => "quiet_move",
         _ => ANY_TACTIC,
     })

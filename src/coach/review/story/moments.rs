@@ -157,7 +157,20 @@ pub fn swings<'a>(game: &'a ReviewedGame, side: Side, told: &[usize]) -> Vec<&'a
     let mut swings =
         Vec::from_iter(untold.map(|m| (interest(game, m, side), m)).filter(|(it, _)| *it >= SWING));
     swings.sort_by(|a, b| b.0.total_cmp(&a.0));
-    swings.into_iter().take(MOST_SWINGS).map(|(_, m)| m).collect()
+    let mut chosen: Vec<&ReviewedMove> = Vec::new();
+    for (_, m) in swings {
+        let mut others = told.iter().map(|ply| &game.moves[ply - 1]).chain(chosen.iter().copied());
+        if chosen.len() < MOST_SWINGS && !others.any(|other| is_same_oversight(game, m, other)) {
+            chosen.push(m);
+        }
+    }
+    chosen
+}
+
+/// Whether one player overlooked the same move at both turns.
+fn is_same_oversight(game: &ReviewedGame, first: &ReviewedMove, second: &ReviewedMove) -> bool {
+    let overlooked = |m| reason(game, m).and_then(|it| Some((it.kind, it.line.san.into_iter().next()?)));
+    first.side == second.side && overlooked(first).is_some_and(|it| Some(it) == overlooked(second))
 }
 
 /// The untold move that lost the most material in the game.
