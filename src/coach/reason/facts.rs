@@ -231,6 +231,10 @@ pub struct Facts {
     pub won: Vec<PieceKind>,
     /// What it has given for that.
     pub given: Vec<PieceKind>,
+    /// Whether `side` was down that material before, and so wins it back.
+    #[serde(default)]
+    #[schema(required)]
+    pub regains: bool,
     #[schema(required)]
     pub cause: Option<Cause>,
     /// The guard, the attacker or the wrong piece that `cause` is about.
@@ -267,6 +271,17 @@ pub struct Facts {
 }
 
 impl Facts {
+    /// `won` and `given` count a promotion as a queen for a pawn.
+    pub(super) fn wins_by_queening(&self) -> bool {
+        let promotes = self.moves.iter().chain(&self.sequel).any(|san| san.contains('='));
+        promotes && self.won.contains(&PieceKind::Queen) && self.given.contains(&PieceKind::Pawn)
+    }
+
+    /// Whether the piece that is taken first is no part of the net gain.
+    pub(super) fn starts_with_trade(&self) -> bool {
+        self.targets.first().is_some_and(|taken| !self.won.contains(&taken.role))
+    }
+
     pub(super) fn set_threat(&mut self, line: Vec<String>) {
         let mut moves = line.into_iter();
         (self.threat, self.threat_sequel) = (moves.next(), moves.collect());
@@ -289,6 +304,7 @@ impl Facts {
             within: None,
             won: Vec::new(),
             given: Vec::new(),
+            regains: false,
             cause: None,
             cause_piece: None,
             cause_square: None,

@@ -50,6 +50,8 @@ pub fn text(start: SentenceStart, facts: &Facts, language: Language) -> String {
         _ if is_mate => (!facts.sequel.is_empty()).then_some("mating_line"),
         _ if facts.won.is_empty() || names_its_gain(facts) || only_takes_back => None,
         _ if facts.avoidable => Some("likely_gain"),
+        true if facts.regains => Some("regain"),
+        false if facts.regains => Some("regain_after"),
         true => Some("gain"),
         false => Some("gain_after"),
     };
@@ -81,19 +83,17 @@ pub fn text(start: SentenceStart, facts: &Facts, language: Language) -> String {
 /// The claim alone, in one sentence. A move that is only named, or that starts a trade, is told by what it wins.
 pub fn summary(start: SentenceStart, facts: &Facts, language: Language) -> String {
     let is_sure_gain = !facts.won.is_empty() && !facts.avoidable;
-    let is_trade = facts.targets.first().is_some_and(|taken| !facts.won.contains(&taken.role));
-    let id = match facts.claim {
-        Claim::KeyMove if is_sure_gain => "wins",
-        Claim::Capture if is_sure_gain && is_trade => "wins",
-        Claim::Capture if !facts.won.is_empty() && is_trade => "key_move",
-        claim => claim.into(),
-    };
+    let starts_trade = facts.claim == Claim::Capture && facts.starts_with_trade();
     let mut args = arguments(start, facts, language);
-    // Which pieces fall at the end of a long line depends on the defence, and the line is not quoted here.
-    if id == "wins" && facts.sequel.len() > 2 {
-        args.set("won", TEXTS.say(language, "material", &FluentArgs::new()));
+    if !is_sure_gain || !(starts_trade || facts.claim == Claim::KeyMove) {
+        let claim = if starts_trade && !facts.won.is_empty() { Claim::KeyMove } else { facts.claim };
+        return TEXTS.say(language, claim.into(), &args);
     }
-    TEXTS.say(language, id, &args)
+    // Which pieces fall at the end of a long line depends on the defence, and the line is not quoted here.
+    if facts.sequel.len() > 2 {
+        args.set("won", unnamed_material(language));
+    }
+    TEXTS.say(language, if facts.regains { "wins_back" } else { "wins" }, &args)
 }
 
 /// Whether the claim's own sentence already says all that is won.
@@ -183,15 +183,17 @@ fn piece_arguments(PlacedPiece { side, role, square }: &PlacedPiece) -> FluentAr
     own.into_iter().map(|(key, value)| (key, value.to_owned())).collect()
 }
 
+fn unnamed_material(language: Language) -> String {
+    TEXTS.say(language, "material", &FluentArgs::new())
+}
+
 /// A net gain: "the pawn on e5", "the exchange", "a queen for a rook". A longer list is just "material".
 pub fn material(facts: &Facts, language: Language) -> String {
     if let Some(prize) = &facts.prize {
         return TEXTS.say(language, "prize", &piece_arguments(prize));
     }
-    // The facts count a promotion as a queen for a pawn, which would read as a capture.
-    let promotes = facts.moves.iter().chain(&facts.sequel).any(|san| san.contains('='));
-    if promotes && facts.won.contains(&PieceKind::Queen) && facts.given.contains(&PieceKind::Pawn) {
-        return TEXTS.say(language, "material", &FluentArgs::new());
+    if facts.wins_by_queening() {
+        return unnamed_material(language);
     }
     let pair = |id: &str, first: String, second: String| {
         TEXTS.say(language, id, &FluentArgs::from_iter([("first", first), ("second", second)]))
@@ -220,7 +222,7 @@ pub fn material(facts: &Facts, language: Language) -> String {
                 language,
             );
         }
-        return TEXTS.say(language, "material", &FluentArgs::new());
+        return unnamed_material(language);
     }
     let list = |first: Option<String>, kinds: &[PieceKind]| {
         let amount = |run: &[PieceKind]| {
@@ -301,6 +303,22 @@ mod tests {
     }
 
     #[test]
+    fn material_that_was_lost_before_is_won_back() {
+        let fork = Facts { regains: true, ..facts(Claim::Fork) };
+        assert!(text(SentenceStart::Allowed, &fork, Language::English).ends_with("Black wins back a rook."));
+        let quiet = Facts { claim: Claim::KeyMove, ..fork };
+        assert_eq!(
+            Language::ALL.map(|language| summary(SentenceStart::Allowed, &quiet, language)),
+            [
+                "Ke1 allows Nc2+, winning back a rook.",
+                "Re1 permite Cc2+, que recupera una torre.",
+                "Ke1 erlaubt Sc2+, was einen Turm zurückgewinnt.",
+                "Re1 permet Cc2+, qui récupère une tour."
+            ]
+        );
+    }
+
+    #[test]
     fn a_promotion_is_not_told_as_the_win_of_a_queen() {
         let sequel = ["Ke6", "g8=Q+"].map(str::to_owned).to_vec();
         let promotion =
@@ -338,6 +356,7 @@ mod tests {
                     sequel: moves(0),
                     side_line: moves(1),
                     avoidable: index % 5 == 0,
+                    regains: index % 7 < 3,
                     ..facts(claim)
                 };
                 let texts = Language::ALL.map(|language| text(kind, &facts, language));

@@ -26,6 +26,8 @@ pub struct Tactic {
     pub gain: i32,
     /// Pieces that the winner is up, and down, at the end of the proof.
     pub won: ByRole<i32>,
+    /// Whether the winner was down the dearest of the pieces won, and so only gets it back.
+    pub regains: bool,
 }
 
 impl Tactic {
@@ -126,6 +128,7 @@ impl Tactic {
             proof: proof.to_vec(),
             gain: if length == 0 { 0 } else { gain },
             won,
+            regains: exchange::balance(baseline.board(), winner) < 0 && was_short_of(won, before),
         }
     }
 
@@ -192,6 +195,14 @@ pub fn surplus(board: &Board, color: Color) -> ByRole<i32> {
     ByRole::new_with(|role| count(role, color) - count(role, !color))
 }
 
+/// Whether a side with this `surplus` lacked the dearest of the pieces that it has `won`.
+fn was_short_of(won: ByRole<i32>, surplus: ByRole<i32>) -> bool {
+    match Role::ALL.into_iter().rfind(|&role| won[role] > 0) {
+        Some(Role::Knight | Role::Bishop) => surplus.knight + surplus.bishop < 0,
+        dearest => dearest.is_some_and(|role| surplus[role] < 0),
+    }
+}
+
 /// A bishop for a knight is a plain trade.
 pub fn net_of_trades(mut won: ByRole<i32>) -> ByRole<i32> {
     if won.bishop * won.knight < 0 {
@@ -251,6 +262,12 @@ fn settling_ply(line: &[Move], positions: &[Chess], gain_at: impl Fn(usize) -> i
 #[cfg(test)]
 mod tests {
     use crate::coach::reason::testing::{tactic, until_prize};
+
+    #[test]
+    fn a_piece_is_regained_only_by_a_side_that_is_down_one() {
+        assert!(tactic("r3k3/pp6/8/8/3b4/8/PP6/3RK3 w - -", "Rxd4 Ke7 Ke2 Ke6").regains);
+        assert!(!tactic("r3k3/pp6/8/8/3b4/8/PP6/3RK1N1 w - -", "Rxd4 Ke7 Ke2 Ke6").regains);
+    }
 
     #[test]
     fn a_gain_is_counted_after_the_last_recapture_even_if_that_is_put_off() {

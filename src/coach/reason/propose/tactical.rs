@@ -112,7 +112,10 @@ fn with_gain(kind: ReasonKind, tactic: &Tactic, shown: &MotifMatch, score: Score
         if shown.claim == Claim::Promotion { shown.at / 2 + 1 } else { tactic.moves.len().div_ceil(2) };
     build(kind, tactic, shown, score, within).amend(|facts| {
         (facts.won, facts.given) = (listed(tactic.won, 1), listed(tactic.won, -1));
-        facts.prize = lone_prize(tactic, facts).filter(|_| !facts.sequel.is_empty());
+        facts.regains = tactic.regains;
+        // Beside a free piece, another that is named would read as a second gain.
+        let is_second = facts.claim == Claim::HangingPiece && facts.starts_with_trade();
+        facts.prize = lone_prize(tactic, facts).filter(|_| !facts.sequel.is_empty() && !is_second);
     })
 }
 

@@ -97,6 +97,16 @@ gain_after = { $kind ->
     [threat] Nach { $sequel } würde { $winner-name } { $won } gewinnen.
    *[other] Nach { $sequel } gewinnt { $winner-name } { $won }.
 }
+regain = { $kind ->
+    [missed] { $winner-name } würde { $won } zurückgewinnen.
+    [threat] { $winner-name } würde { $won } zurückgewinnen.
+   *[other] { $winner-name } gewinnt { $won } zurück.
+}
+regain_after = { $kind ->
+    [missed] Nach { $sequel } würde { $winner-name } { $won } zurückgewinnen.
+    [threat] Nach { $sequel } würde { $winner-name } { $won } zurückgewinnen.
+   *[other] Nach { $sequel } gewinnt { $winner-name } { $won } zurück.
+}
 likely_gain = { $sequel-length ->
     [0] Das gewinnt wahrscheinlich { $won }.
    *[other] Das gewinnt wahrscheinlich { $won }, etwa nach { $sequel }.
@@ -143,7 +153,7 @@ stalemate = { $quoted ->
 }
 insufficient_material = { $quoted ->
     [0] { $played } lässt zu wenig Material zum Mattsetzen übrig.
-   *[other] { opening }, wonach zu wenig Material zum Mattsetzen bleibt.
+   *[other] { opening }, was zum Remis durch ungenügendes Material führt.
 }
 repetition = { $quoted ->
     [0] { $played } erlaubt ein Remis durch Stellungswiederholung.
@@ -255,6 +265,7 @@ trades_useful_piece = { after } hat { $loser-name } eine Figur getauscht, die au
 advanced_knight = { after } steht { $actor-nominative } stark in der Bretthälfte von { $loser-name }.
 key_move = { opening }.
 wins = { opening }, was { $won } gewinnt.
+wins_back = { opening }, was { $won } zurückgewinnt.
 material_lead = { after } hat { $winner-name } { $won-count ->
     [0] mehr Material
    *[other] { $won } mehr

@@ -71,6 +71,16 @@ gain_after = { $kind ->
     [threat] After { $sequel }, { $winner-name } would win { $won }.
    *[other] After { $sequel }, { $winner-name } wins { $won }.
 }
+regain = { $kind ->
+    [missed] { $winner-name } would win back { $won }.
+    [threat] { $winner-name } would win back { $won }.
+   *[other] { $winner-name } wins back { $won }.
+}
+regain_after = { $kind ->
+    [missed] After { $sequel }, { $winner-name } would win back { $won }.
+    [threat] After { $sequel }, { $winner-name } would win back { $won }.
+   *[other] After { $sequel }, { $winner-name } wins back { $won }.
+}
 likely_gain = { $sequel-length ->
     [0] That is likely to win { $won }.
    *[other] That is likely to win { $won }, as after { $sequel }.
@@ -114,7 +124,7 @@ stalemate = { $quoted ->
 }
 insufficient_material = { $quoted ->
     [0] { $played } leaves too little material to mate.
-   *[other] { opening }, leaving too little material to mate.
+   *[other] { opening }, leading to a draw for lack of material.
 }
 repetition = { $quoted ->
     [0] { $played } allows a draw by repetition.
@@ -162,6 +172,7 @@ combination = { $quoted ->
 }
 key_move = { opening }.
 wins = { opening }, winning { $won }.
+wins_back = { opening }, winning back { $won }.
 saves = { opening }, saving { $target-the }.
 stops_mate = { opening }, stopping mate on { $square }.
 keeps_out = { opening }, keeping { $target-the } away from { $square }.

@@ -100,6 +100,16 @@ gain_after = { $kind ->
     [threat] Tras { $sequel }, { $winner-name } ganarían { $won }.
    *[other] Tras { $sequel }, { $winner-name } ganan { $won }.
 }
+regain = { $kind ->
+    [missed] { $winner-start } recuperarían { $won }.
+    [threat] { $winner-start } recuperarían { $won }.
+   *[other] { $winner-start } recuperan { $won }.
+}
+regain_after = { $kind ->
+    [missed] Tras { $sequel }, { $winner-name } recuperarían { $won }.
+    [threat] Tras { $sequel }, { $winner-name } recuperarían { $won }.
+   *[other] Tras { $sequel }, { $winner-name } recuperan { $won }.
+}
 likely_gain = { $sequel-length ->
     [0] Es probable que eso gane { $won }.
    *[other] Es probable que eso gane { $won }, como tras { $sequel }.
@@ -146,7 +156,7 @@ stalemate = { $quoted ->
 }
 insufficient_material = { $quoted ->
     [0] { $played } no deja material suficiente para dar mate.
-   *[other] { opening }, que no deja material suficiente para dar mate.
+   *[other] { opening }, que lleva a tablas por material insuficiente.
 }
 repetition = { $quoted ->
     [0] { $played } permite tablas por repetición.
@@ -258,6 +268,7 @@ trades_useful_piece = { after } { $loser-name } han cambiado una pieza que habr�
 advanced_knight = { after } { $actor-the } se instala en el campo de { $loser-name }.
 key_move = { opening }.
 wins = { opening }, que gana { $won }.
+wins_back = { opening }, que recupera { $won }.
 material_lead = { after } { $winner-name } tienen { $won-count ->
     [0] ventaja material
    *[other] { $won } de ventaja

@@ -92,6 +92,16 @@ gain_after = { $kind ->
     [threat] Après { $sequel }, { $winner-name } gagneraient { $won }.
    *[other] Après { $sequel }, { $winner-name } gagnent { $won }.
 }
+regain = { $kind ->
+    [missed] { $winner-start } récupéreraient { $won }.
+    [threat] { $winner-start } récupéreraient { $won }.
+   *[other] { $winner-start } récupèrent { $won }.
+}
+regain_after = { $kind ->
+    [missed] Après { $sequel }, { $winner-name } récupéreraient { $won }.
+    [threat] Après { $sequel }, { $winner-name } récupéreraient { $won }.
+   *[other] Après { $sequel }, { $winner-name } récupèrent { $won }.
+}
 likely_gain = { $sequel-length ->
     [0] Cela gagne probablement { $won }.
    *[other] Cela gagne probablement { $won }, par exemple après { $sequel }.
@@ -138,7 +148,7 @@ stalemate = { $quoted ->
 }
 insufficient_material = { $quoted ->
     [0] { $played } ne laisse pas assez de matériel pour mater.
-   *[other] { opening }, qui ne laisse pas assez de matériel pour mater.
+   *[other] { opening }, qui mène à la nulle par manque de matériel.
 }
 repetition = { $quoted ->
     [0] { $played } permet la nulle par répétition.
@@ -250,6 +260,7 @@ trades_useful_piece = { after } { $loser-name } ont échangé une pièce qui aur
 advanced_knight = { after } { $actor-the } s'installe dans le camp adverse.
 key_move = { opening }.
 wins = { opening }, qui gagne { $won }.
+wins_back = { opening }, qui récupère { $won }.
 material_lead = { after } { $winner-name } ont { $won-count ->
     [0] l'avantage matériel
    *[other] { $won } de plus
