@@ -24,6 +24,7 @@ fn each_side_hears_how_the_game_turned_and_ended() {
         ["You gave checkmate with 4. Qxf7#.", "You were checkmated by 4. Qxf7#."]
     );
     assert_eq!(point(game, "black", "takeaway")["ply"], 6);
+    assert!(text(&point(game, "white", "takeaway")["text"]).contains("from your opponent's 3... Nf6"));
     assert!(text(&point(game, "black", "opening")["text"]).starts_with("The game turned in the opening"));
     assert_eq!(text(&game["white"]["summary"]["text"]).matches("4. Qxf7#").count(), 1);
 }

@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// The advice for a loss of material that has no named motif.
-pub const ANY_TACTIC: &str = "material";
+const ANY_TACTIC: &str = "material";
 
 /// For a player whose result was worse than their last position.
 pub fn of_the_result(game: &ReviewedGame, side: Side) -> Option<&'static str> {
@@ -31,10 +31,20 @@ pub fn of_the_result(game: &ReviewedGame, side: Side) -> Option<&'static str> {
 pub fn of_an_error(game: &ReviewedGame, m: &ReviewedMove) -> Option<String> {
     // Time would have helped only if the player could have found better.
     let clock = m.diagnosis.iter().find(|it| it.needs_clocks() && m.diagnosis.contains(&Diagnosis::Slip));
+    clock.map(|it| it.as_ref().to_owned()).or_else(|| on_the_board(game, m))
+}
+
+/// How the opponent used the clock, or that they just lost material, teaches this player nothing.
+pub fn of_an_opponents_error(game: &ReviewedGame, m: &ReviewedMove) -> Option<String> {
+    on_the_board(game, m).filter(|topic| topic != ANY_TACTIC)
+}
+
+fn on_the_board(game: &ReviewedGame, m: &ReviewedMove) -> Option<String> {
     let reason = reason(game, m);
     let is_pawn_ending = !m.fen_before.split(' ').next()?.contains(['N', 'B', 'R', 'Q', 'n', 'b', 'r', 'q']);
-    (clock.map(AsRef::as_ref))
-        .or_else(|| of_a_tactic(reason.as_ref()?))
+    reason
+        .as_ref()
+        .and_then(of_a_tactic)
         .or(is_pawn_ending.then_some("pawn_ending"))
         .or_else(|| material_lost(game, m).map(|_| ANY_TACTIC))
         .or_else(|| of_a_positional_error(reason.as_ref()?))

@@ -27,28 +27,26 @@ const LEAST_OPENING_PLIES: usize = 8;
 const MOST_QUOTED_PLIES: usize = 5;
 
 pub fn tell(game: &ReviewedGame, side: Side, language: Language) -> Story {
-    let teller = Teller { game, side, language };
     let turning_point = moments::turning_point(game);
-    let plies = |points: &[StoryPoint]| Vec::from_iter(points.iter().map(|point| point.ply));
-
-    let mut told_errors =
-        Vec::from_iter(turning_point.map(|m| teller.error(StoryPointKind::TurningPoint, m)));
-    let missed_chance = moments::missed_chance(game, side, &plies(&told_errors));
-    told_errors.extend(missed_chance.map(|m| teller.error(StoryPointKind::MissedChance, m)));
-    let swings = moments::swings(game, side, &plies(&told_errors));
-    told_errors.extend(swings.into_iter().map(|m| teller.error(StoryPointKind::Swing, m)));
-    let heaviest_loss = moments::heaviest_loss(game, &plies(&told_errors));
-    told_errors.extend(heaviest_loss.map(|m| teller.error(StoryPointKind::Swing, m)));
-    let told = plies(&told_errors);
+    let plies =
+        |errors: &[(StoryPointKind, &ReviewedMove)]| Vec::from_iter(errors.iter().map(|(_, m)| m.ply));
+    let mut errors = Vec::from_iter(turning_point.map(|m| (StoryPointKind::TurningPoint, m)));
+    let missed_chance = moments::missed_chance(game, side, &plies(&errors));
+    errors.extend(missed_chance.map(|m| (StoryPointKind::MissedChance, m)));
+    let swings = moments::swings(game, side, &plies(&errors));
+    errors.extend(swings.into_iter().map(|m| (StoryPointKind::Swing, m)));
+    let heaviest_loss = moments::heaviest_loss(game, &plies(&errors));
+    errors.extend(heaviest_loss.map(|m| (StoryPointKind::Swing, m)));
+    let teller = Teller { game, side, language, told: plies(&errors) };
 
     let mut points = Vec::from_iter(teller.opening(turning_point));
     points.extend(teller.lost_lead());
-    points.extend(told_errors);
+    points.extend(errors.into_iter().map(|(kind, m)| teller.error(kind, m)));
     points.extend(teller.slipped_away().filter(|_| turning_point.is_none()));
-    points.extend(teller.best_move(&told));
+    points.extend(teller.best_move());
     points.extend(teller.ending());
     points.sort_by_key(|point| point.ply);
-    points.extend(teller.takeaway(turning_point, &told));
+    points.extend(teller.takeaway(turning_point));
     Story { text: Vec::from_iter(points.iter().map(|point| point.text.as_str())).join(" "), points }
 }
 
@@ -56,6 +54,8 @@ struct Teller<'a> {
     game: &'a ReviewedGame,
     side: Side,
     language: Language,
+    /// The plies of the errors that have a point of their own.
+    told: Vec<usize>,
 }
 
 impl<'a> Teller<'a> {
@@ -173,7 +173,7 @@ impl<'a> Teller<'a> {
     }
 
     fn unpunished(&self, m: &ReviewedMove) -> Option<String> {
-        let reply = errors::next(self.game, m)?;
+        let reply = errors::next(self.game, m).filter(|reply| !self.told.contains(&reply.ply))?;
         (errors::went_unpunished(self.game, m) || reply.flags.contains(&Flag::MissedMate))
             .then(|| self.say("unpunished", &[("who", self.whose(m)), ("move", &self.name(reply))]))
     }
@@ -201,9 +201,9 @@ impl<'a> Teller<'a> {
     }
 
     /// `told` has the plies of the errors that the story explains.
-    fn best_move(&self, told: &[usize]) -> Option<StoryPoint> {
+    fn best_move(&self) -> Option<StoryPoint> {
         let m = moments::best_move(self.game, self.side)?;
-        let error = errors::previous(self.game, m).filter(|error| told.contains(&error.ply));
+        let error = errors::previous(self.game, m).filter(|error| self.told.contains(&error.ply));
         let is_explained = error.and_then(|error| errors::reason(self.game, error)).is_some_and(|reason| {
             reason.kind == ReasonKind::Allowed && reason.line.uci.first() == Some(&m.uci)
         });
@@ -253,7 +253,7 @@ impl<'a> Teller<'a> {
     }
 
     /// One thing to do differently.
-    fn takeaway(&self, turning_point: Option<&ReviewedMove>, told: &[usize]) -> Option<StoryPoint> {
+    fn takeaway(&self, turning_point: Option<&ReviewedMove>) -> Option<StoryPoint> {
         let last = self.game.moves.last()?;
         let advice = |topic: &str| self.say("advice", &[("name", topic)]);
         let point = |m: &ReviewedMove, text| Some(Self::point(StoryPointKind::Takeaway, m, text, None));
@@ -263,18 +263,22 @@ impl<'a> Teller<'a> {
         let decisive = turning_point.map(|m| m.ply);
         let is_clean =
             self.own_moves().count() >= LEAST_OPENING_PLIES && moments::is_clean(self.game, self.side);
-        let own = moments::most_instructive(self.game, self.side, decisive, told);
+        let own = moments::most_instructive(self.game, self.side, decisive, &self.told);
         if own.is_none() && is_clean {
             return point(self.own_moves().last()?, self.say("takeaway-clean", &[]));
         }
         // A player with nothing to mend can still learn from what beat the opponent.
         let m = own.or(turning_point.filter(|m| m.side != self.side))?;
-        let topic =
-            lesson::of_an_error(self.game, m).filter(|topic| own.is_some() || topic != lesson::ANY_TACTIC);
+        let topic = if own.is_some() {
+            lesson::of_an_error(self.game, m)
+        } else {
+            lesson::of_an_opponents_error(self.game, m)
+        };
         let mut text = topic.as_deref().map(advice).or_else(|| own.map(|_| self.say("replay", &[])))?;
-        if !told.contains(&m.ply) {
+        if !self.told.contains(&m.ply) {
             text = format!("{} {text}", self.explain(m));
         }
-        point(m, self.say("takeaway-move", &[("move", &self.name(m)), ("advice", &text)]))
+        let id = if own.is_some() { "takeaway-move" } else { "takeaway-opponent" };
+        point(m, self.say(id, &[("move", &self.name(m)), ("advice", &text)]))
     }
 }

@@ -58,6 +58,7 @@ ending = { $result ->
 
 takeaway = Eine Lehre: { $advice }
 takeaway-move = Eine Lehre aus { $move }: { $advice }
+takeaway-opponent = Eine Lehre aus dem gegnerischen Zug { $move }: { $advice }
 replay = Bau diese Stellung noch einmal auf und spiele sie mit dem besseren Zug weiter.
 takeaway-clean = Dir ist kein Fehler und kein Patzer unterlaufen.
 

@@ -58,6 +58,7 @@ ending = { $result ->
 
 takeaway = One thing to take away: { $advice }
 takeaway-move = One thing to take away, from { $move }: { $advice }
+takeaway-opponent = One thing to take away, from your opponent's { $move }: { $advice }
 replay = Set up that position again, and play it out with the better move.
 takeaway-clean = You made no mistake or blunder.
 

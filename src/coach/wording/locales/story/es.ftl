@@ -58,6 +58,7 @@ ending = { $result ->
 
 takeaway = Una lección: { $advice }
 takeaway-move = Una lección de { $move }: { $advice }
+takeaway-opponent = Una lección de la jugada { $move } de tu rival: { $advice }
 replay = Vuelve a colocar esa posición y juégala con la jugada mejor.
 takeaway-clean = No cometiste ningún error ni error grave.
 

@@ -58,6 +58,7 @@ ending = { $result ->
 
 takeaway = À retenir : { $advice }
 takeaway-move = À retenir de { $move } : { $advice }
+takeaway-opponent = À retenir du coup adverse { $move } : { $advice }
 replay = Replacez cette position et jouez-la avec le meilleur coup.
 takeaway-clean = Vous n’avez commis ni erreur ni gaffe.
 
