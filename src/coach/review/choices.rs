@@ -2,7 +2,7 @@
 
 use shakmaty::{Move, Position};
 
-use super::{HumanView, survey::Step};
+use super::{HumanView, comment::RARELY_FOUND, survey::Step};
 use crate::{
     chess::{MoveText, Score},
     coach::{Analyst, arithmetic, round_to},
@@ -48,9 +48,19 @@ pub fn acceptable_moves(step: Step, analyst: &mut Analyst) -> Vec<Move> {
 /// For a move that was not faulted: itself, the engine's choice, and those of the likely moves that are fine too.
 pub fn likely_good_moves(step: Step, prediction: &Prediction, analyst: &mut Analyst) -> Vec<Move> {
     let likely = prediction.iter().filter(|&&(m, probability)| probability >= LIKELY && m != step.played());
-    let mut good = unfaulted(step, likely.map(|&(m, _)| m).collect(), SCREENING, analyst);
-    good.extend([step.before.line.moves[0], step.played()]);
-    good
+    let likely = Vec::from_iter(likely.map(|&(m, _)| m));
+    let mut good_at = |share| {
+        let mut good = unfaulted(step, likely.clone(), share, analyst);
+        good.extend([step.before.line.moves[0], step.played()]);
+        good
+    };
+    let good = good_at(SCREENING);
+    // The move would be praised as hard to find, which a rough search cannot vouch for.
+    if f64::from(chance(prediction, &good)) < RARELY_FOUND { good_at(COMPARING) } else { good }
+}
+
+fn chance(prediction: &Prediction, moves: &[Move]) -> f32 {
+    prediction.iter().filter(|(m, _)| moves.contains(m)).map(|(_, probability)| probability).sum()
 }
 
 /// Those of `candidates` that hold up beside the engine's choice in one search, without that choice.
@@ -71,9 +81,7 @@ fn unfaulted(step: Step, mut candidates: Vec<Move>, share: f64, analyst: &mut An
 }
 
 pub fn human_view(step: Step, rating: u16, prediction: &Prediction, good: &[Move]) -> HumanView {
-    let chance = |moves: &[Move]| {
-        prediction.iter().filter(|(m, _)| moves.contains(m)).map(|(_, probability)| probability).sum::<f32>()
-    };
+    let chance = |moves: &[Move]| chance(prediction, moves);
     let best = step.before.line.moves[0];
     let natural = prediction
         .iter()

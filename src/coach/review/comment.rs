@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// A good move is praised if players of that rating play any good one less often than this.
-const RARELY_FOUND: f64 = 0.25;
+pub(super) const RARELY_FOUND: f64 = 0.25;
 /// The win percents from which a side is slightly better, clearly better, and winning.
 pub(super) const STANDINGS: [(f64, &str); 3] =
     [(80.0, "winning"), (64.0, "better"), (55.0, "slightly-better")];
