@@ -9,7 +9,11 @@ use super::{
 };
 use crate::{
     chess::{Game, Line, MoveText, Score, Warning, position_after},
-    coach::{Analyst, arithmetic, reason},
+    coach::{
+        Analyst,
+        arithmetic::{self, Judgment},
+        reason,
+    },
     nets::batcher::BatchError,
     search::RankedLine,
 };
@@ -69,9 +73,8 @@ fn coachs(first: &SearchedMove, solution: &[Move], analyst: &mut Analyst) -> Exe
 fn doubt(first: &SearchedMove) -> Option<Warning> {
     let [played, best] =
         [first.played, first.best.moves[0]].map(|m| MoveText::new(first.game.position(), m).san);
-    let detail = format!(
-        "the solution's {played} loses {:.0} points of win percent beside {best}; it was set all the same",
-        first.loss()
-    );
-    (first.loss() >= arithmetic::THRESHOLDS[1]).then(|| Warning::new("solution_is_mistake", detail))
+    let detail =
+        format!("the solution's {played} is a mistake, and {best} is better; it was set all the same");
+    let judgment = arithmetic::judge(first.best.score, first.score());
+    (judgment >= Some(Judgment::Mistake)).then(|| Warning::new("solution_is_mistake", detail))
 }
