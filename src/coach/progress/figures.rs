@@ -134,7 +134,8 @@ impl Figure {
     pub fn estimate(self, sums: Sums) -> Estimate {
         let interval = match self.metric {
             Metric::Accuracy => sums.accuracy_interval(),
-            Metric::Errors => sums.rate_interval(1.0),
+            // A move holds one error at most.
+            Metric::Errors => sums.rate_interval(1.0).map(|rate| rate.min(1.0)),
             Metric::Cost => sums.rate_interval(USUAL_COST),
         };
         let shown = |ratio: f64| self.round(self.scale() * ratio);
@@ -206,5 +207,15 @@ impl Tally {
     /// Those that came up: by metric, and then the whole, phases, themes and motifs.
     pub fn figures(&self) -> impl Iterator<Item = (Figure, Sums)> {
         self.0.keys().filter_map(|&figure| Some((figure, self.get(figure)?)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_interval_has_no_more_errors_than_moves() {
+        assert_eq!(Figure::ERRORS.estimate(Sums::of_game(2.0, 4.0)).interval[1], 100.0);
     }
 }
