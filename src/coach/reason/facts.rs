@@ -231,7 +231,7 @@ pub struct Facts {
     pub won: Vec<PieceKind>,
     /// What it has given for that.
     pub given: Vec<PieceKind>,
-    /// Whether `side` was down that material before, and so wins it back.
+    /// Whether `side` was down that material before, and only restores the balance.
     #[serde(default)]
     #[schema(required)]
     pub regains: bool,

@@ -26,7 +26,7 @@ pub struct Tactic {
     pub gain: i32,
     /// Pieces that the winner is up, and down, at the end of the proof.
     pub won: ByRole<i32>,
-    /// Whether the winner was down the dearest of the pieces won, and so only gets it back.
+    /// Whether the winner was down the dearest of the pieces won, and is hardly ahead with it back.
     pub regains: bool,
 }
 
@@ -120,6 +120,7 @@ impl Tactic {
         let won = net_of_trades(ByRole::new_with(|role| now[role] - before[role]));
         positions.truncate(length + 1);
         let gain = Role::ALL.into_iter().map(|role| won[role] * exchange::value(role)).sum();
+        let lead_before = exchange::balance(baseline.board(), winner);
         Self {
             winner,
             previous: game.moves().last().copied(),
@@ -128,7 +129,7 @@ impl Tactic {
             proof: proof.to_vec(),
             gain: if length == 0 { 0 } else { gain },
             won,
-            regains: exchange::balance(baseline.board(), winner) < 0 && was_short_of(won, before),
+            regains: lead_before < 0 && lead_before + gain <= PAWN && was_short_of(won, before),
         }
     }
 
@@ -264,9 +265,10 @@ mod tests {
     use crate::coach::reason::testing::{tactic, until_prize};
 
     #[test]
-    fn a_piece_is_regained_only_by_a_side_that_is_down_one() {
+    fn a_piece_is_regained_only_if_it_restores_the_balance() {
         assert!(tactic("r3k3/pp6/8/8/3b4/8/PP6/3RK3 w - -", "Rxd4 Ke7 Ke2 Ke6").regains);
         assert!(!tactic("r3k3/pp6/8/8/3b4/8/PP6/3RK1N1 w - -", "Rxd4 Ke7 Ke2 Ke6").regains);
+        assert!(!tactic("r3k3/pp3ppp/8/3N4/8/8/PP3PPP/6K1 w - -", "Nc7+ Kd7 Nxa8 Kc8 Kf1 g6").regains);
     }
 
     #[test]
