@@ -74,7 +74,7 @@ fn a_bad_assignment_names_its_fault_and_changes_nothing() {
     let doubtful = assign(&app, json!({"moves": ["e4", "e5", "Nf3"], "solution": ["Qg5", "Nxg5"]})).ok();
     assert_eq!(pluck(&doubtful["warnings"], "code"), json!(["last_reply_dropped", "solution_is_mistake"]));
     let misses_mate =
-        assign(&app, json!({"fen": "6k1/p4ppp/8/8/8/8/5PPP/1R4K1 w - -", "solution": ["Ra1"]})).ok();
+        assign(&app, json!({"fen": "6k1/pp3ppp/n7/8/8/8/5PPP/4R1K1 w - -", "solution": ["Ra1"]})).ok();
     assert_eq!(pluck(&misses_mate["warnings"], "code"), json!(["solution_is_mistake"]));
 }
 
