@@ -9,6 +9,8 @@ use crate::chess::{Game, attacks, exchange, positions_along};
 const HORIZON: usize = 11;
 /// Plies for which a gain must then stay in hand.
 const MUST_LAST: usize = 4;
+/// Material that was lost within so many plies can be won back.
+const RECENT_PLIES: usize = 10;
 
 /// A line that the side to move at its start profits from.
 #[derive(Clone)]
@@ -26,7 +28,7 @@ pub struct Tactic {
     pub gain: i32,
     /// Pieces that the winner is up, and down, at the end of the proof.
     pub won: ByRole<i32>,
-    /// Whether the winner was down the dearest of the pieces won, and is hardly ahead with it back.
+    /// Whether the winner lately lost such a piece as the dearest one won, and is hardly ahead with it back.
     pub regains: bool,
 }
 
@@ -129,7 +131,7 @@ impl Tactic {
             proof: proof.to_vec(),
             gain: if length == 0 { 0 } else { gain },
             won,
-            regains: lead_before < 0 && lead_before + gain <= PAWN && was_short_of(won, before),
+            regains: lead_before < 0 && lead_before + gain <= PAWN && has_lately_lost(game, won),
         }
     }
 
@@ -196,12 +198,11 @@ pub fn surplus(board: &Board, color: Color) -> ByRole<i32> {
     ByRole::new_with(|role| count(role, color) - count(role, !color))
 }
 
-/// Whether a side with this `surplus` lacked the dearest of the pieces that it has `won`.
-fn was_short_of(won: ByRole<i32>, surplus: ByRole<i32>) -> bool {
-    match Role::ALL.into_iter().rfind(|&role| won[role] > 0) {
-        Some(Role::Knight | Role::Bishop) => surplus.knight + surplus.bishop < 0,
-        dearest => dearest.is_some_and(|role| surplus[role] < 0),
-    }
+/// Whether the side to move has lately lost a piece worth as much as the dearest that it has `won`.
+fn has_lately_lost(game: &Game, won: ByRole<i32>) -> bool {
+    let dearest = Role::ALL.into_iter().rfind(|&role| won[role] > 0).map(exchange::value);
+    let opponents_moves = game.moves().iter().rev().take(RECENT_PLIES).step_by(2);
+    opponents_moves.filter_map(|m| m.capture()).any(|role| Some(exchange::value(role)) == dearest)
 }
 
 /// A bishop for a knight is a plain trade.
@@ -262,13 +263,18 @@ fn settling_ply(line: &[Move], positions: &[Chess], gain_at: impl Fn(usize) -> i
 
 #[cfg(test)]
 mod tests {
-    use crate::coach::reason::testing::{tactic, until_prize};
+    use super::Tactic;
+    use crate::coach::reason::testing::{start, tactic, until_prize};
 
     #[test]
-    fn a_piece_is_regained_only_if_it_restores_the_balance() {
-        assert!(tactic("r3k3/pp6/8/8/3b4/8/PP6/3RK3 w - -", "Rxd4 Ke7 Ke2 Ke6").regains);
-        assert!(!tactic("r3k3/pp6/8/8/3b4/8/PP6/3RK1N1 w - -", "Rxd4 Ke7 Ke2 Ke6").regains);
-        assert!(!tactic("r3k3/pp3ppp/8/3N4/8/8/PP3PPP/6K1 w - -", "Nc7+ Kd7 Nxa8 Kc8 Kf1 g6").regains);
+    fn a_piece_is_regained_only_if_the_game_shows_its_loss() {
+        let regains = |position: &str, line: &str, played: usize| {
+            let (mut game, moves) = start(position, line);
+            moves[..played].iter().for_each(|&m| game.play(m));
+            Tactic::new(&game, &moves[played..], game.position()).regains
+        };
+        assert!(regains("r3k3/pp4b1/8/8/3N4/8/PP6/3RK3 b - -", "Bxd4 Rxd4 Ke7 Ke2 Ke6", 1));
+        assert!(!regains("r3k3/pp6/8/8/3b4/8/PP6/3RK3 w - -", "Rxd4 Ke7 Ke2 Ke6", 0));
     }
 
     #[test]
