@@ -53,7 +53,7 @@ use crate::{
 };
 
 /// Part of every cache key. Raise it with any change that can alter an answer.
-pub const VERSION: u32 = 5;
+pub const VERSION: u32 = 6;
 pub const MAX_DEPTH: u32 = 100;
 /// A fifty-move count below this is searched as 0, so that it need not split the cache.
 const RELEVANT_CLOCK: u32 = 20;

@@ -122,7 +122,7 @@ mod tests {
         let signature = (search::VERSION, counting.unwrap().join().unwrap());
         assert_eq!(
             signature,
-            (5, 11_161_879),
+            (6, 6_884_340),
             "if the search changed, raise search::VERSION so that no cached answer is reused"
         );
     }
