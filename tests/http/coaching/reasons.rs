@@ -52,7 +52,7 @@ const EXPECTED: [(&str, &[&str], i64); 25] = [
     ("Qb4", &["allows Ba3", "allows Qd3"], 3),
     ("Nxd4", &["allows Bxd4"], 3),
     ("Qf3", &["misses Bxf7+", "misses Qxa8"], 6),
-    ("Qxb2", &["allows Rb1", "Rb1 drives it away", "allows cxd5", "fork on c7"], 2),
+    ("Qxb2", &["allows Rb1", "Rb1 drives it away", "allows cxd5", "allows Nb5", "fork on c7"], 3),
     ("Qxd4", &["allows Bb5+"], 6),
     ("Nh6", &["allows Bxh6"], 3),
     ("Nxe3", &["allows cxb6", "misses Nxc5"], 6),
