@@ -75,6 +75,9 @@ fn doubt(first: &SearchedMove) -> Option<Warning> {
         [first.played, first.best.moves[0]].map(|m| MoveText::new(first.game.position(), m).san);
     let detail =
         format!("the solution's {played} is a mistake, and {best} is better; it was set all the same");
-    let judgment = arithmetic::judge(first.best.score, first.score());
-    (judgment >= Some(Judgment::Mistake)).then(|| Warning::new("solution_is_mistake", detail))
+    let (best, own) = (first.best.score, first.score());
+    // Far ahead, a missed mate is judged only an inaccuracy, but a solver who finds the mate would be puzzled.
+    let misses_mate = matches!((best, own), (Score::Mate(1..=LONGEST_MATE), Score::Cp(_)));
+    (misses_mate || arithmetic::judge(best, own) >= Some(Judgment::Mistake))
+        .then(|| Warning::new("solution_is_mistake", detail))
 }

@@ -145,7 +145,7 @@ fn goal(searched: &SearchedMove, error: &ReviewedMove, analyst: &mut Analyst) ->
         return is_missed.then(|| (Goal::MateIn(moves), best.clone()));
     }
     if searched.loss() >= CONFIRMED_LOSS && best.score.win_percent() >= HOPELESS {
-        return is_clear_cut(searched, analyst).then(|| (Goal::Sound, best.clone()));
+        return clear_answer(searched, analyst).map(|answer| (Goal::Sound, answer));
     }
     if !error.flags.contains(&Flag::MissedFreePiece) || searched.wins_material() {
         return None;
@@ -160,10 +160,20 @@ fn goal(searched: &SearchedMove, error: &ReviewedMove, analyst: &mut Analyst) ->
         .then_some((Goal::Material, capture))
 }
 
-fn is_clear_cut(searched: &SearchedMove, analyst: &mut Analyst) -> bool {
-    let answer = searched.best.moves[0];
-    searched.score_drop_after_best(PLAYED_SHARE, analyst).abs() < UNSETTLED
-        && has_clear_border(&analyst.lines(searched.game, 1.0, SURVEYED_MOVES, &[]), answer, searched.loss())
+/// The line to teach, if its score holds at a second look and right moves can be told from wrong ones.
+fn clear_answer(searched: &SearchedMove, analyst: &mut Analyst) -> Option<RankedLine> {
+    let best = &searched.best;
+    if searched.score_drop_after_best(PLAYED_SHARE, analyst).abs() >= UNSETTLED {
+        return None;
+    }
+    let mut lines = analyst.lines(searched.game, 1.0, SURVEYED_MOVES, &[]);
+    if has_clear_border(&lines, best.moves[0], searched.loss()) {
+        return Some(best.clone());
+    }
+    // A gross error is still worth setting where the two searches agree on the score and prefer different moves.
+    let other = lines.swap_remove(0);
+    let is_gross = arithmetic::loss(other.score, searched.score()).min(searched.loss()) >= GROSS_LOSS;
+    (is_gross && arithmetic::loss(best.score, other.score) < UNSETTLED).then_some(other)
 }
 
 /// Whether `answer` is plainly among the right moves of `lines`, and few others are neither right nor wrong.

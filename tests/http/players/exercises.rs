@@ -163,9 +163,7 @@ fn a_gross_blunder_is_set_though_many_quiet_moves_are_borderline() {
         [("white", "1. f3 e5 2. g4 Qh4#", "0-1"), ("black", "1. e4 e5 2. Nf3 Qh4 3. Nxh4", "1-0")]
     {
         let app = with_ann(TestApp::start(&[]));
-        // With less effort, two searches may disagree on the answer itself, which is another reason to set nothing.
-        let upload = format!("{ANN}/games?nodes=10000&wait_ms=240000");
-        app.upload(&upload, game(side, "2025.01.06", moves, result)).ok();
+        add_games(&app, &game(side, "2025.01.06", moves, result));
         assert_eq!(only_exercise(&app)["kind"], "avoid", "{moves}");
     }
 }

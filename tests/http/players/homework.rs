@@ -73,9 +73,10 @@ fn a_bad_assignment_names_its_fault_and_changes_nothing() {
     assert_eq!(get(&app, "/exercises")["total"], 0);
     let doubtful = assign(&app, json!({"moves": ["e4", "e5", "Nf3"], "solution": ["Qg5", "Nxg5"]})).ok();
     assert_eq!(pluck(&doubtful["warnings"], "code"), json!(["last_reply_dropped", "solution_is_mistake"]));
-    let misses_mate =
-        assign(&app, json!({"fen": "6k1/pp3ppp/n7/8/8/8/5PPP/4R1K1 w - -", "solution": ["Ra1"]})).ok();
-    assert_eq!(pluck(&misses_mate["warnings"], "code"), json!(["solution_is_mistake"]));
+    for fen in ["6k1/pp3ppp/n7/8/8/8/5PPP/4R1K1 w - -", "6k1/5ppp/8/8/8/8/PP3PPP/4R1K1 w - -"] {
+        let misses_mate = assign(&app, json!({"fen": fen, "solution": ["h3"]})).ok();
+        assert_eq!(pluck(&misses_mate["warnings"], "code"), json!(["solution_is_mistake"]), "{fen}");
+    }
 }
 
 #[test]
