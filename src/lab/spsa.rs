@@ -37,10 +37,10 @@ pub struct Options {
     #[command(flatten)]
     pace: Pace,
     /// A number's last perturbation as a share of its default, and at least one unit. A short run needs a large one
-    #[arg(long, default_value_t = 0.12)]
+    #[arg(long, default_value_t = 0.12, value_parser = share)]
     perturbation: f64,
     /// The last step for each game won by, as a share of the last perturbation
-    #[arg(long, default_value_t = 0.003)]
+    #[arg(long, default_value_t = 0.003, value_parser = share)]
     rate: f64,
     /// Games at once
     #[arg(long, default_value_t = 1, value_parser = crate::positive)]
@@ -146,6 +146,13 @@ fn defaults(names: &[String]) -> Result<BTreeMap<String, f64>> {
     }
     all.retain(|name, _| names.is_empty() || names.contains(name));
     Ok(all)
+}
+
+fn share(text: &str) -> Result<f64, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|&share| share > 0.0 && share <= 1.0)
+        .ok_or("expected a number above 0, and at most 1")
 }
 
 #[cfg(test)]
