@@ -197,9 +197,11 @@ impl<'a> Analyst<'a> {
     /// The best line, and the score that the search had at each depth.
     pub fn best_by_depth(&mut self, game: &Game, share: f64) -> (RankedLine, Vec<Score>) {
         let (mut lines, scores) = self.search(game, share, 1, &[]);
-        (lines.swap_remove(0), scores)
+        let calibrated = |score| Calibration::built_in().apply(game.position().board(), score);
+        (lines.swap_remove(0), scores.into_iter().map(calibrated).collect())
     }
 
+    /// The calibrated lines, and the raw score at each depth.
     fn search(
         &mut self,
         game: &Game,
@@ -223,7 +225,7 @@ impl<'a> Analyst<'a> {
         self.is_degraded |= timer.was_cut_short.into_inner();
         let calibrated = |score| Calibration::built_in().apply(game.position().board(), score);
         let lines = report.lines.into_iter().map(|line| RankedLine { score: calibrated(line.score), ..line });
-        (lines.collect(), timer.scores.into_inner().into_iter().map(calibrated).collect())
+        (lines.collect(), timer.scores.into_inner())
     }
 
     pub fn best(&mut self, game: &Game, share: f64) -> RankedLine {

@@ -41,7 +41,7 @@ impl Fault<'_> {
 
     /// For a move that is known to be bad.
     pub fn criticism(self, analyst: &mut Analyst) -> Criticism {
-        let mut candidates = self.ranked(analyst);
+        let mut candidates = ranked(&Evidence::gather(self, analyst));
         candidates.retain(|candidate| candidate.flag.is_some() || rank::is_confident(candidate));
         tell(candidates)
     }
@@ -64,8 +64,14 @@ impl Fault<'_> {
         if !may_be_material && !may_be_mate {
             return Criticism::default();
         }
-        let mut candidates = self.ranked(analyst);
-        candidates.retain(|it| it.flag.is_some() && (may_be_material || it.reason.theme == Theme::Mate));
+        let evidence = Evidence::gather(self, analyst);
+        // A piece that was trapped or pinned before is lost whichever move is played.
+        let costs_material = |it: &Candidate| {
+            may_be_material
+                && evidence.material_edge(&evidence.branches[it.branch]) >= f64::from(OVERSIGHT_CP)
+        };
+        let mut candidates = ranked(&evidence);
+        candidates.retain(|it| it.flag.is_some() && (it.reason.theme == Theme::Mate || costs_material(it)));
         tell(candidates)
     }
 
@@ -76,11 +82,10 @@ impl Fault<'_> {
         let rows = features::of_all(&candidates, &evidence);
         candidates.into_iter().map(|candidate| candidate.reason).zip(rows).collect()
     }
+}
 
-    fn ranked(self, analyst: &mut Analyst) -> Vec<Candidate> {
-        let evidence = Evidence::gather(self, analyst);
-        rank::by_confidence(check::keep_sound(propose::candidates(&evidence), &evidence), &evidence)
-    }
+fn ranked(evidence: &Evidence) -> Vec<Candidate> {
+    rank::by_confidence(check::keep_sound(propose::candidates(evidence), evidence), evidence)
 }
 
 /// One reason for what the move allowed and one for what it missed, and another only for a flag of its own.

@@ -278,7 +278,7 @@ impl Facts {
     }
 
     /// Whether the piece that is taken first is no part of the net gain.
-    pub(super) fn starts_with_trade(&self) -> bool {
+    pub(super) fn gives_back_first_capture(&self) -> bool {
         self.targets.first().is_some_and(|taken| !self.won.contains(&taken.role))
     }
 

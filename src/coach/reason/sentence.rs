@@ -49,7 +49,7 @@ pub fn text(start: SentenceStart, facts: &Facts, language: Language) -> String {
     let gain = match facts.sequel.is_empty() || shows_its_gain(facts) {
         _ if is_mate => (!facts.sequel.is_empty()).then_some("mating_line"),
         _ if facts.won.is_empty() || names_its_gain(facts) || only_takes_back => None,
-        _ if facts.avoidable => Some("likely_gain"),
+        _ if facts.avoidable => Some(if facts.regains { "likely_regain" } else { "likely_gain" }),
         true if facts.regains => Some("regain"),
         false if facts.regains => Some("regain_after"),
         true => Some("gain"),
@@ -82,18 +82,21 @@ pub fn text(start: SentenceStart, facts: &Facts, language: Language) -> String {
 
 /// The claim alone, in one sentence. A move that is only named, or that starts a trade, is told by what it wins.
 pub fn summary(start: SentenceStart, facts: &Facts, language: Language) -> String {
-    let is_sure_gain = !facts.won.is_empty() && !facts.avoidable;
-    let starts_trade = facts.claim == Claim::Capture && facts.starts_with_trade();
     let mut args = arguments(start, facts, language);
-    if !is_sure_gain || !(starts_trade || facts.claim == Claim::KeyMove) {
-        let claim = if starts_trade && !facts.won.is_empty() { Claim::KeyMove } else { facts.claim };
-        return TEXTS.say(language, claim.into(), &args);
-    }
-    // Which pieces fall at the end of a long line depends on the defence, and the line is not quoted here.
-    if facts.sequel.len() > 2 {
-        args.set("won", unnamed_material(language));
-    }
-    TEXTS.say(language, if facts.regains { "wins_back" } else { "wins" }, &args)
+    let starts_trade =
+        facts.claim == Claim::Capture && !facts.won.is_empty() && facts.gives_back_first_capture();
+    let claim = if starts_trade { Claim::KeyMove } else { facts.claim };
+    let id = match claim {
+        Claim::KeyMove if !facts.won.is_empty() && !facts.avoidable => {
+            // Which pieces fall at the end of a long line depends on the defence, and the line is not quoted here.
+            if facts.sequel.len() > 2 {
+                args.set("won", unnamed_material(language));
+            }
+            if facts.regains { "wins_back" } else { "wins" }
+        }
+        claim => claim.into(),
+    };
+    TEXTS.say(language, id, &args)
 }
 
 /// Whether the claim's own sentence already says all that is won.
@@ -306,6 +309,10 @@ mod tests {
     fn material_that_was_lost_before_is_won_back() {
         let fork = Facts { regains: true, ..facts(Claim::Fork) };
         assert!(text(SentenceStart::Allowed, &fork, Language::English).ends_with("Black wins back a rook."));
+        let likely = Facts { avoidable: true, ..fork.clone() };
+        assert!(
+            text(SentenceStart::Allowed, &likely, Language::English).contains("likely to win back a rook")
+        );
         let quiet = Facts { claim: Claim::KeyMove, ..fork };
         assert_eq!(
             Language::ALL.map(|language| summary(SentenceStart::Allowed, &quiet, language)),

@@ -56,7 +56,8 @@ pub fn likely_good_moves(step: Step, prediction: &Prediction, analyst: &mut Anal
     };
     let good = good_at(SCREENING);
     // The move would be praised as hard to find, which a rough search cannot vouch for.
-    if f64::from(chance(prediction, &good)) < RARELY_FOUND { good_at(COMPARING) } else { good }
+    let seems_rare = step.is_engines_choice() && f64::from(chance(prediction, &good)) < RARELY_FOUND;
+    if seems_rare { good_at(COMPARING) } else { good }
 }
 
 fn chance(prediction: &Prediction, moves: &[Move]) -> f32 {

@@ -1,5 +1,7 @@
 //! The paragraph that a coach would write on a move. It is made from the stored review, in any language.
 
+use std::ops::Range;
+
 use fluent_bundle::FluentArgs;
 
 use super::types::{Label, ReviewedMove};
@@ -17,6 +19,8 @@ pub(super) const RARELY_FOUND: f64 = 0.25;
 /// The win percents from which a side is slightly better, clearly better, and winning.
 pub(super) const STANDINGS: [(f64, &str); 3] =
     [(80.0, "winning"), (64.0, "better"), (55.0, "slightly-better")];
+/// Outside these win percents a move can drop a piece and still count as good, so only the engine's is recommended.
+const UNDECIDED: Range<f64> = 10.0..90.0;
 
 /// What is known of a bad move.
 pub struct BadMove<'a> {
@@ -94,6 +98,7 @@ pub(super) fn better_move(m: &ReviewedMove, language: Language) -> Option<String
     let idea = m.idea.as_ref().filter(|idea| idea.certainty == Certainty::Proved && !m.san.contains('x'));
     let purpose = missed.or(idea);
     let natural = m.human.as_ref().and_then(|human| human.natural_move.as_ref()).map(|natural| &natural.san);
+    let natural = natural.filter(|_| UNDECIDED.contains(&m.chances().0));
     let plain = || {
         let better = natural.or(m.best.san.first()).filter(|&better| *better != m.san)?;
         Some(TEXTS.say(language, "was_better", &FluentArgs::from_iter([("move", language.san(better))])))

@@ -1,7 +1,7 @@
 //! The cores, and all heavy work that wants one.
 //!
 //! A job first waits in its caller's queue for a thread (`queues`). Every caller with work has a thread in each
-//! class, so nobody waits for another caller's job to end. The thread then runs only while it holds a core
+//! class, so nobody waits for another tenant's job to end. The thread then runs only while it holds a core
 //! (`cores`), which it offers back at its checkpoints (`context`).
 
 mod bulk;

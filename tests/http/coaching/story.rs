@@ -51,6 +51,13 @@ fn a_capture_that_is_overlooked_again_and_again_is_told_once() {
 }
 
 #[test]
+fn the_first_piece_that_is_dropped_is_told_though_the_game_was_lost() {
+    let pgn = "[FEN \"r2qkb1r/p2bpp1p/5np1/1B1P4/4p3/8/PPP2PPP/R2QK1NR w KQkq - 1 13\"]\n\n13. h3 Bxb5 14. Ne2 Bg7 0-1";
+    let game = &TestApp::start(&[]).review(pgn)["games"][0];
+    assert!(text(&point(game, "white", "swing")["text"]).contains("allows Bxb5"), "{game}");
+}
+
+#[test]
 fn a_story_is_told_in_every_language_and_a_brief_review_keeps_it() {
     let app = TestApp::start(&[]);
     let review = app.review(fixture("pgn/clean.pgn"));

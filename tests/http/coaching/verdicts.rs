@@ -82,6 +82,23 @@ fn flags_mark_what_the_formula_lets_pass() {
 }
 
 #[test]
+fn a_queen_that_was_already_lost_is_not_hung() {
+    let pgn = "[FEN \"r2q1rk1/pp3ppp/2p5/8/2PbBP2/1P2Q1P1/P2p3P/1R1R2K1 w - - 4 22\"]\n\n22. Qxd4 Qxd4+ *";
+    let review = TestApp::start(&[]).review(pgn);
+    assert_eq!(review["games"][0]["moves"][0]["flags"], json!([]), "{review}");
+}
+
+#[test]
+fn the_better_move_in_a_lost_game_does_not_lose_the_same_piece() {
+    let pgn = "[BlackElo \"950\"]\n[FEN \"r1q1k2r/1b2bp1p/1p4pQ/pN1p4/8/1P1B4/P1P2PPP/R1B2RK1 b kq - 1 18\"]\n\n18... Qc3 *";
+    let hung = &TestApp::start(&[]).review(pgn)["games"][0]["moves"][0];
+    assert!(
+        text(&hung["comment"]).contains(&format!("Better was {}", text(&hung["best"]["san"][0]))),
+        "{hung}"
+    );
+}
+
+#[test]
 fn a_king_forks() {
     let reason = &last_move_of(&TestApp::start(&[]), "king-fork")["reason"];
     assert!(

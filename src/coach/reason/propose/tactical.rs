@@ -114,7 +114,7 @@ fn with_gain(kind: ReasonKind, tactic: &Tactic, shown: &MotifMatch, score: Score
         (facts.won, facts.given) = (listed(tactic.won, 1), listed(tactic.won, -1));
         facts.regains = tactic.regains;
         // Beside a free piece, another that is named would read as a second gain.
-        let is_second = facts.claim == Claim::HangingPiece && facts.starts_with_trade();
+        let is_second = facts.claim == Claim::HangingPiece && facts.gives_back_first_capture();
         facts.prize = lone_prize(tactic, facts).filter(|_| !facts.sequel.is_empty() && !is_second);
     })
 }
@@ -145,4 +145,24 @@ fn build(kind: ReasonKind, tactic: &Tactic, shown: &MotifMatch, score: Score, wi
         ..Facts::new(shown.claim, tactic.winner)
     };
     Reason::new(kind, Theme::Material, facts, line).marking_first(tactic.moves[0].to())
+}
+
+#[cfg(test)]
+mod tests {
+    use shakmaty::Square;
+
+    use super::*;
+    use crate::coach::reason::testing;
+
+    #[test]
+    fn no_second_piece_is_named_beside_a_free_one() {
+        let (game, line) = testing::start("r3k3/7p/6N1/8/3n4/8/8/3RK2B w - -", "Rxd4 hxg6 Bxa8");
+        let tactic = Tactic::whole(&game, &line);
+        let prize = |claim| {
+            let shown = MotifMatch::new(None, claim, 0, &tactic, Square::D4, [Square::D4]);
+            let facts = with_gain(ReasonKind::Idea, &tactic, &shown, Score::Cp(900)).facts.unwrap();
+            facts.prize.map(|piece| piece.square)
+        };
+        assert_eq!([Claim::Capture, Claim::HangingPiece].map(prize), [Some("a8".to_owned()), None]);
+    }
 }

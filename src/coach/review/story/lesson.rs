@@ -72,3 +72,25 @@ fn of_a_positional_error(reason: &Reason) -> Option<&str> {
     let fits = matches!(reason.theme, Theme::Trade | Theme::Activity | Theme::Development);
     (fits && reason.kind == ReasonKind::Allowed).then_some(reason.theme.as_ref())
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_motif_on_the_way_to_a_mate_is_not_its_lesson() {
+        for (theme, motif, lesson) in [
+            ("material", "fork", "fork"),
+            ("mate", "fork", "mate"),
+            ("mate", "back_rank_mate", "back_rank_mate"),
+        ] {
+            let line = json!({"uci": [], "san": [], "score": null});
+            let reason = json!({
+                "kind": "allowed", "theme": theme, "motifs": [motif], "squares": [], "line": line, "material": 0, "text": ""
+            });
+            assert_eq!(of_a_tactic(&serde_json::from_value(reason).unwrap()), Some(lesson));
+        }
+    }
+}

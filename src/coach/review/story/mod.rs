@@ -200,7 +200,6 @@ impl<'a> Teller<'a> {
         ))
     }
 
-    /// `told` has the plies of the errors that the story explains.
     fn best_move(&self) -> Option<StoryPoint> {
         let m = moments::best_move(self.game, self.side)?;
         let error = errors::previous(self.game, m).filter(|error| self.told.contains(&error.ply));

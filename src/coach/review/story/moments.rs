@@ -32,6 +32,7 @@ const MOST_SWINGS: usize = 3;
 const LONG_LEAD_PLIES: usize = 10;
 /// The loss of so many pawns' worth is an event of the game, however it stood by then.
 const HEAVY_LOSS: i32 = 2;
+const PIECE: i32 = 3;
 /// A best move is worth a word if peers find a good move less often than this.
 const HARD_TO_FIND: f64 = 0.4;
 
@@ -157,20 +158,20 @@ pub fn swings<'a>(game: &'a ReviewedGame, side: Side, told: &[usize]) -> Vec<&'a
     let mut swings =
         Vec::from_iter(untold.map(|m| (interest(game, m, side), m)).filter(|(it, _)| *it >= SWING));
     swings.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let mut chosen: Vec<&ReviewedMove> = Vec::new();
-    for (_, m) in swings {
-        let mut others = told.iter().map(|ply| &game.moves[ply - 1]).chain(chosen.iter().copied());
-        if chosen.len() < MOST_SWINGS && !others.any(|other| is_same_oversight(game, m, other)) {
-            chosen.push(m);
-        }
-    }
-    chosen
+    let mut seen = Vec::from_iter(told.iter().filter_map(|ply| oversight(game, &game.moves[ply - 1])));
+    let is_new = |m: &&ReviewedMove| {
+        let overlooked = oversight(game, m);
+        let is_new = overlooked.as_ref().is_none_or(|it| !seen.contains(it));
+        seen.extend(overlooked);
+        is_new
+    };
+    swings.into_iter().map(|(_, m)| m).filter(is_new).take(MOST_SWINGS).collect()
 }
 
-/// Whether one player overlooked the same move at both turns.
-fn is_same_oversight(game: &ReviewedGame, first: &ReviewedMove, second: &ReviewedMove) -> bool {
-    let overlooked = |m| reason(game, m).and_then(|it| Some((it.kind, it.line.san.into_iter().next()?)));
-    first.side == second.side && overlooked(first).is_some_and(|it| Some(it) == overlooked(second))
+/// Who overlooked which move. A player may overlook the same one at several turns.
+fn oversight(game: &ReviewedGame, m: &ReviewedMove) -> Option<(Side, ReasonKind, String)> {
+    let reason = reason(game, m)?;
+    Some((m.side, reason.kind, reason.line.san.into_iter().next()?))
 }
 
 /// The untold move that lost the most material in the game.
@@ -184,7 +185,7 @@ pub fn heaviest_loss<'a>(game: &'a ReviewedGame, told: &[usize]) -> Option<&'a R
     let (mut heaviest, mut lost) = (None, ByColor::<i32>::default());
     for (loss, m) in losses {
         let side = Color::from(m.side);
-        let is_news = m.chances().0 > LOSING || loss.pawns >= 2 * lost[side].max(HEAVY_LOSS);
+        let is_news = m.chances().0 > LOSING || loss.pawns >= (2 * lost[side]).max(PIECE);
         if is_news
             && loss.pawns >= HEAVY_LOSS
             && !told.contains(&m.ply)

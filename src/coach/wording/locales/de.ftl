@@ -111,6 +111,10 @@ likely_gain = { $sequel-length ->
     [0] Das gewinnt wahrscheinlich { $won }.
    *[other] Das gewinnt wahrscheinlich { $won }, etwa nach { $sequel }.
 }
+likely_regain = { $sequel-length ->
+    [0] Das gewinnt wahrscheinlich { $won } zurück.
+   *[other] Das gewinnt wahrscheinlich { $won } zurück, etwa nach { $sequel }.
+}
 mating_line = Die Variante lautet { $moves } { $sequel }.
 side_line = Auf { $reply } folgt { $punishment }.
 also_takes = { $key } schlägt außerdem { $taken-accusative }.

@@ -85,6 +85,10 @@ likely_gain = { $sequel-length ->
     [0] That is likely to win { $won }.
    *[other] That is likely to win { $won }, as after { $sequel }.
 }
+likely_regain = { $sequel-length ->
+    [0] That is likely to win back { $won }.
+   *[other] That is likely to win back { $won }, as after { $sequel }.
+}
 mating_line = The line goes { $moves } { $sequel }.
 side_line = If { $reply }, then { $punishment }.
 also_takes = { $key } also takes { $taken-the }.

@@ -114,6 +114,10 @@ likely_gain = { $sequel-length ->
     [0] Es probable que eso gane { $won }.
    *[other] Es probable que eso gane { $won }, como tras { $sequel }.
 }
+likely_regain = { $sequel-length ->
+    [0] Es probable que eso recupere { $won }.
+   *[other] Es probable que eso recupere { $won }, como tras { $sequel }.
+}
 mating_line = La línea es { $moves } { $sequel }.
 side_line = Si { $reply }, sigue { $punishment }.
 also_takes = { $key } además captura { $taken-the }.

@@ -106,6 +106,10 @@ likely_gain = { $sequel-length ->
     [0] Cela gagne probablement { $won }.
    *[other] Cela gagne probablement { $won }, par exemple après { $sequel }.
 }
+likely_regain = { $sequel-length ->
+    [0] Cela récupère probablement { $won }.
+   *[other] Cela récupère probablement { $won }, par exemple après { $sequel }.
+}
 mating_line = La variante est { $moves } { $sequel }.
 side_line = Si { $reply }, alors { $punishment }.
 also_takes = { $key } prend aussi { $taken-the }.
