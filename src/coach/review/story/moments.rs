@@ -84,20 +84,31 @@ pub fn turning_point(game: &ReviewedGame) -> Option<&ReviewedMove> {
         let is_fair_draw = outplayed(game).is_none() && game.winner() == Some(None);
         return errors(game).rfind(|m| is_fair_draw && m.chances().0 >= WINNING && m.chances().1 < BETTER);
     };
-    let last_in_the_game =
-        game.moves.iter().rfind(|m| m.win_percent_of(loser) > RECOVERED).map_or(0, |m| m.ply);
+    let last_in_the_game = last_in_the_game(game, loser);
     let lasting = errors(game).filter(|m| {
         let (before, after) = m.chances();
         m.side == loser && m.ply > last_in_the_game && after <= WORSE && standing(before) != standing(after)
     });
-    let lasting = Vec::from_iter(lasting.filter(|m| !went_unpunished(game, m)));
+    let only_gives_back = |m: &ReviewedMove| returns_a_gift(game, m) && m.chances().0 <= RECOVERED;
+    let lasting = Vec::from_iter(lasting.filter(|m| !went_unpunished(game, m) && !only_gives_back(m)));
     // The first leaves a game that was still open, and the costliest is for a player who was worse all along.
     let first = lasting.iter().find(|m| m.chances().0 > WORSE && m.cost() >= SWING);
     let cost_for_good = |m: &ReviewedMove| {
-        m.chances().0
-            - game.moves[m.ply - 1..].iter().map(|later| later.win_percent_of(loser)).fold(0.0, f64::max)
+        let later = game.moves[m.ply - 1..].iter().filter(|later| !went_unpunished(game, later));
+        m.chances().0 - later.map(|later| later.win_percent_of(loser)).fold(0.0, f64::max)
     };
     first.copied().or_else(|| most(lasting.iter().copied(), cost_for_good))
+}
+
+/// The last ply at which `loser` stood level, or had come back from a lost position to a playable one.
+fn last_in_the_game(game: &ReviewedGame, loser: Side) -> usize {
+    let first_lost = game.moves.iter().find(|m| m.win_percent_of(loser) <= LOSING);
+    let is_comeback = |m: &ReviewedMove| {
+        first_lost.is_some_and(|lost| lost.ply < m.ply)
+            && m.win_percent_of(loser) > WORSE
+            && !went_unpunished(game, m)
+    };
+    game.moves.iter().rfind(|m| m.win_percent_of(loser) > RECOVERED || is_comeback(m)).map_or(0, |m| m.ply)
 }
 
 /// In a game that was lost without a big error: the move from which the loser was losing for good.
@@ -262,4 +273,42 @@ pub fn most_instructive<'a>(
 pub fn is_clean(game: &ReviewedGame, side: Side) -> bool {
     let is_sound = |m: &ReviewedMove| !m.label.is_serious() && m.flags.is_empty() && m.chances().1 > WORSE;
     game.moves.iter().filter(|m| m.side == side).all(is_sound)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    /// The ply of the turning point in a game with these win percents for White after each move.
+    fn turning_ply(whites: &[f64]) -> Option<usize> {
+        let mut before = 50.0;
+        let moves = Vec::from_iter(whites.iter().zip(1..).map(|(&after, ply)| {
+            let best = json!({"win_percent": before, "uci": [], "san": []});
+            let label = if (std::mem::replace(&mut before, after) - after).abs() >= 10.0 { "mistake" } else { "good" };
+            json!({
+                "ply": ply, "move_number": 1, "side": if ply % 2 == 1 { "white" } else { "black" }, "uci": "", "san": "",
+                "fen_before": "", "fen": "", "win_percent": after, "phase": "middlegame", "accuracy": 0, "label": label,
+                "best": best, "acceptable_moves": []
+            })
+        }));
+        let mut stored: Value =
+            serde_json::from_str(include_str!("../../../../tests/fixtures/stored-1/sqlite.json")).unwrap();
+        let mut game = stored["games"][0].take();
+        (game["tags"], game["moves"]) = (json!({}), moves.into());
+        turning_point(&serde_json::from_value(game).unwrap()).map(|m| m.ply)
+    }
+
+    #[test]
+    fn after_a_comeback_the_game_turns_again() {
+        assert_eq!(turning_ply(&[30.0, 30.0, 25.0, 25.0, 4.0, 42.0, 40.0, 40.0, 15.0, 15.0]), Some(9));
+    }
+
+    #[test]
+    fn giving_a_gift_back_turns_nothing_unless_it_had_saved_the_game() {
+        assert_eq!(turning_ply(&[36.0, 33.0, 22.0, 22.0, 19.0, 33.0, 1.0, 1.0]), Some(1));
+        assert_eq!(turning_ply(&[42.0, 42.0, 34.0, 34.0, 27.0, 39.0, 28.0, 28.0]), None);
+        assert_eq!(turning_ply(&[20.0, 20.0, 20.0, 60.0, 10.0, 10.0]), Some(5));
+    }
 }
