@@ -28,7 +28,6 @@ mod scored;
 pub mod scorers;
 pub mod spsa;
 pub mod survey;
-mod teacher;
 pub mod train;
 pub mod uci_client;
 mod verdicts;

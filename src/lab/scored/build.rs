@@ -1,4 +1,4 @@
-//! Makes the shards that are missing, on every core.
+//! Makes the shards that are missing, on every core, with an engine for each.
 
 use std::{
     iter,
@@ -14,9 +14,8 @@ use rayon::prelude::*;
 use shakmaty::Chess;
 
 use super::{
-    DataOptions, Labeller, Sample, VALIDATION_STRIDE,
-    by_engine::EngineLabeller,
-    by_teacher::TeacherLabeller,
+    DataOptions, Sample, VALIDATION_STRIDE,
+    label::Labeller,
     questions::Explorer,
     recipe::{self, EngineLabels, Source},
     shard::Shard,
@@ -25,7 +24,7 @@ use crate::{
     chess::pgn::PgnGame,
     engines,
     eval::nnue::Quantised,
-    lab::{files, labels::evaluated_positions, progress},
+    lab::{files, labels::evaluated_positions, progress, uci_client::EngineSpec},
     search,
 };
 
@@ -51,18 +50,20 @@ struct Job {
 
 type Jobs = Box<dyn Iterator<Item = Result<Job>> + Send>;
 
-struct Labelling {
-    labeller: Box<dyn Labeller>,
+struct Engines<'a> {
+    spec: &'a EngineSpec,
+    options: &'a DataOptions,
+    settings: EngineLabels,
+    idle: Mutex<Vec<Labeller>>,
     /// Guides the choice of positions. It is the frozen one, so that a new `nnue` leaves the data as it is.
     net: Arc<Quantised>,
 }
 
 /// Returns the shards that `options` stand for.
 pub fn run(options: &DataOptions, folder: &Path) -> Result<Vec<Shard>> {
-    let labelling = Labelling::start(options)?;
+    let engines = options.engine.as_ref().map(|spec| Engines::start(spec, options)).transpose()?;
     let (shards, bar) = (Mutex::new(Vec::new()), progress::bar("positions", None));
-    let sources =
-        sources(options, labelling.as_ref().map(|labelling| labelling.labeller.settings()), folder)?;
+    let sources = sources(options, engines.as_ref().map(|engines| &engines.settings), folder)?;
     // A round that has begun is finished, so that the shards chosen do not depend on which thread was quicker.
     let mut last_round = 0;
     let jobs = in_turn(sources).take_while(|job| {
@@ -75,7 +76,7 @@ pub fn run(options: &DataOptions, folder: &Path) -> Result<Vec<Shard>> {
     let threads = rayon::ThreadPoolBuilder::new().stack_size(search::STACK_BYTES).build()?;
     threads.install(|| {
         jobs.par_bridge().try_for_each(|job| {
-            let made = job?.run(labelling.as_ref())?;
+            let made = job?.run(engines.as_ref())?;
             bar.inc(made.iter().map(|shard| shard.positions as u64).sum());
             shards.lock().extend(made);
             anyhow::Ok(())
@@ -146,7 +147,7 @@ impl Job {
         }
     }
 
-    fn run(&self, labelling: Option<&Labelling>) -> Result<Vec<Shard>> {
+    fn run(&self, engines: Option<&Engines>) -> Result<Vec<Shard>> {
         let mut shards = Vec::new();
         if let (Some(folder), Games::Read(games)) = (&self.by_comments, &self.games) {
             shards.push(self.shard(folder, || {
@@ -154,8 +155,8 @@ impl Job {
                 Ok(self.split(|index| evaluated_positions(&games[index]).into_iter().map(sample)))
             })?);
         }
-        if let (Some(folder), Some(labelling)) = (&self.by_engine, labelling) {
-            shards.push(self.shard(folder, || labelling.label(self))?);
+        if let (Some(folder), Some(engines)) = (&self.by_engine, engines) {
+            shards.push(self.shard(folder, || engines.label(self))?);
         }
         Ok(shards)
     }
@@ -178,17 +179,13 @@ impl Job {
     }
 }
 
-impl Labelling {
-    /// `None` where only the games' comments give labels.
-    fn start(options: &DataOptions) -> Result<Option<Self>> {
-        let evaluated = || scale_positions(&options.games);
-        let labeller: Box<dyn Labeller> = match (&options.engine, &options.teacher) {
-            (Some(spec), _) => Box::new(EngineLabeller::start(spec, options, &evaluated()?)?),
-            (None, Some(path)) => Box::new(TeacherLabeller::open(path, options, &evaluated()?)?),
-            (None, None) => return Ok(None),
-        };
-        eprintln!("the engine's scores are multiplied by {}", labeller.settings().scale);
-        Ok(Some(Self { labeller, net: engines::shallow_scorer().map_err(|cause| anyhow!(cause))? }))
+impl<'a> Engines<'a> {
+    fn start(spec: &'a EngineSpec, options: &'a DataOptions) -> Result<Self> {
+        let mut first = Labeller::start(spec, options, 1.0)?;
+        first.fit_scale(&scale_positions(&options.games)?)?;
+        eprintln!("the engine's scores are multiplied by {}", first.settings.scale);
+        let net = engines::shallow_scorer().map_err(|cause| anyhow!(cause))?;
+        Ok(Self { spec, options, settings: first.settings.clone(), idle: Mutex::new(vec![first]), net })
     }
 
     fn label(&self, job: &Job) -> Result<[Vec<Sample>; 2]> {
@@ -196,13 +193,18 @@ impl Labelling {
         let mut explorer = Explorer::new(self.net.clone(), &mut rng);
         let [training, validation] = job.split(|index| {
             match &job.games {
-                Games::Read(games) => explorer.read(&games[index], self.labeller.settings().share),
+                Games::Read(games) => explorer.read(&games[index], self.settings.share),
                 Games::Chess960(_) => explorer.play_chess960(),
                 Games::Endgames(_) => explorer.play_endgame(),
             }
             explorer.take()
         });
-        Ok([self.labeller.label(&training, &mut rng)?, self.labeller.label(&validation, &mut rng)?])
+        let idle = self.idle.lock().pop();
+        let mut labeller =
+            idle.map_or_else(|| Labeller::start(self.spec, self.options, self.settings.scale), Ok)?;
+        let samples = [labeller.label(&training, &mut rng)?, labeller.label(&validation, &mut rng)?];
+        self.idle.lock().push(labeller);
+        Ok(samples)
     }
 }
 

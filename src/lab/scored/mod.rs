@@ -1,8 +1,7 @@
 //! Scored positions to learn from: built as shards in a folder, and streamed from there.
 
 mod build;
-mod by_engine;
-mod by_teacher;
+mod label;
 mod questions;
 mod recipe;
 mod sample;
@@ -12,10 +11,7 @@ mod stream;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use rand_chacha::ChaCha8Rng;
-use recipe::EngineLabels;
 pub use sample::Sample;
-use shakmaty::Chess;
 use stream::Stream;
 
 use crate::lab::{files, labels::evaluated_positions, uci_client::EngineSpec};
@@ -35,11 +31,8 @@ pub struct DataOptions {
     #[arg(long, value_parser = crate::positive)]
     pub positions: Option<usize>,
     /// A UCI engine that labels positions; without one, only [%eval] comments are used
-    #[arg(long, group = "labeller")]
+    #[arg(long)]
     pub engine: Option<EngineSpec>,
-    /// The larger network that Stockfish 17 exports, to label positions much faster than --engine can
-    #[arg(long, group = "labeller", conflicts_with_all = ["label_depth", "label_bias", "label_batch"])]
-    pub teacher: Option<PathBuf>,
     /// The depth of the engine's labels
     #[arg(long, default_value_t = 1)]
     pub label_depth: u32,
@@ -59,21 +52,14 @@ pub struct DataOptions {
     #[arg(long, default_value_t = 1, value_parser = crate::positive)]
     pub label_batch: usize,
     /// Chess960 games that Kibitz plays against itself, for the engine to label
-    #[arg(long, default_value_t = 0, requires = "labeller")]
+    #[arg(long, default_value_t = 0, requires = "engine")]
     pub self_play: usize,
     /// The same from random endgames
-    #[arg(long, default_value_t = 0, requires = "labeller")]
+    #[arg(long, default_value_t = 0, requires = "engine")]
     pub endgames: usize,
     /// Train on every shard already in the work folder, however it was made, and label no more
     #[arg(long)]
     pub skip_labelling: bool,
-}
-
-/// Scores the quiet positions that lie a few random moves from given ones.
-trait Labeller: Sync {
-    fn settings(&self) -> &EngineLabels;
-
-    fn label(&self, positions: &[Chess], rng: &mut ChaCha8Rng) -> Result<Vec<Sample>>;
 }
 
 pub struct Dataset {
@@ -105,14 +91,13 @@ impl DataOptions {
 
     /// For a card.
     pub fn describe(&self, positions: usize) -> String {
-        let by_engine =
-            if self.engine.is_some() || self.teacher.is_some() { "engine-labelled, or " } else { "" };
+        let by_engine = if self.engine.is_some() { "engine-labelled, or " } else { "" };
         format!("{positions} positions, {by_engine}from `[%eval]` comments")
     }
 }
 
 /// The evaluated positions of each game that training leaves for validation.
-pub fn held_out(paths: &[PathBuf]) -> Result<impl Iterator<Item = Result<Vec<(Chess, i32)>>>> {
+pub fn held_out(paths: &[PathBuf]) -> Result<impl Iterator<Item = Result<Vec<(shakmaty::Chess, i32)>>>> {
     let files = paths.iter().map(|path| files::games(path)).collect::<Result<Vec<_>>>()?;
     Ok(files
         .into_iter()

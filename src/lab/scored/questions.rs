@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
 use parking_lot::Mutex;
 use rand::{Rng, distr::weighted::WeightedIndex, seq::IndexedRandom};
 use shakmaty::{Board, CastlingMode, Chess, Color, Move, Position, Role, Setup, Square};
@@ -37,8 +36,6 @@ const DECIDED_CP: i32 = 700;
 const MAX_IDLE_PLIES: u32 = 16;
 /// Games are decided in level positions, so beyond this score the share that is kept falls in proportion.
 const LEVEL_CP: f64 = 250.0;
-/// How often a move that gives material away is asked about, against one that does not.
-const LOSING_MOVE_WEIGHT: f64 = 0.08;
 
 pub struct Explorer<'a, R> {
     judge: NnueEvaluator,
@@ -176,15 +173,8 @@ impl<'a, R: Rng> Explorer<'a, R> {
     }
 }
 
-/// The moves of a position that a labeller is asked about.
-pub fn random_moves(position: &Chess, most: u32, rng: &mut impl Rng) -> Result<Vec<Move>> {
-    let gain = gains(position);
-    let weight = |&m: &Move| if gain(m) >= 0 { 1.0 } else { LOSING_MOVE_WEIGHT };
-    Ok(position.legal_moves().choose_multiple_weighted(rng, most as usize, weight)?.copied().collect())
-}
-
 /// What each move gains by the exchange on its square, which is not played out for a move that is out of reach.
-fn gains(position: &Chess) -> impl Fn(Move) -> i32 + use<> {
+pub fn gains(position: &Chess) -> impl Fn(Move) -> i32 + use<> {
     let (board, turn) = (position.board().clone(), position.turn());
     let attacked = attacked_by(&board, !turn);
     move |m| {

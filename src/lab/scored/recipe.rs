@@ -6,10 +6,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde::Serialize;
 
-use super::{DataOptions, shard::Shard};
+use super::shard::Shard;
 use crate::{digest::fingerprint, lab::files};
 
 /// Raise it with any change to the samples' bytes, or to which positions are labelled.
@@ -54,23 +54,6 @@ pub struct EngineLabels {
     pub bias: i32,
     /// Puts the engine's centipawns on the scale of the `[%eval]` labels.
     pub scale: f64,
-}
-
-impl EngineLabels {
-    /// Of static scores, as the engine gives them.
-    pub fn new(engine: String, options: &DataOptions) -> Self {
-        let (lines, share) = (options.label_lines, options.label_share);
-        Self { engine, options: Vec::new(), depth: 0, lines, share, bias: 0, scale: 1.0 }
-    }
-
-    /// `median` is that of the labeller's scores over the `[%eval]` labels, where the games have any.
-    pub fn fit_scale(&mut self, median: Option<f64>) -> Result<()> {
-        if let Some(median) = median {
-            ensure!(median > 0.0, "the engine's scores do not follow the [%eval] labels");
-            self.scale = (100.0 / median).round() / 100.0;
-        }
-        Ok(())
-    }
 }
 
 #[derive(Serialize)]

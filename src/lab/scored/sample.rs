@@ -20,11 +20,7 @@ impl Sample {
 
     /// `cp` is from the side to move.
     pub fn new(position: &Chess, cp: i32) -> Self {
-        Self::of_board(&as_white(position.board(), position.turn()), cp)
-    }
-
-    /// White is to move.
-    pub fn of_board(board: &Board, cp: i32) -> Self {
+        let board = as_white(position.board(), position.turn());
         let mut bytes = [0; Self::BYTES];
         bytes[..8].copy_from_slice(&board.occupied().0.to_le_bytes());
         for (index, (_, piece)) in board.iter().enumerate() {
@@ -48,6 +44,14 @@ impl Sample {
         self.0[24] |= 1;
     }
 
+    /// An engine's line can stop short of the capture that its score counts on, and such a label would mislead.
+    pub fn has_winning_capture(&self) -> bool {
+        let board = self.board();
+        (attacked_by(&board, Color::White) & board.black())
+            .into_iter()
+            .any(|square| exchange::loss_on(&board, square) > 0)
+    }
+
     pub fn board(&self) -> Board {
         let occupied = Bitboard(u64::from_le_bytes(std::array::from_fn(|index| self.0[index])));
         let mut by_code = [Bitboard::EMPTY; 16];
@@ -59,13 +63,6 @@ impl Sample {
         Board::try_from_bitboards(by_role, ByColor { white: occupied & !black, black })
             .expect("a shard's checksum covers its samples")
     }
-}
-
-/// Whether White can win material at once. A score of such a board counts on a capture that the board does not show.
-pub fn has_winning_capture(board: &Board) -> bool {
-    (attacked_by(board, Color::White) & board.black())
-        .into_iter()
-        .any(|square| exchange::loss_on(board, square) > 0)
 }
 
 #[cfg(test)]
