@@ -197,8 +197,7 @@ impl<'a> Analyst<'a> {
     /// The best line, and the score that the search had at each depth.
     pub fn best_by_depth(&mut self, game: &Game, share: f64) -> (RankedLine, Vec<Score>) {
         let (mut lines, scores) = self.search(game, share, 1, &[]);
-        let calibrated = |score| Calibration::built_in().apply(game.position().board(), score);
-        (lines.swap_remove(0), scores.into_iter().map(calibrated).collect())
+        (lines.swap_remove(0), scores.into_iter().map(|score| calibrated(game, score)).collect())
     }
 
     /// The calibrated lines, and the raw score at each depth.
@@ -223,8 +222,8 @@ impl<'a> Analyst<'a> {
         // The least search can cost more than its share of a tiny budget, and must not starve the others.
         self.spent += self.budget.cost(report.nodes, timer.used()).min(share);
         self.is_degraded |= timer.was_cut_short.into_inner();
-        let calibrated = |score| Calibration::built_in().apply(game.position().board(), score);
-        let lines = report.lines.into_iter().map(|line| RankedLine { score: calibrated(line.score), ..line });
+        let lines =
+            report.lines.into_iter().map(|line| RankedLine { score: calibrated(game, line.score), ..line });
         (lines.collect(), timer.scores.into_inner())
     }
 
@@ -243,6 +242,10 @@ impl<'a> Analyst<'a> {
         others.retain(|m| !excluded.contains(m));
         (!others.is_empty()).then(|| self.lines(game, share, 1, &others).swap_remove(0))
     }
+}
+
+fn calibrated(game: &Game, score: Score) -> Score {
+    Calibration::built_in().apply(game.position().board(), score)
 }
 
 #[cfg(test)]

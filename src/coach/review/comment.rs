@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fluent_bundle::FluentArgs;
 
-use super::types::{Label, ReviewedMove};
+use super::types::{LOST, Label, ReviewedMove};
 use crate::{
     chess::{Line, Score},
     coach::{
@@ -20,7 +20,7 @@ pub(super) const RARELY_FOUND: f64 = 0.25;
 pub(super) const STANDINGS: [(f64, &str); 3] =
     [(80.0, "winning"), (64.0, "better"), (55.0, "slightly-better")];
 /// Outside these win percents a move can drop a piece and still count as good, so only the engine's is recommended.
-const UNDECIDED: Range<f64> = 10.0..90.0;
+const UNDECIDED: Range<f64> = LOST..100.0 - LOST;
 
 /// What is known of a bad move.
 pub struct BadMove<'a> {

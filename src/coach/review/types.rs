@@ -27,7 +27,7 @@ use crate::{
 };
 
 /// A player with less than this win percent has lost already.
-const LOST: f64 = 10.0;
+pub(super) const LOST: f64 = 10.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema, AsRefStr)]
 #[serde(rename_all = "snake_case")]

@@ -32,6 +32,7 @@ const MOST_SWINGS: usize = 3;
 const LONG_LEAD_PLIES: usize = 10;
 /// The loss of so many pawns' worth is an event of the game, however it stood by then.
 const HEAVY_LOSS: i32 = 2;
+/// A minor piece, in pawns.
 const PIECE: i32 = 3;
 /// A best move is worth a word if peers find a good move less often than this.
 const HARD_TO_FIND: f64 = 0.4;
