@@ -27,7 +27,7 @@ pub use phase::{ByPhase, Phase};
 pub use wording::Language;
 
 /// Part of the key under which reviewed games are reused. Raise it with any change that can alter a review.
-pub const VERSION: u32 = 12;
+pub const VERSION: u32 = 13;
 
 /// For figures in responses.
 pub fn round_to(value: f64, decimals: i32) -> f64 {

@@ -104,8 +104,9 @@ fn is_the_faults_doing(tactic: &Tactic, evidence: &Evidence, branch: &Branch) ->
     let (fault, opposite) = (evidence.fault, evidence.opposite(branch));
     // Material is beside the point for a side that is mated, or mates, whichever move is played.
     let is_decided = matches!(opposite.score, Score::Mate(..0)) || matches!(branch.score, Score::Mate(..0));
-    let falls_anyway = opposite.settled.iter().all(|line| prize_falls_in(line, tactic))
-        && evidence.material_edge(branch) < f64::from(PAWN / 2);
+    let costs_nothing = evidence.material_edge(branch) < f64::from(PAWN / 2);
+    let falls_anyway = costs_nothing && opposite.settled.iter().all(|line| prize_falls_in(line, tactic));
+    let is_won_back = costs_nothing && tactic.gain > PAWN && branch.mean_gain() < 0.0;
     let happens_anyway = match branch.kind {
         ReasonKind::Allowed => branch.after_the_best.as_ref().is_some_and(|other| {
             let is_good = other.line.score.capped_cp() + fault.best.score.capped_cp() >= -PAWN / 2;
@@ -119,7 +120,7 @@ fn is_the_faults_doing(tactic: &Tactic, evidence: &Evidence, branch: &Branch) ->
                 && played.gain_at(played.quiet[0], fault.game.position().turn()) >= tactic.gain
         }
     };
-    !(is_decided || falls_anyway || happens_anyway)
+    !(is_decided || falls_anyway || is_won_back || happens_anyway)
 }
 
 pub fn prize_falls_in(other: &SettledLine, tactic: &Tactic) -> bool {

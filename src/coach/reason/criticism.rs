@@ -1,12 +1,12 @@
 //! Takes a fault through the four stages.
 
-use shakmaty::Position;
+use shakmaty::{Position, Role};
 
 use super::{
     candidate::Candidate,
     check,
     evidence::Evidence,
-    facts::ReasonKind,
+    facts::{Claim, ReasonKind},
     fault::Fault,
     propose::{self, forced},
     rank::{self, features, model::Row},
@@ -41,8 +41,11 @@ impl Fault<'_> {
 
     /// For a move that is known to be bad.
     pub fn criticism(self, analyst: &mut Analyst) -> Criticism {
-        let mut candidates = ranked(&Evidence::gather(self, analyst));
-        candidates.retain(|candidate| candidate.flag.is_some() || rank::is_confident(candidate));
+        let evidence = Evidence::gather(self, analyst);
+        let mut candidates = ranked(&evidence);
+        candidates.retain(|it| {
+            is_oversight(it, &evidence, PAWN) || is_sure_to_queen(it, &evidence) || rank::is_confident(it)
+        });
         tell(candidates)
     }
 
@@ -65,13 +68,10 @@ impl Fault<'_> {
             return Criticism::default();
         }
         let evidence = Evidence::gather(self, analyst);
-        // A piece that was trapped or pinned before is lost whichever move is played.
-        let costs_material = |it: &Candidate| {
-            may_be_material
-                && evidence.material_edge(&evidence.branches[it.branch]) >= f64::from(OVERSIGHT_CP)
-        };
         let mut candidates = ranked(&evidence);
-        candidates.retain(|it| it.flag.is_some() && (it.reason.theme == Theme::Mate || costs_material(it)));
+        candidates.retain(|it| {
+            is_oversight(it, &evidence, OVERSIGHT_CP) && (may_be_material || it.reason.theme == Theme::Mate)
+        });
         tell(candidates)
     }
 
@@ -86,6 +86,22 @@ impl Fault<'_> {
 
 fn ranked(evidence: &Evidence) -> Vec<Candidate> {
     rank::by_confidence(check::keep_sound(propose::candidates(evidence), evidence), evidence)
+}
+
+/// Whether it has a flag, for a mate or for a piece that makes a difference of `least_cp` in material. A piece that is
+/// soon won back makes none, nor does one that was trapped or pinned before.
+fn is_oversight(candidate: &Candidate, evidence: &Evidence, least_cp: i32) -> bool {
+    let edge = evidence.material_edge(&evidence.branches[candidate.branch]);
+    candidate.flag.is_some() && (candidate.reason.theme == Theme::Mate || edge >= f64::from(least_cp))
+}
+
+/// Whether a pawn promotes and wins a rook's worth in every line. The model has seen too few to tell them from the
+/// other large and slow gains, which it rightly doubts.
+fn is_sure_to_queen(candidate: &Candidate, evidence: &Evidence) -> bool {
+    let (branch, rook) = (&evidence.branches[candidate.branch], exchange::value(Role::Rook));
+    candidate.claim() == Claim::Promotion
+        && branch.settled.iter().all(|line| line.gain(branch.winner()) >= rook)
+        && evidence.material_edge(branch) >= f64::from(rook)
 }
 
 /// One reason for what the move allowed and one for what it missed, and another only for a flag of its own.

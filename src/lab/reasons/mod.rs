@@ -23,6 +23,8 @@ use crate::{
 };
 
 const FOLDS: usize = 5;
+/// A claim that two versions of the search both make is more often true than a new one, so old grades flatter.
+const LEAST_GRADED: f64 = 0.95;
 /// The threshold is the lowest at which this share of the first reasons that are shown make the point.
 const WANTED_PRECISION: f64 = 0.88;
 /// Points of win percent that make a move a mistake. The threshold is set on these, as the published figures are.
@@ -72,6 +74,11 @@ pub fn train(options: &Options) -> Result<()> {
         (all.iter().flat_map(Graded::examples).count(), proposals.iter().flatten().count());
     println!("{} faults; {graded} of their {proposed} candidates have a grade", all.len());
     ensure!(graded > 0, "there is nothing to fit");
+    if (graded as f64) < LEAST_GRADED * proposed as f64 {
+        eprintln!(
+            "warning: have the rest graded, or false sentences will be told more often than is printed here"
+        );
+    }
 
     let mut firsts = held_out_firsts(&all);
     let offset = calibration(&firsts);

@@ -89,6 +89,7 @@ fn claim_holds(facts: &Value, before: &Chess, line: &[Chess], quoted: usize) -> 
             list(&facts["targets"]).iter().all(|piece| is_attacked(board, square(&piece["square"]), winner))
         }
         "pin" | "skewer" => attacks::aligned(actor(), target(), at("targets", 1)),
+        "discovered_attack" => board.attacks_from(actor()).contains(target()),
         "discovered_check" => now.checkers().contains(actor()),
         "double_check" => now.checkers().count() == 2,
         "mate_threat" => {

@@ -189,6 +189,17 @@ fn a_move_is_not_blamed_for_a_piece_that_was_lost_anyway() {
 }
 
 #[test]
+fn a_piece_that_is_won_back_with_a_pawn_was_not_hung() {
+    // After Nxf6 Nd4 Rc8 Bb7, the knight on a6 falls.
+    let fen = "r3kbnr/p7/np1p1p2/6Bp/8/P4NPP/1PbN1PB1/R3K2R w KQkq - 0 16";
+    let answer = explain(&TestApp::start(&[]), fen, "Bxf6");
+    assert!(
+        !answer["comment"].to_string().contains("wins a bishop") && answer["flags"] == json!([]),
+        "{answer}"
+    );
+}
+
+#[test]
 fn the_best_move_has_an_idea_with_or_without_a_move() {
     let app = TestApp::start(&[]);
     let fen = "r3k3/pp3ppp/8/3N4/8/8/PP3PPP/6K1 w - -";

@@ -119,7 +119,8 @@ fn with_gain(kind: ReasonKind, tactic: &Tactic, shown: &MotifMatch, score: Score
     })
 }
 
-/// The piece that is won, if it is all that is won, it is taken where it stands, and no other of its kind is taken along the way.
+/// The piece that is won, if it is all that is won, it is taken where it stands and not in a trade, and no other of
+/// its kind is taken along the way.
 fn lone_prize(tactic: &Tactic, facts: &Facts) -> Option<PlacedPiece> {
     let ([won], []) = (&facts.won[..], &facts.given[..]) else { return None };
     let mut takes_one =
@@ -127,7 +128,9 @@ fn lone_prize(tactic: &Tactic, facts: &Facts) -> Option<PlacedPiece> {
     let (index, m) = takes_one.next().filter(|_| takes_one.next().is_none())?;
     let has_stood_there = (0..index)
         .all(|earlier| tactic.board(earlier).piece_at(m.to()) == tactic.board(index).piece_at(m.to()));
-    PlacedPiece::all(tactic.board(index), [m.to()]).pop().filter(|_| has_stood_there)
+    let last_there = tactic.proof.iter().rposition(|later| later.to() == m.to() && later.is_capture());
+    let is_traded = last_there.is_some_and(|ply| ply % 2 == 1);
+    PlacedPiece::all(tactic.board(index), [m.to()]).pop().filter(|_| has_stood_there && !is_traded)
 }
 
 fn build(kind: ReasonKind, tactic: &Tactic, shown: &MotifMatch, score: Score, within: usize) -> Reason {

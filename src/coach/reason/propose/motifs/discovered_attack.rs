@@ -46,10 +46,10 @@ fn by_a_capture(tactic: &Tactic, index: usize, m: Move) -> Option<MotifMatch> {
     let (path, (opener, _), from) = (capture_path(tactic, index, m)?, lead_up(tactic, index)?, m.from()?);
     let applies =
         path.contains(opener.from()?) && !opener.is_castle() && opener.to() != m.to() && opener.to() != from;
-    applies.then(|| {
-        MotifMatch::new(motif, Claim::DiscoveredAttack, index - 2, tactic, from, [m.to()])
-            .cashed_by(tactic, index)
-    })
+    // Where the reply too had to leave the line, the opener alone attacked nothing.
+    let is_incidental = path.intersects(tactic.board(index - 1).occupied());
+    let found = MotifMatch::new(motif, Claim::DiscoveredAttack, index - 2, tactic, from, [m.to()]);
+    applies.then(|| MotifMatch { is_incidental, ..found.cashed_by(tactic, index) })
 }
 
 #[cfg(test)]
@@ -63,6 +63,12 @@ mod tests {
             "Best is Bb5+, uncovering an attack on the queen on d4. After Ke7 Rxd4, White wins the queen on d4."
         );
         assert!(!shows(DiscoveredAttack, "4k3/p7/8/8/3q4/8/P3B3/2KR4 w - -", "Bb5+ Ke7 Rxd4"));
+    }
+
+    #[test]
+    fn no_attack_is_uncovered_on_a_piece_that_is_still_screened() {
+        let text = told(DiscoveredAttack, "6k1/p5b1/5n2/8/8/2N5/P7/R5K1 b - -", "Ne4 Nxe4 Bxa1 Kg2");
+        assert!(!text.contains("uncovering"), "{text}");
     }
 
     #[test]

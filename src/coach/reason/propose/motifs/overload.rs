@@ -25,7 +25,7 @@ mod tests {
     fn a_guard_with_a_helper_is_not_overloaded() {
         assert_eq!(
             told(Overload, "7k/3q3p/2n5/8/B5b1/8/7P/5KR1 w - -", "Bxc6 Qxc6 Rxg4 h6"),
-            "Best is Bxc6: the queen on d7 cannot guard both c6 and g4. After Qxc6 Rxg4, White wins the knight on c6."
+            "Best is Bxc6: the queen on d7 cannot guard both c6 and g4. After Qxc6 Rxg4, White wins a knight."
         );
         assert!(!shows(Overload, "7k/3q4/2n5/7p/B5b1/8/7P/5KR1 w - -", "Bxc6 Qxc6 Rxg4"));
     }

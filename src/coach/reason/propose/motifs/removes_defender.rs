@@ -31,7 +31,7 @@ mod tests {
     fn the_captured_piece_must_have_guarded_the_victim() {
         assert_eq!(
             told(RemovesDefender, "4k3/p5p1/7n/8/3Q2b1/8/P7/2B1K3 w - -", "Bxh6 gxh6 Qxg4 Kf7"),
-            "Best is Bxh6, removing the knight on h6, the guard of g4. After gxh6 Qxg4, White wins the knight on h6."
+            "Best is Bxh6, removing the knight on h6, the guard of g4. After gxh6 Qxg4, White wins a knight."
         );
         assert!(!shows(RemovesDefender, "4k3/p5p1/7n/8/1b1Q4/8/P7/2B2K2 w - -", "Bxh6 gxh6 Qxb4"));
     }
