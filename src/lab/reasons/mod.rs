@@ -23,7 +23,7 @@ use crate::{
 };
 
 const FOLDS: usize = 5;
-/// A claim that two versions of the search both make is more often true than a new one, so old grades flatter.
+/// Candidates without a grade are left out of the fit and of its figures, so most must have one.
 const LEAST_GRADED: f64 = 0.95;
 /// The threshold is the lowest at which this share of the first reasons that are shown make the point.
 const WANTED_PRECISION: f64 = 0.88;

@@ -46,10 +46,12 @@ fn by_a_capture(tactic: &Tactic, index: usize, m: Move) -> Option<MotifMatch> {
     let (path, (opener, _), from) = (capture_path(tactic, index, m)?, lead_up(tactic, index)?, m.from()?);
     let applies =
         path.contains(opener.from()?) && !opener.is_castle() && opener.to() != m.to() && opener.to() != from;
-    // Where the reply too had to leave the line, the opener alone attacked nothing.
-    let is_incidental = path.intersects(tactic.board(index - 1).occupied());
-    let found = MotifMatch::new(motif, Claim::DiscoveredAttack, index - 2, tactic, from, [m.to()]);
-    applies.then(|| MotifMatch { is_incidental, ..found.cashed_by(tactic, index) })
+    applies.then(|| {
+        // If another piece still stood in the way, no attack was uncovered until the reply moved it.
+        let is_incidental = path.intersects(tactic.board(index - 1).occupied());
+        let found = MotifMatch::new(motif, Claim::DiscoveredAttack, index - 2, tactic, from, [m.to()]);
+        MotifMatch { is_incidental, ..found.cashed_by(tactic, index) }
+    })
 }
 
 #[cfg(test)]
